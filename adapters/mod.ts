@@ -1,0 +1,23 @@
+import { apple } from "./apple/mod.ts";
+import { c } from "./c/mod.ts";
+import { go } from "./go/mod.ts";
+import { jsLint } from "./js-lint/mod.ts";
+import { jsTest } from "./js-test/mod.ts";
+import { jvm } from "./jvm/mod.ts";
+import { other } from "./other/mod.ts";
+import { python } from "./python/mod.ts";
+import { rust } from "./rust/mod.ts";
+import type { AdapterEntry } from "./types.ts";
+
+/** Every adapter. Where a line wakes several, the one that the command names is asked first, then these in order. */
+export const ADAPTERS: readonly AdapterEntry[] = [
+  ...python,
+  ...jsTest,
+  ...jsLint,
+  ...rust,
+  ...go,
+  ...jvm,
+  ...other,
+  ...apple,
+  ...c,
+];

@@ -1,0 +1,3 @@
+import type { AdapterEntry } from "../types.ts";
+
+export const python: AdapterEntry[] = [];

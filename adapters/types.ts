@@ -1,0 +1,88 @@
+import type { Report } from "../src/report/types.ts";
+
+export type { Diagnostic, Failure, Frame, Place, Report } from "../src/report/types.ts";
+
+/** The stream that a line came on. Merged streams count as `stdout`. */
+export type Stream = "stdout" | "stderr";
+
+/** A line of output without its line ending, escape codes, redraws and CI prefix. */
+export interface Line {
+  readonly text: string;
+  readonly stream: Stream;
+}
+
+/** What the pipeline offers an adapter. */
+export interface Host {
+  /** The tool's own arguments, when the command line names it, also behind a launcher. Only ever a hint. */
+  readonly args: readonly string[] | undefined;
+  /**
+   * The unclaimed lines of its stream that stand directly before the line being read, nearest first. It ends at the
+   * first claimed line. For formats that only show what they are on a later line.
+   */
+  before(): Iterable<Line>;
+  /** Claims an earlier line. Lines stay unclaimed, and so are printed, until it is certain what they are. */
+  claim(line: Line): void;
+}
+
+/**
+ * Which lines a reader is offered:
+ * - `idle`: only those that hold one of its cues.
+ * - `running`: every line, though other readers get those that it declines.
+ * - `record`: every line of the stream on which the record began, and no other reader gets them. Lines of the other
+ *   stream wait, and nothing from the record's first line on is released early. For text that could be anything, such
+ *   as a failure's body or a test's captured output.
+ */
+export type ReaderState = "idle" | "running" | "record";
+
+/** Reads one command's output, which may hold several runs of the tool. */
+export interface Reader {
+  /** Looked at after every `read`. */
+  readonly state: ReaderState;
+  /** True claims the line: it is now part of a report, or known noise. A line that is merely unknown gets false. */
+  read(line: Line): boolean;
+  /** Called once, at the end of the output. One report for each run of the tool; none where only noise was claimed. */
+  finish(): Report[];
+}
+
+/** A direct call of a tool, as far as a side file depends on it. */
+export interface DirectCall {
+  /** The tool's own arguments. */
+  readonly args: readonly string[];
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** The text of each file of this name or path, from the working folder upwards. */
+  readConfig(name: string): string[];
+}
+
+/** A file of results that a tool can write beside its ordinary output. */
+export interface SideFile {
+  /** The tool's arguments with the flag for a file in `folder`; undefined where the user has a file of their own. */
+  inject(call: DirectCall, folder: string): string[] | undefined;
+  /** Matches the lines that the tool prints only because of the flag. They are taken out of the output. */
+  readonly trace?: RegExp;
+  /** The command that prints the results, for a bundle that cannot be read as text. */
+  extract?(path: string): string[];
+  /** Reads one of the files that the tool left in the folder. */
+  read(text: string): Report | Promise<Report>;
+}
+
+/** An adapter's file. */
+export interface Adapter {
+  createReader(host: Host): Reader;
+  readonly sideFile?: SideFile;
+}
+
+/** An adapter's entry in the list: all that is known of it until its output shows up. */
+export interface AdapterEntry {
+  readonly name: string;
+  /**
+   * The dev-loop commands that print this output, as leading words: `pytest`, `cargo test`. A Python module or an npm
+   * binary goes by its bare name. Agents' shells wrap exactly these, so no installer, server or publisher belongs here.
+   */
+  readonly commands: readonly string[];
+  /**
+   * Literal text, one piece of which is in every line that can wake an idle reader. Each is at least four characters,
+   * where a leading or trailing `\n` stands for the line's start or end. The rarer in other logs, the faster.
+   */
+  readonly cues: readonly string[];
+  load(): Promise<Adapter>;
+}
