@@ -1,0 +1,58 @@
+import { XMLParser, XMLValidator } from "fast-xml-parser";
+
+export interface XmlElement {
+  name: string;
+  attributes: Record<string, string | undefined>;
+  children: XmlElement[];
+  /** The element's own text and CDATA, joined. */
+  text: string;
+}
+
+// deno-lint-ignore no-explicit-any
+type ParsedNode = Record<string, any>;
+
+const ENTITIES: Record<string, string> = { lt: "<", gt: ">", amp: "&", quot: '"', apos: "'" };
+
+// Declared entities are never expanded, so a file cannot grow, and the parser's cap on replacements does not apply.
+const parser = new XMLParser({
+  preserveOrder: true,
+  ignoreAttributes: false,
+  attributeNamePrefix: "",
+  ignoreDeclaration: true,
+  ignorePiTags: true,
+  removeNSPrefix: true,
+  cdataPropName: "#cdata",
+  parseTagValue: false,
+  trimValues: false,
+  processEntities: false,
+});
+
+/** The root element of a well-formed XML document. Throws an error that names the fault otherwise. */
+export function parseXml(text: string): XmlElement {
+  if (text.trim() === "") throw new Error("the file is empty");
+  const verdict = XMLValidator.validate(text);
+  if (verdict !== true) {
+    const { msg, line } = verdict.err;
+    throw new Error(`not well-formed XML, line ${line}: ${msg.replace(/\s+/g, " ").slice(0, 120)}`);
+  }
+  return toElement("", parser.parse(text)).children[0];
+}
+
+function toElement(name: string, nodes: ParsedNode[], attributes: Record<string, string> = {}): XmlElement {
+  for (const key in attributes) attributes[key] = decode(attributes[key]);
+  const element: XmlElement = { name, attributes, children: [], text: "" };
+  for (const node of nodes) {
+    const key = Object.keys(node)[0];
+    if (key === "#text") element.text += decode(node[key]);
+    else if (key === "#cdata") element.text += node[key][0]?.["#text"] ?? "";
+    else element.children.push(toElement(key, node[key], node[":@"]));
+  }
+  return element;
+}
+
+function decode(text: string): string {
+  return text.replace(/&(?:(lt|gt|amp|quot|apos)|#(\d{1,7}|x[\da-fA-F]{1,6}));/g, (entity, name, number) => {
+    const code = Number(`0${number}`);
+    return name ? ENTITIES[name] : code <= 0x10ffff ? String.fromCodePoint(code) : entity;
+  });
+}
