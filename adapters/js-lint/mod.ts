@@ -1,3 +1,34 @@
 import type { AdapterEntry } from "../types.ts";
 
-export const jsLint: AdapterEntry[] = [];
+const SCRIPTS = ["test", "lint", "build", "check", "typecheck", "type-check"];
+
+/** Cues for the lines that start with a prefix and then a name. */
+function beforeName(prefix: string): string[] {
+  return [..."@abcdefghijklmnopqrstuvwxyz"].map((initial) => `\n${prefix}${initial}`);
+}
+
+function scripts(...launchers: string[]): string[] {
+  return launchers.flatMap((launcher) => SCRIPTS.map((script) => `${launcher} ${script}`));
+}
+
+// deno-fmt-ignore
+export const jsLint: AdapterEntry[] = [
+  {
+    name: "npm",
+    commands: ["npm test", "npm t", "npm ci", ...scripts("npm run")],
+    cues: ["\nnpm ", "looking for funding", "`npm ", ...beforeName("> ")],
+    load: () => import("./npm.ts"),
+  },
+  {
+    name: "pnpm",
+    commands: scripts("pnpm", "pnpm run"),
+    cues: ["\nProgress: resolved", "\nPackages", " store is at:", "\nLockfile is", " using pnpm", "ELIFECYCLE", ...beforeName("$ ")],
+    load: () => import("./pnpm.ts"),
+  },
+  {
+    name: "yarn",
+    commands: scripts("yarn", "yarn run"),
+    cues: ["\nyarn ", "/4] ", "/5] ", "\ninfo Visit", "\ninfo All", "\nerror Command failed", "Done in ", " YN00"],
+    load: () => import("./yarn.ts"),
+  },
+];

@@ -1,0 +1,31 @@
+import type { Host, Reader } from "../types.ts";
+
+const NOISE = [
+  /^Progress: resolved \d+, reused \d+, downloaded \d+, added \d+(?:, done)?$/,
+  /^Packages are (?:hard linked|cloned|copied) from the content-addressable store to the virtual store\.$/,
+  /^ {2}(?:Content-addressable|Virtual) store is at: /,
+  /^Lockfile is up to date, resolution step is skipped$/,
+  /^Done in [\d.hms ]+ using pnpm v\S+$/,
+  /^[\s[]ELIFECYCLE[\s\]] (?:Test failed\. See above for more details|Command failed(?: with exit code [12])?)\.$/,
+];
+
+/** The banner that pnpm 10 prints before a script is npm's, and is read there. */
+export function createReader(host: Host): Reader {
+  let expectsBar = false;
+  return {
+    get state() {
+      return expectsBar ? "running" : "idle";
+    },
+    read({ text }) {
+      const isBar = expectsBar && /^[+↓-]+$/.test(text);
+      expectsBar = /^Packages: [+-]\d/.test(text);
+      // From version 11 a script is announced as `$ command`, which only counts before the script's own output.
+      if (host.args && text.startsWith("$ ")) {
+        const [previous] = host.before();
+        return previous === undefined;
+      }
+      return isBar || NOISE.some((pattern) => pattern.test(text));
+    },
+    finish: () => [],
+  };
+}
