@@ -1,0 +1,58 @@
+import type { Failure } from "../types.ts";
+
+const DIFF_LINE = /^(?:[-+? ] |[-+]?$)/;
+const CHANGE = /^[-+](?: |$)/;
+const WHERE = /^ {0,9}\+ +(?=where |and )/;
+const COMPARISON = / == | != |differ/;
+const NOISE =
+  /^(?:Use -v to get (?:more|the full) diff$|Omitting \d+ identical items|Differing items:$|Full diff:|\? [\s^+-]*$)/;
+/** Under `-vv` pytest lists what is equal, from one of these headings to the next heading. */
+const EQUAL_PARTS = /^(?:Common items|Matching attributes):$/;
+const HEADING = /^(?:Differing |Left contains |Right contains |Full diff:)/;
+/** Up to this length, two values are compared faster in the message than in a diff. */
+const SHORT_MESSAGE = 120;
+
+/** Splits an exception's text, with pytest's or unittest's account of a failed assertion, into its parts. */
+export function readExplanation(lines: readonly string[]): Pick<Failure, "message" | "details" | "diff"> {
+  const message = (lines[0] ?? "").replace(/^AssertionError: (?=assert )/, "");
+  if (!/^(?:AssertionError|assert )/.test(message)) return { message, details: lines.slice(1).filter(hasText) };
+
+  // pytest indents all that it adds to an assertion.
+  const rewritten = lines.some((line) => /^(?:AssertionError: )?assert /.test(line));
+  const rest = lines.slice(1).map((line) =>
+    !rewritten ? line : WHERE.test(line) ? line.replace(WHERE, "") : line.replace(/^ {2}/, "")
+  );
+  const compares = COMPARISON.test(message) || rest.some((line) => /^assert .* == /.test(line));
+  const [start, end] = compares ? findDiff(rest) : [0, 0];
+  const diff = rest.slice(start, end).filter((line) => line !== "" && !line.startsWith("? "));
+  const details = withoutNoise([...rest.slice(0, start), ...rest.slice(end)]);
+  const repeatsMessage = message.length <= SHORT_MESSAGE &&
+    diff.every((line) => !CHANGE.test(line) || message.includes(line.slice(2).trimStart().replace(/,$/, "")));
+  if (!repeatsMessage) return { message, details, diff };
+
+  const first = details.findIndex((line) => line.startsWith("First differing element "));
+  if (first >= 0 && diff.length > 0) details.splice(first, 3);
+  return { message, details };
+}
+
+function hasText(line: string): boolean {
+  return line.trim() !== "";
+}
+
+/** The stretch of diff lines around the first change. */
+function findDiff(lines: readonly string[]): [number, number] {
+  let start = lines.findIndex((line) => CHANGE.test(line));
+  if (start < 0) return [0, 0];
+  let end = start;
+  while (start > 0 && lines[start - 1] !== "" && DIFF_LINE.test(lines[start - 1])) start--;
+  while (end < lines.length && DIFF_LINE.test(lines[end])) end++;
+  return [start, end];
+}
+
+function withoutNoise(lines: readonly string[]): string[] {
+  let equal = false;
+  return lines.filter((line) => {
+    equal = EQUAL_PARTS.test(line) || (equal && !HEADING.test(line));
+    return !equal && hasText(line) && !NOISE.test(line);
+  }).map((line) => line.replace(/, use '?-vv?'? to show$/, ""));
+}

@@ -1,0 +1,59 @@
+import type { Failure } from "../types.ts";
+import { toFault, toFrame } from "./raised.ts";
+import { FRAME, readTraceback } from "./traceback.ts";
+
+/** A dump breaks into whatever progress line was open. */
+const DUMP = /(Fatal Python error: .+|Windows fatal exception: .+)$|(?<!\+)\+{5,} (Timeout) \+{5,}$/;
+const THREAD =
+  /^(?:(Current thread)|Thread|Stack) (?:0x\w+ )?(?:\[.*\] )?\(most recent call first\):$|^~+ Stack of (MainThread)?.* ~+$/;
+const INTERNAL = /^INTERNALERROR> ?/;
+
+/** Reads the ways in which a run dies: a fatal signal, pytest-timeout's stack dump, an error within pytest. */
+export class Crashes {
+  readonly #dumps: Failure[] = [];
+  readonly #internal: string[] = [];
+  #open: Failure | undefined;
+  #inTestThread = false;
+  #afterFrame = false;
+
+  /** Where in a line a dump begins, or -1. */
+  static find(text: string): number {
+    return text.search(DUMP);
+  }
+
+  read(text: string): boolean {
+    if (INTERNAL.test(text)) return this.#internal.push(text.replace(INTERNAL, "")) > 0;
+    const dump = DUMP.exec(text);
+    if (dump?.index === 0) {
+      // pytest-timeout closes its dump with the line that opened it.
+      this.#open = dump[2] && this.#open ? undefined : { id: "", message: dump[1] ?? dump[2], frames: [] };
+      if (this.#open) this.#dumps.push(this.#open);
+      return true;
+    }
+    return this.#open !== undefined && this.#readStack(text, this.#open);
+  }
+
+  #readStack(text: string, dump: Failure): boolean {
+    const thread = THREAD.exec(text);
+    const frame = FRAME.exec(text);
+    const isSource = this.#afterFrame && dump.message === "Timeout" && text.startsWith("    ");
+    this.#afterFrame = frame !== null;
+    if (thread) this.#inTestThread = Boolean(thread[1] ?? thread[2]) || text.startsWith("Stack");
+    if (!frame) return thread !== null || isSource || text.startsWith("Extension modules: ");
+
+    const entry = toFrame(frame[1], frame[2], frame[3]);
+    // Another thread that is in the project's code may be why the test hangs.
+    if (!this.#inTestThread) return entry.library === true;
+    dump.frames!.push(entry);
+    if (!entry.library && entry.name?.startsWith("test")) dump.id = entry.name;
+    return true;
+  }
+
+  failures(): Failure[] {
+    const dumps = this.#dumps.map((dump) =>
+      dump.message === "Timeout" ? { ...dump, frames: dump.frames!.toReversed() } : dump
+    );
+    if (this.#internal.length === 0) return dumps;
+    return [...dumps, { id: "", phase: "INTERNALERROR", ...toFault(readTraceback(this.#internal)) }];
+  }
+}

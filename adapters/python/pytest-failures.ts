@@ -1,0 +1,104 @@
+import type { Failure } from "../types.ts";
+import { readExplanation } from "./explanation.ts";
+import { readPytestTraceback } from "./pytest-traceback.ts";
+import { toFrame } from "./raised.ts";
+
+export type Outcome = "FAILED" | "ERROR";
+
+/** What pytest prints about one test under FAILURES or ERRORS. */
+export interface Block {
+  outcome: Outcome;
+  /** Empty under `--tb=line`. */
+  title: string;
+  body: string[];
+  output: string[];
+}
+
+/** A failure as the progress lines or the short summary name it. */
+export interface Mention {
+  outcome: Outcome;
+  /** Without `::` it is a file, or nothing at all where progress is only dots. */
+  nodeId: string;
+  text: string[];
+}
+
+/** The line that ends a failure under `--tb=line`. */
+export const CRASH_LINE = /^((?:[A-Za-z]:)?[^\s:][^:]*):(\d+): (.*)$/;
+
+const ERROR_TITLE = /^ERROR (?:at (\w+) of (.+)|collecting (.+))$/;
+
+/** Splits `tests/test_cart.py::TestCart::test_total` into file and name. */
+export function splitNodeId(nodeId: string): { testFile?: string; id: string } {
+  const at = nodeId.indexOf("::");
+  return at < 0
+    ? { testFile: nodeId || undefined, id: "" }
+    : { testFile: nodeId.slice(0, at), id: nodeId.slice(at + 2) };
+}
+
+/** Joins blocks, which hold the evidence, with mentions, which hold the full names. Either may be missing. */
+export function joinFailures(blocks: readonly Block[], mentions: readonly Mention[]): Failure[] {
+  return (["FAILED", "ERROR"] as const).flatMap((outcome) => {
+    const failures = blocks.filter((block) => block.outcome === outcome).map(readBlock);
+    const named = mentions.filter((mention) => mention.outcome === outcome).map(readMention);
+    if (failures.length === named.length) return failures.map((failure, index) => complete(failure, named[index]));
+
+    const byTitle = new Map<string, Failure[]>();
+    for (const mention of named.toReversed()) {
+      const title = mention.id.replaceAll("::", ".");
+      (byTitle.get(title) ?? byTitle.set(title, []).get(title)!).push(mention);
+    }
+    const joined = failures.map((failure) => complete(failure, byTitle.get(failure.id.replaceAll("::", "."))?.pop()));
+    const unused = new Set([...byTitle.values()].flat());
+    const missing = Math.max(0, named.length - failures.length);
+    return joined.concat(named.filter((mention) => unused.has(mention)).slice(unused.size - missing));
+  });
+}
+
+function complete(failure: Failure, mention?: Failure): Failure {
+  if (!mention) return failure;
+  // A title adds a subtest's parameters to the name; a crashed worker's is only the file.
+  const id = mention.id && !failure.id.startsWith(mention.id) ? mention.id : failure.id;
+  return {
+    ...failure,
+    id,
+    testFile: mention.testFile ?? failure.testFile,
+    message: failure.message || mention.message,
+  };
+}
+
+function readMention({ outcome, nodeId, text }: Mention): Failure {
+  return { ...splitNodeId(nodeId), ...readExplanation(text.length > 0 ? text : [outcome]) };
+}
+
+function readBlock({ title, body, output }: Block): Failure {
+  if (title === "") return { id: "", ...readLineStyle(body), output };
+  const fault = readPytestTraceback(body);
+  const [, when, test, collected] = ERROR_TITLE.exec(title) ?? [];
+  if (collected) return { ...fault, id: "", testFile: collected, output };
+
+  const outermost = fault.frames?.findLast(({ library }) => !library);
+  const id = (test ?? title).replace(
+    /^\[doctest\] |^[\w.]+/,
+    (name) => name.startsWith("[") ? "" : name.replaceAll(".", "::"),
+  );
+  const inFixture = outermost?.name && !id.includes(outermost.name) && !/^(?:set_?up|tear_?down)/i.test(outermost.name);
+  const phase = when === "setup" && inFixture ? `fixture ${outermost.name}` : when;
+  return {
+    ...fault,
+    id: title.startsWith("[doctest] ") ? title.slice(10) : id,
+    phase,
+    testFile: when ? undefined : outermost?.file,
+    output,
+  };
+}
+
+/** `--tb=line` gives the place and first line last; since pytest 8.4 the whole message comes before. */
+function readLineStyle(body: readonly string[]): Omit<Failure, "id"> {
+  const crash = CRASH_LINE.exec(body.at(-1) ?? "");
+  const text = crash ? body.slice(0, -1) : body;
+  const fault = readPytestTraceback(text.map((line) => line.replace(/^ {4}/, "E   ")));
+  if (!crash) return fault;
+  const frames = [toFrame(crash[1], crash[2])];
+  if (text.some((line) => line.startsWith("E   "))) return { ...fault, frames };
+  return { message: crash[3], details: text.filter((line) => !crash[3].endsWith(line)), frames };
+}

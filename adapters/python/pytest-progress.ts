@@ -1,0 +1,86 @@
+import { type Mention, splitNodeId } from "./pytest-failures.ts";
+
+const GAUGE = / \[ *(?:\d{1,3}%|\d+\/\d+)\]$/;
+const MARKS = /^(?:(\S+\.\w+) )?([.FEsxXR]*)$/;
+/** Subtests and plugins have more letters, which only a gauge tells from ordinary text. */
+const GAUGED_MARKS = /^(?:(\S+|[^:]+\.py) )?([.,FEsxXRuy-]*)$/;
+const WORD = "(PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN|SUB(?:PASS|FAIL|SKIP|XFAIL)\\w*)";
+const VERBOSE = new RegExp(`^(?:(\\S+::[^\\s[]+(?:\\[.*\\])?)(?: <- \\S+)? )?${WORD}(?: ?([[(].*))?$`);
+const WORKER_VERBOSE = new RegExp(`^\\[gw\\d+\\](?: \\[[ \\d%/]+\\])? ${WORD} (\\S+::.*)$`);
+const STARTED = /^\S+::[^\s[]+(?:\[.*\])?(?: <- \S+)? $/;
+const COUNTED: Record<string, string> = {
+  ".": "passed",
+  F: "failed",
+  E: "errors",
+  s: "skipped",
+  x: "xfailed",
+  X: "xpassed",
+};
+const MARK_OF: Record<string, string> = { PASSED: ".", FAILED: "F", ERROR: "E", SKIPPED: "s", XFAIL: "x", XPASS: "X" };
+const FEW_NAMES = 20;
+
+/** Follows the dots, or the line for each test of a verbose run. */
+export class Progress {
+  readonly counts: Record<string, number> = {};
+  readonly mentions: Mention[] = [];
+  readonly passedNames: string[] = [];
+  /** Whether the gauge has reached its end. */
+  complete = false;
+  /** The test or file that was last begun. */
+  running: string | undefined;
+  readonly #reasons = new Set<string>();
+
+  /** Whether a line is progress even with nothing before it. */
+  static opens(text: string): boolean {
+    const rest = text.replace(GAUGE, "").trimEnd();
+    return GAUGE.test(text) && rest !== "" && (GAUGED_MARKS.test(rest) || VERBOSE.test(rest));
+  }
+
+  /** Whether a line names a test whose outcome is still to come. */
+  static starts(text: string): boolean {
+    return STARTED.test(text);
+  }
+
+  read(text: string): boolean {
+    const gauge = GAUGE.exec(text)?.[0];
+    const rest = (gauge ? text.slice(0, -gauge.length) : text).trimEnd();
+    if (gauge) this.complete = /100%|\[(\d+)\/\1\]/.test(gauge);
+
+    const marks = (gauge ? GAUGED_MARKS : MARKS).exec(rest) ?? (rest === text ? null : MARKS.exec(text));
+    if (marks) {
+      this.running = marks[1] ?? this.running;
+      for (const mark of marks[2]) this.#count(mark, this.running ?? "");
+      return true;
+    }
+    const worker = WORKER_VERBOSE.exec(rest);
+    if (worker) return this.#end(worker[2], worker[1]);
+    const verbose = VERBOSE.exec(rest);
+    if (verbose) return this.#end(verbose[1] ?? this.running ?? "", verbose[2], verbose[3]);
+    // Under `-s` a test's first print stands behind its name.
+    this.running = STARTED.test(text) ? rest : /^\S+\.py(?:::\S+)?(?= )/.exec(text)?.[0] ?? this.running;
+    return false;
+  }
+
+  #end(nodeId: string, word: string, reason?: string): boolean {
+    this.running = undefined;
+    this.#count(MARK_OF[word], nodeId);
+    if (word === "PASSED") this.pass(nodeId);
+    // Why tests were skipped is said nowhere else, so the first line with each reason stays.
+    if (word !== "SKIPPED" || !reason || this.#reasons.has(reason)) return true;
+    this.#reasons.add(reason);
+    return false;
+  }
+
+  pass(nodeId: string): void {
+    const { id } = splitNodeId(nodeId);
+    if (id && this.passedNames.length < FEW_NAMES) this.passedNames.push(id);
+  }
+
+  #count(mark: string, nodeId: string): void {
+    const word = COUNTED[mark];
+    if (word) this.counts[word] = (this.counts[word] ?? 0) + 1;
+    if (mark === "F" || mark === "E") {
+      this.mentions.push({ outcome: mark === "F" ? "FAILED" : "ERROR", nodeId, text: [] });
+    }
+  }
+}

@@ -1,0 +1,74 @@
+import { dedent } from "../helpers/dedent.ts";
+import { type Fault, isLibrary, type Raised, splitChain, toFault, toFrame } from "./raised.ts";
+import { FRAME, readTraceback } from "./traceback.ts";
+
+/** The rule between two frames. */
+export const FRAME_RULE = /^(?:_ ){3,}_?$/;
+
+const ERROR_TEXT = /^E(?: {3}| *$)/;
+/** `file:7: in name` opens a short frame; `file:7: ValueError`, `file:7: ` and `file:7` close a long one. */
+const PLACE = /^((?:[A-Za-z]:)?[^\s:>][^:]*):(\d+)(?:: in (.+)|: [\w.]*|:)?$/;
+const SOURCE = /^(?: {4}|> {3}|\s*$)/;
+const DEFINITION = /^[> ] {3}\s*(?:async )?def (\w+)/;
+const VALUE = /^[\w@.]+ += /;
+/** `--showlocals` pads names to ten columns, and indents them under a short frame. */
+const SHORT_LOCAL = /^ {8}(?=[\w ]{10} = )\w+ {2,}= /;
+const NOISE =
+  /^(?:(?:ImportError while importing test module|ImportError while loading conftest) '|Hint: make sure your test modules|Traceback:$|!!! Recursion detected|\[gw\d+\] \w+ -- Python )/;
+const FIXTURE_REQUEST = /^file .+, line \d+$/;
+const DOCTEST_END = /:\d+: (?:DocTestFailure|UnexpectedException)$/;
+
+/** Reads the body of a failure, in any `--tb` style that shows frames. */
+export function readPytestTraceback(body: readonly string[]): Fault {
+  const lines = body.filter((line) => !NOISE.test(line));
+  if (lines.some((line) => DOCTEST_END.test(line))) return readDoctest(lines);
+  return toFault(
+    splitChain(lines).flatMap((part) => {
+      const isNative = !part.some((line) => ERROR_TEXT.test(line) || line.startsWith(">   ") || PLACE.exec(line)?.[3]);
+      return isNative ? readTraceback(part) : readFrames(part);
+    }),
+  );
+}
+
+function readFrames(lines: readonly string[]): Raised {
+  const frames: Raised["frames"] = [];
+  const error: string[] = [];
+  const kept: string[] = [];
+  const listsFixtures = lines.some((line) => FIXTURE_REQUEST.test(line));
+  let name: string | undefined;
+  let locals: string[] = [];
+  let afterSource = false;
+  for (const line of lines) {
+    const place = PLACE.exec(line);
+    if (ERROR_TEXT.test(line)) error.push(line.slice(1));
+    else if (place) {
+      frames.push(toFrame(place[1], place[2], place[3] ?? name));
+      if (!isLibrary(place[1])) { for (const local of locals) kept.push(local); }
+      [name, locals, afterSource] = [undefined, [], false];
+    } else if (FRAME_RULE.test(line)) afterSource = false;
+    else if (SHORT_LOCAL.test(line) && frames.length > 0 && !name) {
+      if (!frames.at(-1)!.library) kept.push(line.trim().replace(/ +/, " "));
+    } else if (SOURCE.test(line)) {
+      name ??= DEFINITION.exec(line)?.[1];
+      afterSource ||= line.startsWith(">");
+    } else if (VALUE.test(line)) {
+      // Before the source stand the arguments, always. After it stand the locals, which the user asked for.
+      if (afterSource) locals.push(line.replace(/ +/, " "));
+    } else if (!(listsFixtures && (FIXTURE_REQUEST.test(line) || line.startsWith("  ")))) kept.push(line);
+  }
+  const text = dedent(error);
+  // A syntax error names its place in its text.
+  const inner = FRAME.test(text[0] ?? "") ? readTraceback(text)[0] : { frames: [], text };
+  return { frames: [...frames, ...inner.frames], text: [...inner.text, ...kept, ...locals] };
+}
+
+function readDoctest(lines: readonly string[]): Fault {
+  const end = lines.findIndex((line) => DOCTEST_END.test(line));
+  const place = PLACE.exec(lines[end]);
+  // The numbered lines are the docstring up to the example that failed.
+  const example = lines.slice(0, end).findLast((line) => /^\d{3,} +>>> /.test(line))?.replace(/^\d+ +/, "");
+  const firstUnnumbered = lines.findIndex((line) => line !== "" && !/^\d{3,}(?: |$)/.test(line));
+  const rest = lines.filter((line, index) => index >= firstUnnumbered && index !== end && line !== "");
+  const [message, ...details] = example ? [example, ...rest] : rest;
+  return { file: place?.[1], line: place ? Number(place[2]) : undefined, message: message ?? "", details };
+}

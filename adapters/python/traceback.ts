@@ -1,0 +1,52 @@
+import { dedent } from "../helpers/dedent.ts";
+import { describe, type Raised, splitChain, toFrame } from "./raised.ts";
+
+const OPENING = /^(?:Exception Group )?Traceback \(most recent call last\):$/;
+const GROUP_OPENING = /^ {2}\+ Exception Group Traceback /;
+const GROUP_RULE = /^ +\+(?:-\+)?-{16}(?: (\d+|\.\.\.) )?-+$/;
+const GROUP_MARGIN = /^ +[|+](?: |$)/;
+const SOURCE = /^(?: {4}| {2}\[Previous line repeated \d+ more times?\]$)/;
+
+/** A frame of a traceback or, without the second comma, of a stack dump. */
+export const FRAME = /^ {2}File "([^"]+)", line (\d+)(?:,? in (.+))?$/;
+
+/** Reads a traceback as Python itself prints it. Causes come first. */
+export function readTraceback(lines: readonly string[]): Raised[] {
+  return splitChain(lines).map((part) => part.some((line) => GROUP_OPENING.test(line)) ? readGroup(part) : read(part));
+}
+
+function read(lines: readonly string[]): Raised {
+  const raised: Raised = { frames: [], text: [] };
+  // Whatever broke into the frames is kept, but must not pass for the message.
+  let strays: string[] = [];
+  let text: string[] = [];
+  let quoted = false;
+  for (const line of lines) {
+    // An exception's message may hold a traceback of its own, as from another process.
+    quoted ||= raised.frames.length > 0 && text.length > 0 && line.includes("Traceback (most recent call last)");
+    const frame = quoted ? null : FRAME.exec(line);
+    if (frame) {
+      raised.frames.push(toFrame(frame[1], frame[2], frame[3]));
+      if (text.length > 0) [strays, text] = [strays.concat(text), []];
+    } else if (quoted || text.length > 0) {
+      if (quoted || !OPENING.test(line)) text.push(line);
+    } else if (line !== "" && !OPENING.test(line) && !(raised.frames.length > 0 && SOURCE.test(line))) text.push(line);
+  }
+  raised.text = [...dedent(text), ...strays];
+  return raised;
+}
+
+/** The members of an exception group, nested ones too, become lines of its text. */
+function readGroup(lines: readonly string[]): Raised {
+  const parts = [{ label: "", lines: [] as string[] }];
+  for (const line of lines) {
+    const rule = GROUP_RULE.exec(line);
+    if (!rule) parts.at(-1)!.lines.push(line.replace(GROUP_MARGIN, ""));
+    else if (rule[1]) parts.push({ label: `${rule[1]}:`, lines: [] });
+  }
+  const group = read(parts[0].lines);
+  const members = parts.slice(1).flatMap(({ label, lines }) =>
+    splitChain(lines).map(read).reverse().flatMap((raised, index) => describe(index ? "caused by" : label, raised))
+  );
+  return { frames: group.frames, text: [...group.text, ...members] };
+}
