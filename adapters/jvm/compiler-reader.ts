@@ -1,0 +1,86 @@
+import { isCodeFrame } from "../helpers/code-frame.ts";
+import { dedent } from "../helpers/dedent.ts";
+import { toDiagnostic } from "../helpers/diagnostic-format.ts";
+import type { Diagnostic, Line, Reader, ReaderState, Report } from "../types.ts";
+
+/** What javac and kotlinc print, bare and under a build tool. */
+export interface CompilerFormat {
+  tool: string;
+  /** The compiler's own form, which a source line and carets follow. */
+  bare: RegExp;
+  /** Build tools' forms, without source. */
+  wrapped: RegExp[];
+  /** Lines that are the compiler's only next to a diagnostic. */
+  unplaced?: RegExp;
+  /** Lines that continue a message though they are not indented. */
+  continuation?: RegExp;
+  noise?: RegExp;
+  /** Whether a follow-up line tells nothing beyond the diagnostic's place. */
+  isRedundant?(detail: string, diagnostic: Diagnostic): boolean;
+}
+
+const MAVEN_LEVEL = /^\[(?:ERROR|WARNING)\] /;
+
+export class CompilerReader implements Reader {
+  state: ReaderState = "idle";
+  readonly #format: CompilerFormat;
+  readonly #diagnostics: Diagnostic[] = [];
+  #open: { diagnostic: Diagnostic; details: string[]; indent: number } | undefined;
+
+  constructor(format: CompilerFormat) {
+    this.#format = format;
+  }
+
+  read({ text }: Line): boolean {
+    const { bare, wrapped, unplaced, noise } = this.#format;
+    const own = bare.exec(text)?.groups;
+    let groups = own ?? (this.state === "running" ? unplaced?.exec(text)?.groups : undefined);
+    for (const pattern of wrapped) groups ??= pattern.exec(text)?.groups;
+    if (groups) {
+      this.#close();
+      this.#open = { diagnostic: toDiagnostic(groups), details: [], indent: text.search(/\S/) };
+      this.state = own ? "record" : "running";
+      return true;
+    }
+    const isNoise = this.state !== "idle" && Boolean(noise?.test(text));
+    if (!isNoise && this.#follow(text)) return true;
+    this.#close();
+    this.state = isNoise ? "running" : "idle";
+    return isNoise;
+  }
+
+  finish(): Report[] {
+    this.#close();
+    // Maven and Gradle repeat the errors when the build ends.
+    const distinct = new Map(this.#diagnostics.map((diagnostic) => [JSON.stringify(diagnostic), diagnostic]));
+    return distinct.size > 0 ? [{ tool: this.#format.tool, diagnostics: [...distinct.values()] }] : [];
+  }
+
+  #follow(text: string): boolean {
+    if (!this.#open) return false;
+    const { diagnostic, details, indent } = this.#open;
+    if (this.state === "record" && isCodeFrame(text) && text.includes("^")) {
+      details.pop();
+      diagnostic.column ??= text.indexOf("^") - indent + 1;
+      this.state = "running";
+      return true;
+    }
+    const detail = text.replace(MAVEN_LEVEL, "").slice(this.state === "record" ? 0 : indent);
+    const mayBeSource = this.state === "record" && (details.length === 0 || this.#continues(details.at(-1)!));
+    if (!mayBeSource && !(text.startsWith(" ".repeat(indent)) && this.#continues(detail))) return false;
+    details.push(detail);
+    return true;
+  }
+
+  #continues(text: string): boolean {
+    return /^ {2,}\S/.test(text) || Boolean(this.#format.continuation?.test(text));
+  }
+
+  #close(): void {
+    if (!this.#open) return;
+    const { diagnostic, details } = this.#open;
+    const kept = dedent(details.filter((detail) => detail !== "" && !this.#format.isRedundant?.(detail, diagnostic)));
+    this.#diagnostics.push(kept.length > 0 ? { ...diagnostic, details: kept } : diagnostic);
+    this.#open = undefined;
+  }
+}

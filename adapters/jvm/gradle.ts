@@ -1,0 +1,123 @@
+import { dedent } from "../helpers/dedent.ts";
+import type { Failure, Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import { GradleTests } from "./gradle-tests.ts";
+
+const TASK = /^> Task (:\S+)(?: (UP-TO-DATE|NO-SOURCE|FROM-CACHE|SKIPPED|FAILED))?$/;
+const OPENING =
+  /^(?:Starting a Gradle Daemon|To honour the JVM settings for this build |FAILURE: Build (?:failed|completed) with )/;
+const VERDICT = /^(BUILD (?:SUCCESSFUL|FAILED)) in \d[\d hms]*$/;
+const NOISE =
+  /^(?:|Daemon will be stopped at the end of the build.*|> Configure project :\S*|\d+: Task failed with an exception\.|-{11}|={78}|\* (?:Try|Where):|(?:> )?(?:Run with --(?:stacktrace|info|scan) |Check your code and dependencies |Check common problems ).*|[>*] Get more help at \S+|\[Incubating\] Problems report is available at: .*|You can use '--warning-mode all' .*|For more on this, please refer to \S+ in the Gradle documentation\.|Download https?:\S+(?:, took .*)?|(?:Reusing configuration cache|Calculating task graph as ).*)$/;
+const AFTERWORD =
+  /^(?:\d+ actionable tasks?: |Configuration cache entry \w+\.$|Consider enabling configuration cache )/;
+const WHERE = /^(?:Build file|Settings file|Script|Initialization script) '(.+)' line: (\d+)$/;
+/** The compilers' readers have these errors. */
+const COMPILATION = /^ *> Compilation (?:failed; see the compiler |error\. See log for more details)/;
+
+export function createReader(host: Host): Reader {
+  return new GradleReader(host);
+}
+
+class GradleReader implements Reader {
+  state: ReaderState = "idle";
+  readonly #host: Host;
+  readonly #reports: Report[] = [];
+  #build: Build | undefined;
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  read(line: Line): boolean {
+    const { text } = line;
+    if (!this.#build) {
+      const starts = TASK.test(text) || OPENING.test(text) || VERDICT.test(text) ||
+        /^\d+ tests? completed, /.test(text);
+      if (!starts) return AFTERWORD.test(text);
+      this.#build = new Build(this.#host);
+    }
+    const claimed = this.#build.read(line);
+    if (this.#build.verdict) this.finish();
+    this.state = !this.#build ? "idle" : this.#build.inRecord ? "record" : "running";
+    return claimed;
+  }
+
+  finish(): Report[] {
+    if (this.#build) this.#reports.push(this.#build.finish());
+    this.#build = undefined;
+    return this.#reports;
+  }
+}
+
+class Build {
+  verdict: string | undefined;
+  readonly #tests: GradleTests;
+  readonly #faults: Failure[] = [];
+  /** Test tasks that ran nothing, by the reason: the build's success then says little. */
+  readonly #idleTestTasks = new Map<string, number>();
+  #task: string | undefined;
+  #where: RegExpExecArray | undefined;
+  #cause: string[] | undefined;
+
+  constructor(host: Host) {
+    this.#tests = new GradleTests(host);
+  }
+
+  get inRecord(): boolean {
+    return this.#cause !== undefined || this.#tests.inRecord;
+  }
+
+  read(line: Line): boolean {
+    const { text } = line;
+    if (this.#cause && !/^(?:\* [A-Z]|={78}$|BUILD FAILED in )/.test(text)) return this.#readCause(this.#cause, text);
+    this.#closeCause();
+    if (this.#tests.read(line)) return true;
+    if (this.#tests.inRecord) return false;
+    const task = TASK.exec(text);
+    const where = WHERE.exec(text);
+    if (task) this.#startTask(task[1], task[2]);
+    else if (where) this.#where = where;
+    else if (text === "* What went wrong:") this.#cause = [];
+    else {
+      this.verdict = VERDICT.exec(text)?.[1];
+      return this.verdict !== undefined || NOISE.test(text) || OPENING.test(text);
+    }
+    return true;
+  }
+
+  finish(): Report {
+    this.#closeCause();
+    const { failures, counts } = this.#tests.finish(this.verdict !== undefined);
+    const idle = [...this.#idleTestTasks].map(([outcome, count]) => `; test tasks ${outcome}: ${count}`).join("");
+    return {
+      tool: "gradle",
+      counts,
+      verdict: this.verdict && !counts?.failed ? this.verdict + idle : undefined,
+      failures: failures.concat(this.#faults),
+      unfinished: !this.verdict,
+      running: this.verdict ? undefined : this.#task,
+    };
+  }
+
+  #startTask(name: string, outcome: string | undefined): void {
+    this.#task = name;
+    if (!outcome || outcome === "FAILED" || !name.endsWith(":test")) return;
+    this.#idleTestTasks.set(outcome, (this.#idleTestTasks.get(outcome) ?? 0) + 1);
+  }
+
+  #readCause(cause: string[], text: string): boolean {
+    const failingTests = text.startsWith("> There were failing tests");
+    if (!failingTests && !COMPILATION.test(text)) return cause.push(text) > 0;
+    this.#cause = undefined;
+    // Where the messages were not printed, the report's path is the way to them.
+    return !failingTests || this.#tests.explained;
+  }
+
+  #closeCause(): void {
+    if (!this.#cause) return;
+    const [message = "", ...details] = dedent(this.#cause);
+    const [, file, line] = this.#where ?? [];
+    this.#faults.push({ id: "", file, line: file ? Number(line) : undefined, message, details });
+    this.#cause = this.#where = undefined;
+  }
+}

@@ -1,0 +1,32 @@
+const INFO = [
+  /Scanning for projects\.\.\.$|Reactor (?:Build Order|Summary)|(?:Total time|Finished at|Final Memory): /,
+  /-{4,}$|-+< \S+ >-+$|-+\[ \S+ \]-+$|(?:---|>>>|<<<) \S+ .*@ \S+ (?:---|>>>|<<<)$| {2}from \S*pom\.xml$/,
+  /Building (?:(?:jar|war|tar|zip) ?: |.*\S \d[\w.+-]*(?: +\[\d+\/\d+\])?$)|\S.{0,100}  \[[a-z-]+\]$/,
+  /.{1,200}? SUCCESS \[[^\]]+\]$|Using the MultiThreadedBuilder /,
+  /Deleting \S|Copying \d+ resources?|skip non existing resourceDirectory |Using '[\w-]+' encoding to copy /,
+  /Compiling \d+ source files? |Recompiling the module |Changes detected - recompiling |Nothing to compile|No sources to compile/,
+  /\d+ (?:error|warning)s? ?$|\S+\.java: Recompile with -Xlint|Installing \S+ to \S+$|argLine set to /,
+  / T E S T S$|Using (?:auto detected|configured) provider |(?:Sure|Fail)[a-z]+ report directory: /,
+];
+
+const ERROR = [
+  /COMPILATION (?:ERROR|WARNING) ?: ?$|(?:-> )?\[Help \d+\]/,
+  /To see the full stack trace of the errors|Re-run Maven using the '?-X|For more information about the errors/,
+  /After correcting the problems, you can resume| {2}mvn <\w+> -r/,
+  /(?:See|Please refer to) (?:dump files |\S.* for the individual test results)/,
+];
+
+const DOWNLOAD = /^(?:Download(?:ing|ed)(?: from \S+)?: (?:https?|file):\/|Progress \(\d+\): )/;
+const UNLEVELLED = /^(?:-{55}| T E S T S)$/;
+
+const anyOf = (patterns: RegExp[]) => new RegExp(`^(?:${patterns.map(({ source }) => source).join("|")})`);
+const BY_LEVEL: Record<string, RegExp> = { INFO: anyOf(INFO), WARNING: anyOf(ERROR), ERROR: anyOf(ERROR) };
+
+/** Whether a line, split into Maven's level and the rest, is routine progress or stock advice. */
+export function isMavenNoise(level: string | undefined, text: string): boolean {
+  return text.trim() === "" || isDownload(text) || (level ? BY_LEVEL[level] : UNLEVELLED).test(text);
+}
+
+export function isDownload(text: string): boolean {
+  return DOWNLOAD.test(text);
+}

@@ -1,0 +1,87 @@
+import type { Failure, Line, Reader, ReaderState, Report } from "../types.ts";
+import { isDotnetHeading, readDotnetFailure } from "./dotnet-failure.ts";
+
+const START = /^Test run for \S.*\(\.NET\w+, ?Version=v[\d.]+\)$/;
+const RESULT = /^ {2}(Failed|Passed|Skipped) (\S.*?)( \[(?:< )?\d[\d hms]*\])?$/;
+const TOTALS = /^(?:Passed|Failed|Skipped)! +- Failed: +(\d+), Passed: +(\d+), Skipped: +(\d+), Total: /;
+const VERBOSE_TOTAL = /^ {4,5}(Passed|Failed|Skipped): (\d+)$/;
+const VERDICT = /^Test Run (Successful|Failed|Aborted)\.$/;
+const ABORTED = "The active test run was aborted. Reason: ";
+const NOISE =
+  /^(?:|VSTest version .*|Microsoft \(R\) Test Execution .*|Copyright \(c\) Microsoft .*|Starting test execution, please wait\.\.\.|A total of \d+ test files matched the specified pattern\.|Total tests: \w+| Total time: .*|NUnit Adapter [\d.]+: Test execution \w+|\[xUnit\.net [\d:.]+\] +(?:xUnit\.net VSTest Adapter|Discovering: |Discovered: |Starting: |Finished: |.* \[(?:FAIL|SKIP)\]$).*)$/;
+
+export function createReader(): Reader {
+  return new TestReader();
+}
+
+/** A solution's test assemblies run side by side, so they make one report. */
+class TestReader implements Reader {
+  state: ReaderState = "idle";
+  #seen = false;
+  #unfinishedAssemblies = 0;
+  #aborted = false;
+  #counts: Record<string, number> | undefined;
+  readonly #failures: Failure[] = [];
+  #open: { id: string; body: string[] } | undefined;
+
+  read({ text }: Line): boolean {
+    const claimed = this.#readLine(text);
+    this.#seen ||= claimed;
+    if (this.#seen) this.state = this.#open ? "record" : "running";
+    return claimed;
+  }
+
+  finish(): Report[] {
+    this.#close();
+    const unfinished = this.#unfinishedAssemblies > 0 || this.#aborted;
+    return this.#seen ? [{ tool: "dotnet_test", counts: this.#counts, failures: this.#failures, unfinished }] : [];
+  }
+
+  #readLine(text: string): boolean {
+    const totals = TOTALS.exec(text);
+    if (!this.#seen && !totals && !START.test(text) && !/^ {2}Failed .* m?s\]$/.test(text)) return false;
+    const [, outcome, id, duration] = RESULT.exec(text) ?? [];
+    const isResult = duration !== undefined || outcome === "Skipped" || (outcome && /^[\w.]+(?:\(.*\))?$/.test(id));
+    const verdict = VERDICT.exec(text)?.[1];
+    const marker = isResult || totals || verdict || START.test(text) || text.startsWith(ABORTED);
+    if (this.#open && !marker && !this.#endsRecord(text)) return this.#open.body.push(text) > 0;
+    this.#close();
+
+    const [, word, count] = VERBOSE_TOTAL.exec(text) ?? [];
+    if (isResult) this.#open = outcome === "Failed" ? { id, body: [] } : undefined;
+    else if (START.test(text)) this.#unfinishedAssemblies++;
+    else if (text.startsWith(ABORTED)) {
+      this.#aborted = true;
+      this.#open = { id: "", body: [text] };
+    } else if (totals || verdict) {
+      this.#unfinishedAssemblies = Math.max(0, this.#unfinishedAssemblies - 1);
+      if (totals) ["failed", "passed", "skipped"].forEach((word, index) => this.#count(word, totals[index + 1]));
+    } else if (word) this.#count(word.toLowerCase(), count);
+    else if (text.startsWith("No test ")) {
+      this.#unfinishedAssemblies--;
+      return false;
+    } else return NOISE.test(text);
+    return true;
+  }
+
+  /** Nothing but the next result marks the end of a failure, except after its captured output. */
+  #endsRecord(text: string): boolean {
+    const { body } = this.#open!;
+    if (text.startsWith("[xUnit.net ") || text.startsWith("Results File: ")) return true;
+    return body.at(-1) === "" && body.at(-2) === "" && text !== "" && !isDotnetHeading(text) && !/^ /.test(text);
+  }
+
+  #count(word: string, count: string): void {
+    (this.#counts ??= { failed: 0, passed: 0, skipped: 0 })[word] += Number(count);
+  }
+
+  #close(): void {
+    if (!this.#open) return;
+    const { id, body } = this.#open;
+    // A crash's trace has no heading.
+    const trace = id ? -1 : body.findIndex((line) => line.startsWith("   at "));
+    if (trace > 0) body.splice(trace, 0, "  Stack Trace:");
+    this.#failures.push({ id, ...readDotnetFailure(body) });
+    this.#open = undefined;
+  }
+}
