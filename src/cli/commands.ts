@@ -1,0 +1,9 @@
+import type { Command } from "./spec.ts";
+
+/** The subcommands, in the order of the help. Only the one that is called is loaded. */
+export const COMMANDS: Record<string, () => Promise<Command>> = {
+  ingest: () => import("./ingest.ts"),
+  logs: () => import("./logs.ts"),
+
+  adapters: () => import("./adapters.ts"),
+};

@@ -1,0 +1,29 @@
+import manifest from "../../package.json" with { type: "json" };
+import type { Ending } from "../pipeline/types.ts";
+import { COMMANDS } from "./commands.ts";
+import { displayOptions } from "./display-options.ts";
+import { print } from "./output.ts";
+import { parseFlags } from "./parse-flags.ts";
+import { UsageError } from "./spec.ts";
+import { WRAP_SPEC } from "./wrap-spec.ts";
+
+/** A command line that starts with flags of cartoon's own. */
+export async function dispatchFlags(args: string[]): Promise<Ending> {
+  const flags = parseFlags(WRAP_SPEC, args, true);
+  if (flags.has("version")) {
+    await print(`cartoon ${manifest.version}\n`);
+    return { exit: 0 };
+  }
+  const { operands, afterDashes } = flags;
+  const script = flags.text("shell");
+  if (script !== undefined && operands.length > 0) {
+    throw new UsageError("-c takes one string: put the whole command in quotes");
+  }
+  if (script === undefined && operands.length === 0) throw new UsageError("no command given; try cartoon --help");
+
+  const [name, ...rest] = operands[0] === "-" ? ["ingest", ...operands] : operands;
+  if (!afterDashes && Object.hasOwn(COMMANDS, name)) {
+    return { exit: await (await COMMANDS[name]()).run(rest, args.slice(0, args.length - operands.length)) };
+  }
+  return (await import("./wrap.ts")).wrap(script ?? operands, { ...displayOptions(flags), fast: flags.has("fast") });
+}

@@ -1,0 +1,10 @@
+import type { Ending } from "../pipeline/types.ts";
+import { COMMANDS } from "./commands.ts";
+
+/** Picks the command, loads only that, and resolves to how cartoon should end. */
+export async function dispatch(args: string[]): Promise<Ending> {
+  const [first = "-"] = args;
+  if (Object.hasOwn(COMMANDS, first)) return { exit: await (await COMMANDS[first]()).run(args.slice(1), []) };
+  if (!first.startsWith("-")) return (await import("./wrap.ts")).wrap(args);
+  return (await import("./dispatch-flags.ts")).dispatchFlags(args);
+}

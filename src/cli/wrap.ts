@@ -1,0 +1,108 @@
+import { commandConfig } from "../config/resolve-settings.ts";
+import type { Ending, Stream } from "../pipeline/types.ts";
+import { inheritedDescriptors } from "../run/descriptors.ts";
+import { HoldTimers } from "../run/hold-timers.ts";
+import { type Outcome, runCommand, type RunOptions } from "../run/run-command.ts";
+import { type Injection, injectSideFile } from "../run/side-files/inject-side-file.ts";
+import { StartError } from "../run/start-command.ts";
+import { planSession } from "../session/plan-session.ts";
+import { type Closing, Session } from "../session/session.ts";
+import { messageOf } from "../text/message-of.ts";
+import type { DisplayOptions } from "./display-options.ts";
+import { statusOf } from "./exit.ts";
+import { isOpen, notice, outputFailure, print, showStatus } from "./output.ts";
+
+export interface WrapOptions extends DisplayOptions {
+  fast?: boolean;
+}
+
+type Consume = NonNullable<RunOptions["consume"]>;
+
+/** Runs an argument list or a shell string, prints what its output comes to, and resolves to how it ended. */
+export async function wrap(command: string | readonly string[], options: WrapOptions = {}): Promise<Ending> {
+  const descriptors = inheritedDescriptors();
+  const plan = await planSession({ entrance: "run", command, tags: options.tags, overrides: options.overrides });
+  for (const warning of plan.config.warnings) await notice(warning);
+  const live = options.raw || plan.command.interactive;
+  const session = new Session({ ...plan, live }, { write: (stream, bytes) => print(bytes, stream), notice });
+  const junitPath = options.junit ?? commandConfig(plan.config, plan.command).junit;
+  const junit = junitPath === undefined ? undefined : { path: junitPath, since: Date.now() };
+
+  const typed = typeof command === "string" ? shellCommand(command) : command;
+  const injection = live || junit ? undefined : await injectSideFile(typed, plan.cwd).catch(() => undefined);
+  const timers = new HoldTimers(session, {
+    progress: (seconds) => showProgress(session, seconds),
+    hint: () => hint(session),
+  });
+  async function consume(stream: Stream, bytes: Buffer): Promise<boolean> {
+    if (bytes.length > 0) {
+      timers.noteOutput();
+      await session.write(stream, bytes);
+    }
+    return isOpen(stream);
+  }
+
+  // A watch mode or a debugger on a terminal gets the terminal itself.
+  const captured = !plan.command.interactive || !(await import("node:tty")).isatty(1);
+  const run = (argv: readonly string[], take: Consume) =>
+    runFiltered(argv, injection, {
+      descriptors,
+      consume: captured ? take : undefined,
+      logs: session.recorder.run?.logs,
+    });
+  const closing: Closing = { ending: {}, notices: [] };
+  try {
+    const argv = injection?.argv ?? typed;
+    const { interrupted, ...ending } = options.fast
+      ? await (await import("./run-fast.ts")).runFast(argv, run, consume, closing)
+      : await run(argv, consume);
+    closing.ending = { ...ending, exit: statusOf(ending) };
+    const cause = ending.signal ?? (ending.exit ? interrupted : undefined);
+    if (cause && cause !== "SIGPIPE" && !options.raw) {
+      closing.notices!.push(`${plan.command.name} was cut short by ${cause}`);
+    }
+  } catch (error) {
+    closing.ending = { exit: error instanceof StartError ? error.exit : 126 };
+    closing.notices!.push(messageOf(error));
+  }
+  timers.stop();
+
+  if (injection || junit) {
+    closing.complete = async (reports, notices) =>
+      (await import("../run/side-files/complete-reports.ts")).completeReports(reports, { injection, junit }, notices);
+  }
+  await session.finish(closing);
+  await print("");
+  injection?.remove();
+  if (!outputFailure()) return closing.ending;
+  await notice(`cannot write the output: ${messageOf(outputFailure())}`);
+  return closing.ending.exit ? closing.ending : { exit: 1 };
+}
+
+function shellCommand(script: string): string[] {
+  const shell = process.env.SHELL;
+  if (shell && !/(?:nologin|false)$/.test(shell)) return [shell, "-c", script];
+  return process.platform === "win32" ? ["powershell", "-NoProfile", "-Command", script] : ["/bin/sh", "-c", script];
+}
+
+/** Runs a command with its side file's traces taken out of the output. */
+async function runFiltered(
+  argv: readonly string[],
+  injection: Injection | undefined,
+  options: RunOptions,
+): Promise<Outcome> {
+  if (!injection?.trace) return runCommand(argv, options);
+  const { TraceFilter } = await import("../run/side-files/trace-filter.ts");
+  const filter = new TraceFilter(injection.trace, injection.marker, options.consume!);
+  const outcome = await runCommand(argv, { ...options, consume: (stream, bytes) => filter.write(stream, bytes) });
+  await filter.flush();
+  return outcome;
+}
+
+async function showProgress({ recorder }: Session, seconds: number): Promise<void> {
+  if ((await import("node:tty")).isatty(2)) await showStatus(`cartoon: ${recorder.lines} lines in ${seconds}s`);
+}
+
+function hint({ recorder }: Session): void {
+  if (recorder.pointer) notice(`still running; see the output so far with: ${recorder.pointer}`);
+}

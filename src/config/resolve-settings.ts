@@ -1,0 +1,54 @@
+import type { CommandFacts } from "../command/describe-command.ts";
+import { programName, startsWith } from "../command/unwrap.ts";
+import { DEFAULT_SETTINGS } from "../pipeline/default-settings.ts";
+import type { Settings } from "../pipeline/types.ts";
+import type { CommandConfig, Config } from "./types.ts";
+
+/** What flags, or an agent's hook, ask for. */
+export type Overrides = Partial<
+  Pick<Settings, "level" | "format" | "maxTokens" | "maxChars" | "stateExit" | "holdAll">
+>;
+
+const INTERPRETERS = new Set(["python", "node", "bash", "sh", "zsh", "ruby", "perl", "bun", "deno"]);
+
+/** The `[command.<name>]` section for a command: named by its program, its leading words, or its script. */
+export function commandConfig(config: Config, { calls }: CommandFacts): CommandConfig {
+  const names = [...config.commands.keys()].sort((a, b) => a.length - b.length);
+  const matching = names.filter((name) => {
+    const [program, ...words] = name.split(" ");
+    const wanted = [programName(program), ...words];
+    return calls.some(([first, second = "", ...rest]) =>
+      startsWith([first, second, ...rest], wanted) ||
+      (INTERPRETERS.has(first) && startsWith([programName(second), ...rest], wanted))
+    );
+  });
+  return Object.assign({}, ...matching.map((name) => config.commands.get(name)));
+}
+
+/** The settings for one run: flags, then the environment, then the command's section, then the rest of the file. */
+export function resolveSettings(config: Config, command: CommandFacts, overrides: Overrides): Settings {
+  const section = commandConfig(config, command);
+  const chosenLevel = overrides.level ?? section.level;
+  // A viewer's text is reduced only at a level that was chosen for this very command.
+  const source = command.viewer && (chosenLevel ?? "safe") === "safe";
+  const generalLevel = config.compress.level ?? (config.heuristic ? "aggressive" : "safe");
+  return {
+    ...overrides,
+    level: chosenLevel ?? (source ? "safe" : generalLevel),
+    format: overrides.format ?? "auto",
+    tokenizer: config.tokenizer ?? DEFAULT_SETTINGS.tokenizer,
+    traceLines: config.traceLines ?? DEFAULT_SETTINGS.traceLines,
+    fold: { ...DEFAULT_SETTINGS.fold, ...config.tokenjuice },
+    drop: section.drop ?? [],
+    keep: section.keep ?? [],
+    maxTokens: overrides.maxTokens ?? maxTokensVariable(config) ?? config.maxTokens,
+    source,
+  };
+}
+
+function maxTokensVariable({ warnings }: Config): number | undefined {
+  const value = process.env.CARTOON_MAX_TOKENS;
+  if (!value) return undefined;
+  if (/^[1-9]\d*$/.test(value)) return Number(value);
+  warnings.push(`CARTOON_MAX_TOKENS must be a whole number above 0, not "${value}"`);
+}

@@ -1,0 +1,27 @@
+import type { FoldSettings, Level } from "../pipeline/types.ts";
+import type { Tokenizer } from "../tokens/count-tokens.ts";
+
+/** A `[command.<name>]` section. */
+export interface CommandConfig {
+  level?: Level;
+  drop?: RegExp[];
+  keep?: RegExp[];
+  wrap?: boolean;
+  junit?: string;
+}
+
+/** What the configuration files say. A key that they leave out is absent, unless it has a default of its own here. */
+export interface Config {
+  tokenizer?: Tokenizer;
+  traceLines?: number;
+  keepRuns: number;
+  maxArchiveMb: number;
+  maxTokens?: number;
+  heuristic?: boolean;
+  compress: { level?: Level };
+  tokenjuice: Partial<FoldSettings>;
+  mcp: { idleSeconds?: number };
+  commands: Map<string, CommandConfig>;
+  /** One for each bad file, key or value. */
+  warnings: string[];
+}

@@ -1,0 +1,8 @@
+/**
+ * cartoon as a library, for people who write agent harnesses.
+ *
+ * @module
+ */
+export { reduce, type ReduceInput, type ReduceResult } from "./reduce.ts";
+export type { FoldSettings, Format, Level, Settings } from "./pipeline/types.ts";
+export type { Diagnostic, Failure, Frame, Place, Report } from "./report/types.ts";

@@ -1,0 +1,47 @@
+import { encode } from "@toon-format/toon";
+import { cuttableRows } from "../budget/cuttable-rows.ts";
+import type { Cuttable } from "../budget/types.ts";
+import { cuttableReports } from "../report/cuttable-reports.ts";
+import { explainsFailure } from "../report/headline.ts";
+import { defaultCaps, NO_CAPS } from "../report/table.ts";
+import { clip } from "../text/clip.ts";
+import { footer } from "./footer.ts";
+import type { Findings, Piece, Row, Settings } from "./types.ts";
+
+/** The default output: unclaimed lines, then the reports, then the pointer. */
+export function asText(findings: Findings, settings: Settings): Cuttable {
+  const { reports, pointer } = findings;
+  const rows = findings.adapters.length > 0 ? withoutLooseBlanks(findings.rows) : findings.rows;
+  const text = cuttableRows(rows);
+  const tables = cuttableReports(reports, pointer ? defaultCaps(settings.traceLines) : NO_CAPS);
+  const status = statusLines(findings, rows, settings);
+  return {
+    items: text.items.concat(tables.items),
+    render: (kept) => {
+      const report: Piece[] = [{ stream: "stdout", text: status }, ...tables.render(kept)];
+      return footer(text.render(kept).concat(report), findings);
+    },
+  };
+}
+
+/** Blank lines that only set off the lines which a report has replaced. */
+function withoutLooseBlanks(rows: readonly Row[]): readonly Row[] {
+  return rows.filter((row, index) => {
+    if (row.kind === "source" || row.text.trim() !== "") return true;
+    return rows[index - 1]?.last === row.first - 1 && rows[index + 1]?.first === row.last + 1;
+  });
+}
+
+/** The exit status where the reports alone would read as a success, with the end of the output if nothing else is left. */
+function statusLines({ reports, ending, tail, adapters }: Findings, rows: readonly Row[], settings: Settings): string {
+  const failed = Boolean(ending.signal ?? ending.exit);
+  const explained = reports.some(explainsFailure);
+  if (
+    !failed || (adapters.length + reports.length === 0 && !settings.stateExit) ||
+    (explained && !ending.signal && !settings.stateExit)
+  ) return "";
+  const status = encode({ exit: ending.signal ?? ending.exit });
+  const told = rows.length > 0 || explained ||
+    reports.some(({ verdict, diagnostics }) => verdict || diagnostics?.length);
+  return [status, ...told ? [] : tail.map((line) => `# ${clip(line, 200)}`)].join("\n") + "\n";
+}

@@ -1,0 +1,43 @@
+import { matters } from "../text/matters.ts";
+
+const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()*+][0-9A-Z]|[78=>DEMc])/g;
+const LINE_START = /\r|\x1b\[[01]?G/;
+const ERASES = /\x1b\[[02]?K/;
+const PROGRESS = /\d ?%|\d ?\/ ?\d|\d ?[kKMG]i?B|\bETA\b|[\u2580-\u259f\u2800-\u28ff]|[=#]{2}>|\.\.\.$|^[-\\|/](?: |$)/;
+
+/** Whether a line holds anything that `cleanLine` would take out. */
+export const NEEDS_CLEANING = /[\x1b\r\b]/;
+
+export function stripEscapes(text: string): string {
+  const stripped = text.replace(ESCAPES, "");
+  return stripped.includes("\b") ? applyBackspaces(stripped) : stripped;
+}
+
+/**
+ * Takes escape codes and redrawn progress out of a line. Text that was overwritten but is not known to be progress
+ * stays, as a line of its own.
+ */
+export function cleanLine(line: string): string[] {
+  if (!LINE_START.test(line)) return [stripEscapes(line)];
+  const frames = line.split(LINE_START);
+  const texts = frames.map(stripEscapes);
+  const last = texts.findLastIndex((text) => text.trim() !== "");
+  const kept = texts.filter((text, index) => {
+    if (index >= last) return index === last;
+    const progress = text.trim() === "" || PROGRESS.test(text) || ERASES.test(frames[index] + frames[index + 1]) ||
+      isRedrawOf(texts[index + 1], text) || (index > 0 && isRedrawOf(text, texts[index - 1]));
+    return !progress || (matters(text) && !isRedrawOf(texts[index + 1], text));
+  });
+  return kept.length > 0 ? kept : [""];
+}
+
+function isRedrawOf(later: string, earlier: string): boolean {
+  const shape = (text: string) => text.replace(/[\d\s]+/g, "");
+  return earlier !== "" && shape(later).startsWith(shape(earlier));
+}
+
+function applyBackspaces(text: string): string {
+  const shown: string[] = [];
+  for (const character of text) character === "\b" ? shown.pop() : shown.push(character);
+  return shown.join("");
+}

@@ -1,0 +1,30 @@
+import type { Settings } from "./types.ts";
+
+export const DEFAULT_SETTINGS: Settings = {
+  level: "safe",
+  format: "auto",
+  tokenizer: "o200k",
+  traceLines: 20,
+  drop: [],
+  keep: [],
+  fold: {
+    minLines: 12,
+    headLines: 10,
+    tailLines: 10,
+    maxLineChars: 240,
+    minSavedChars: 200,
+    dedupe: true,
+    stripAnsi: true,
+    keepFailures: true,
+    extraTools: [],
+  },
+};
+
+export function hasBudget({ maxTokens, maxChars }: Settings): boolean {
+  return maxTokens !== undefined || maxChars !== undefined;
+}
+
+/** Whether text can go out before the run has ended, since nothing that comes later could change how it is shown. */
+export function isReleasable(settings: Settings): boolean {
+  return settings.level === "safe" && settings.format === "auto" && !hasBudget(settings) && settings.drop.length === 0;
+}

@@ -1,0 +1,94 @@
+import { JSON_BYTES } from "../limits.ts";
+import type { Row } from "../types.ts";
+import { type JsonDocument, parseDocument } from "./json-document.ts";
+import { depthAfter } from "./json-extent.ts";
+
+const OPENING = /^(?:\{\s*(?:"|$)|\[\s*(?:[[{"\d-]|true|false|null|$))/;
+
+/** Documents that follow each other directly, with the rows that they came in. */
+export interface JsonStretch {
+  documents: JsonDocument[];
+  rows: Row[];
+}
+
+/** Finds JSON documents and JSON Lines that start a line of stdout, and hands each stretch of them to `replace`. */
+export class JsonStage {
+  /** A document was too large to read. */
+  skipped = false;
+  readonly #replace: (stretch: JsonStretch) => Row[];
+  #stretch: JsonStretch = { documents: [], rows: [] };
+  #open: Row[] = [];
+  #openChars = 0;
+  #depth = 0;
+  /** The rest of a long line, or of a document that was given up, starts no document. */
+  #midLine = false;
+
+  constructor(replace: (stretch: JsonStretch) => Row[]) {
+    this.#replace = replace;
+  }
+
+  /** The rows of the document that is still open. */
+  get heldRows(): readonly Row[] {
+    return this.#open;
+  }
+
+  add(rows: readonly Row[]): Row[] {
+    const out: Row[] = [];
+    for (const row of rows) {
+      if (row.stream !== "stdout") {
+        out.push(row);
+        continue;
+      }
+      const continued = this.#midLine;
+      this.#midLine = row.open;
+      if (this.#open.length > 0 && this.#extend(row, out)) continue;
+      const first = row.text.charCodeAt(0);
+      const opens = (first === 0x7b || first === 0x5b) && !continued && OPENING.test(row.text);
+      if (opens && this.#extend(row, out)) continue;
+      if (this.#stretch.rows.length > 0) this.#closeStretch(out);
+      out.push(row);
+    }
+    return out;
+  }
+
+  /** Hands on the finished documents. An open one is given up only at the end of the output. */
+  flush(ended: boolean): Row[] {
+    const out: Row[] = [];
+    if (ended) this.#giveUp(out);
+    else this.#closeStretch(out);
+    return out;
+  }
+
+  #extend(row: Row, out: Row[]): boolean {
+    this.#openChars += row.text.length;
+    this.skipped ||= this.#openChars > JSON_BYTES;
+    const usable = row.kind !== "source" && !row.latin1 && row.prefix === "" && this.#openChars <= JSON_BYTES;
+    this.#depth = usable ? depthAfter(row.text, this.#depth) : -1;
+    if (this.#depth < 0) {
+      this.#giveUp(out);
+      return false;
+    }
+    this.#open.push(row);
+    if (this.#depth > 0) return true;
+    const document = parseDocument(this.#open.length === 1 ? row.text : this.#open.map(({ text }) => text).join("\n"));
+    if (!document) this.#giveUp(out);
+    else {
+      this.#stretch.documents.push(document);
+      for (const part of this.#open.splice(0)) this.#stretch.rows.push(part);
+      this.#openChars = 0;
+    }
+    return true;
+  }
+
+  #giveUp(out: Row[]): void {
+    this.#closeStretch(out);
+    for (const row of this.#open.splice(0)) out.push(row);
+    this.#depth = this.#openChars = 0;
+  }
+
+  #closeStretch(out: Row[]): void {
+    if (this.#stretch.rows.length === 0) return;
+    for (const row of this.#replace(this.#stretch)) out.push(row);
+    this.#stretch = { documents: [], rows: [] };
+  }
+}

@@ -1,0 +1,28 @@
+import { countTokens, type Tokenizer } from "../../tokens/count-tokens.ts";
+import { madeRow } from "../row.ts";
+import type { Row } from "../types.ts";
+import { compactJson } from "./compact-json.ts";
+import type { JsonStretch } from "./json-stage.ts";
+
+/** Shorter JSON, such as a list that a program printed among other text, is not worth a change of notation. */
+const MIN_CHARS = 80;
+
+/** The rows that show a stretch of JSON in the fewest tokens. */
+export function replaceStretch({ documents, rows }: JsonStretch, tokenizer: Tokenizer): Row[] {
+  const original = rows.map(({ text }) => text).join("\n");
+  if (original.length < MIN_CHARS && rows.length === documents.length) return rows;
+  const compact = compactJson(documents, tokenizer);
+  const smaller = compact !== original &&
+    (compact.length * 2 < original.length || countTokens(compact, tokenizer) < countTokens(original, tokenizer));
+  if (!smaller) return rows;
+  const lines = compact.split("\n");
+  // Under a table's header, each row is one line of JSON Lines, so a cut can name exactly the lines that it took.
+  const aligned = rows.length === documents.length && lines.length === rows.length + 1;
+  return lines.map((line, index) => {
+    const row = aligned ? madeRow(line, rows[Math.max(0, index - 1)]) : madeRow(line, rows[0], rows.at(-1));
+    // As source, equal rows of a table are not merged, which would falsify its length.
+    row.kind = "source";
+    row.raw = `${line}\n`;
+    return row;
+  });
+}

@@ -1,0 +1,22 @@
+const MB = 1 << 20;
+
+/** Adapters are not offered a longer line. */
+export const ADAPTER_LINE_CHARS = 65_536;
+
+/** A longer line travels in parts, unless it may be a JSON document. */
+export const LINE_BYTES = MB;
+
+/** A larger or deeper JSON document stays as it is. */
+export const JSON_BYTES = 64 * MB;
+export const JSON_DEPTH = 200;
+
+/** What a report and the lines around it fit by default. */
+export const REPORT_CHARS = 9000;
+
+/** Unclaimed text is released once there is this much of it, and after that in batches. */
+export const HELD_CHARS = 8 * MB;
+export const HELD_LINES = 100_000;
+export const BATCH_CHARS = MB / 4;
+
+/** With more unclaimed text than this to hold, `--format` and the lossy levels give way to the original output. */
+export const UNRELEASED_CHARS = 128 * MB;

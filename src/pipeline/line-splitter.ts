@@ -1,0 +1,127 @@
+import { isUtf8 } from "node:buffer";
+import { CiPrefixes } from "./ci-prefix.ts";
+import { cleanLine, NEEDS_CLEANING } from "./clean-line.ts";
+import { JSON_BYTES, LINE_BYTES } from "./limits.ts";
+import type { Row, Stream } from "./types.ts";
+
+const NEWLINE = 0x0a;
+const JSON_START = /^(?:\xef\xbb\xbf)?(?:\{\s*"|\[\s*[[{"\d-])/;
+
+/** Turns one stream's bytes into rows. */
+export class LineSplitter {
+  /** The stream has held bytes that are not text. */
+  opaque = false;
+  readonly #stream: Stream;
+  readonly #prefixes = new CiPrefixes();
+  #pending: Buffer[] = [];
+  #pendingBytes = 0;
+  #lineNumber = 1;
+  #midLine = false;
+
+  constructor(stream: Stream) {
+    this.#stream = stream;
+  }
+
+  get pending(): boolean {
+    return this.#pendingBytes > 0;
+  }
+
+  /** The rows that these bytes complete. */
+  push(bytes: Buffer): Row[] {
+    const end = bytes.lastIndexOf(NEWLINE) + 1;
+    const rows = end > 0 ? this.#split(this.#takePending(bytes.subarray(0, end))) : [];
+    if (end < bytes.length) this.#hold(bytes.subarray(end));
+    if (this.#pendingBytes <= LINE_BYTES) return rows;
+    const document = !this.#midLine && JSON_START.test(this.#pending[0].toString("latin1", 0, 64));
+    return document && this.#pendingBytes <= JSON_BYTES ? rows : rows.concat(this.flush(false));
+  }
+
+  /** The start of the unfinished line. */
+  peek(): string {
+    return Buffer.concat(this.#pending, Math.min(this.#pendingBytes, 4096)).toString();
+  }
+
+  /** Gives up the unfinished line. Unless the stream has ended, a character that is not complete yet stays behind. */
+  flush(ended: boolean): Row[] {
+    // A long line goes in the parts that it came in, since one string of it would double its memory.
+    const parts = this.#pendingBytes > JSON_BYTES ? this.#pending.splice(0) : [this.#takePending()];
+    this.#pendingBytes = 0;
+    return parts.flatMap((part, index) => {
+      const bytes = this.#takePending(part);
+      const end = ended && index === parts.length - 1 ? bytes.length : lastCharacterBoundary(bytes);
+      if (end < bytes.length) this.#hold(bytes.subarray(end));
+      return this.#split(bytes.subarray(0, end));
+    });
+  }
+
+  #hold(bytes: Buffer): void {
+    this.#pending.push(bytes);
+    this.#pendingBytes += bytes.length;
+  }
+
+  #takePending(more?: Buffer): Buffer {
+    if (more) this.#pending.push(more);
+    const bytes = this.#pending.length === 1 ? this.#pending[0] : Buffer.concat(this.#pending);
+    this.#pending = [];
+    this.#pendingBytes = 0;
+    return bytes;
+  }
+
+  #split(bytes: Buffer): Row[] {
+    const rows: Row[] = [];
+    const valid = isUtf8(bytes);
+    if (!valid || bytes.includes(0)) this.opaque = true;
+    if (valid) this.#addLines(rows, bytes.toString(), false);
+    for (let start = 0, end = 0; !valid && start < bytes.length; start = end) {
+      end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
+      const latin1 = !isUtf8(bytes.subarray(start, end));
+      this.#addLines(rows, bytes.toString(latin1 ? "latin1" : "utf8", start, end), latin1);
+    }
+    return rows;
+  }
+
+  #addLines(rows: Row[], block: string, latin1: boolean): void {
+    const dirty = block.includes("\x1b") || block.includes("\r") || block.includes("\b");
+    for (let start = 0, next = 0; start < block.length; start = next) {
+      const newline = block.indexOf("\n", start);
+      const open = newline < 0;
+      next = open ? block.length : newline + 1;
+      const raw = block.slice(start, next);
+      if (this.#lineNumber === 1 && block[start] === "\ufeff") start++;
+      const text = block.slice(start, open ? next : dirty && block[newline - 1] === "\r" ? newline - 1 : newline);
+      if (dirty && NEEDS_CLEANING.test(text)) {
+        cleanLine(text).forEach((frame, index, { length }) => {
+          const final = index === length - 1;
+          rows.push(this.#row(frame, final ? raw : "", "edited", latin1, open && final));
+        });
+      } else rows.push(this.#row(text, raw, "plain", latin1, open));
+      this.#midLine = open;
+      if (!open) this.#lineNumber++;
+    }
+  }
+
+  #row(line: string, raw: string, kind: Row["kind"], latin1: boolean, open: boolean): Row {
+    const prefixLength = this.#midLine ? 0 : this.#prefixes.lengthIn(line);
+    return {
+      stream: this.#stream,
+      text: prefixLength > 0 ? line.slice(prefixLength) : line,
+      prefix: prefixLength > 0 ? line.slice(0, prefixLength) : "",
+      raw,
+      first: this.#lineNumber,
+      last: this.#lineNumber,
+      kind,
+      latin1,
+      open,
+      claimed: false,
+    };
+  }
+}
+
+function lastCharacterBoundary(bytes: Buffer): number {
+  for (let back = 1; back <= 3 && back <= bytes.length; back++) {
+    const byte = bytes[bytes.length - back];
+    if (byte < 0x80) break;
+    if (byte >= 0xc0) return back < (byte >= 0xf0 ? 4 : byte >= 0xe0 ? 3 : 2) ? bytes.length - back : bytes.length;
+  }
+  return bytes.length;
+}

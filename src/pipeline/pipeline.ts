@@ -1,0 +1,151 @@
+import { createLadder, type Ladder } from "../ladder/mod.ts";
+import { normalize } from "../report/normalize.ts";
+import { isReleasable } from "./default-settings.ts";
+import type { JsonDocument } from "./json/json-document.ts";
+import { JsonStage, type JsonStretch } from "./json/json-stage.ts";
+import { replaceStretch } from "./json/replace-stretch.ts";
+import { BATCH_CHARS, HELD_CHARS, HELD_LINES, JSON_BYTES, UNRELEASED_CHARS } from "./limits.ts";
+import { LineSplitter } from "./line-splitter.ts";
+import { Router } from "./router.ts";
+import { rawText, toPieces } from "./row.ts";
+import type { Ending, Piece, Reading, Row, RunContext, Settings, Stream } from "./types.ts";
+import { Unprinted } from "./unprinted.ts";
+import { awaitsUser, isPrompt } from "./waiting.ts";
+
+/** Reads a run's output as it comes: splits it, routes it to the adapters, and reduces what they leave. */
+export class Pipeline {
+  readonly #settings: Settings;
+  readonly #root: string | undefined;
+  readonly #splitters = { stdout: new LineSplitter("stdout"), stderr: new LineSplitter("stderr") };
+  readonly #router: Router;
+  readonly #json = new JsonStage((stretch) => this.#replaceJson(stretch));
+  readonly #ladder: Ladder;
+  readonly #unprinted = new Unprinted();
+  readonly #documents: JsonDocument[][] = [];
+  /** The unclaimed rows and characters that have gone into the ladder since the last release. */
+  #held = { rows: 0, chars: 0 };
+  #released = false;
+  #savedChars = 0;
+  #midLine = false;
+
+  static async create(settings: Settings, context: RunContext): Promise<Pipeline> {
+    return new Pipeline(settings, context, await createLadder(settings));
+  }
+
+  private constructor(settings: Settings, context: RunContext, ladder: Ladder) {
+    this.#settings = settings;
+    this.#root = context.root;
+    this.#router = new Router(context.calls);
+    this.#ladder = ladder;
+  }
+
+  get holding(): boolean {
+    return this.#unprinted.chars > 0 || Object.values(this.#splitters).some(({ pending }) => pending);
+  }
+
+  /** Whether the output has stopped at a debugger's prompt or a watch mode's wait, and so may never end by itself. */
+  get awaitsUser(): boolean {
+    return awaitsUser(this.#unprinted.tail, this.#splitters.stdout.peek());
+  }
+
+  /** Takes the next bytes. Returns what is released because too much is held. */
+  async push(stream: Stream, bytes: Buffer): Promise<Piece[]> {
+    await this.#read(this.#splitters[stream].push(bytes));
+    if (this.#settings.holdAll || !isReleasable(this.#settings)) {
+      if (this.#ladder.heldChars <= UNRELEASED_CHARS) return [];
+      throw new RangeError(`more than ${UNRELEASED_CHARS >> 20} MB of text would have to be held`);
+    }
+    const full = this.#held.chars > (this.#released ? BATCH_CHARS : HELD_CHARS) || this.#held.rows > HELD_LINES;
+    return full ? this.#emit(this.#router.busy ? [] : this.#router.takeReleasable()) : [];
+  }
+
+  /** Gives up the text that no adapter has recognised, so that a slow run does not look hung. */
+  async release(): Promise<Piece[]> {
+    if (!isReleasable(this.#settings)) return [];
+    this.#reduce(this.#router.takeReleasable());
+    const expected = this.#router.busy || this.#json.heldRows.length > 0;
+    for (const splitter of Object.values(this.#splitters)) {
+      if (isPrompt(splitter.peek(), expected)) await this.#read(splitter.flush(false));
+    }
+    return this.#emit(this.#router.takeReleasable());
+  }
+
+  /** Gives up, and returns the original of all that has not been printed, unless that was too large to keep. */
+  abandon(): Piece[] | undefined {
+    const unfinished = Object.values(this.#splitters).flatMap((splitter) => splitter.flush(true));
+    return this.#unprinted.rows && toPieces(this.#unprinted.rows.concat(unfinished), rawText);
+  }
+
+  /** Ends the output. */
+  async close(ending: Ending): Promise<Reading> {
+    for (const splitter of Object.values(this.#splitters)) await this.#read(splitter.flush(true));
+    const { rows, reports } = await this.#router.finish();
+    this.#reduce(rows);
+    this.#ladder.add(this.#json.flush(true));
+    return {
+      rows: this.#ladder.take(ending),
+      reports: reports.map((report) => normalize(report, this.#root)),
+      documents: this.#documents,
+      ending,
+      adapters: [...this.#router.claimants],
+      tail: this.#unprinted.tail,
+      midLine: this.#midLine,
+      opaque: this.#opaque,
+      released: this.#released,
+      savedChars: this.#savedChars,
+      original: this.#unprinted.rows && toPieces(this.#unprinted.rows, rawText),
+      originalChars: this.#unprinted.chars,
+      notices: this.#json.skipped ? [`a JSON document of more than ${JSON_BYTES >> 20} MB was left as it is`] : [],
+    };
+  }
+
+  get #opaque(): boolean {
+    return this.#splitters.stdout.opaque || this.#splitters.stderr.opaque;
+  }
+
+  async #read(rows: Row[]): Promise<void> {
+    if (rows.length === 0) return;
+    this.#unprinted.add(rows);
+    if (this.#settings.source) {
+      for (const row of rows) row.kind = "source";
+      return this.#ladder.add(rows);
+    }
+    await this.#router.route(rows);
+    this.#reduce(this.#router.takeSettled());
+  }
+
+  #reduce(rows: Row[]): void {
+    const binary = this.#opaque && isReleasable(this.#settings) && this.#router.claimants.size === 0;
+    for (const row of rows) {
+      if (binary) row.kind = "source";
+      this.#held.chars += row.raw.length;
+    }
+    this.#held.rows += rows.length;
+    this.#ladder.add(this.#json.add(rows));
+  }
+
+  #replaceJson(stretch: JsonStretch): Row[] {
+    const { format, level, tokenizer } = this.#settings;
+    // The lossy levels judge a JSON log line by line.
+    if (level === "fold" || (level === "aggressive" && stretch.documents.length > 1)) return stretch.rows;
+    if (format === "auto") return replaceStretch(stretch, tokenizer);
+    this.#documents.push(stretch.documents);
+    return [];
+  }
+
+  #emit(settled: Row[]): Piece[] {
+    this.#reduce(settled);
+    this.#ladder.add(this.#json.flush(false));
+    const rows = this.#ladder.take();
+    const heldChars = this.#held.chars;
+    this.#held = { rows: 0, chars: 0 };
+    if (rows.length === 0) return [];
+
+    const pieces = rows.some(({ kind }) => kind === "edited") ? toPieces(rows) : toPieces(rows, rawText);
+    this.#savedChars += pieces.reduce((saved, { text }) => saved - text.length, heldChars);
+    this.#released = true;
+    this.#midLine = rows.findLast(({ stream }) => stream === "stdout")?.open ?? this.#midLine;
+    this.#unprinted.release([...this.#json.heldRows, ...this.#router.heldRows], this.#router.claimants.size > 0);
+    return pieces;
+  }
+}

@@ -1,0 +1,63 @@
+import { fit, isWithin } from "../budget/fit.ts";
+import type { Budget } from "../budget/types.ts";
+import { countTokens } from "../tokens/count-tokens.ts";
+import { asText } from "./as-text.ts";
+import { hasBudget, isReleasable } from "./default-settings.ts";
+import { REPORT_CHARS } from "./limits.ts";
+import { joinPieces } from "./row.ts";
+import type { Findings, Piece, Settings } from "./types.ts";
+
+/** Released text that saved this much has paid for the pointer. */
+const POINTER_PAID = 200;
+
+/** What to print, or `original` where the command's own bytes should go out on their own streams. */
+export type Shown = Piece[] | "original";
+
+/** Renders the findings, fits them to the budget, and guards against a result that is no smaller. */
+export async function present(findings: Findings, settings: Settings, originalTokens?: number): Promise<Shown> {
+  const count = (text: string) => countTokens(text, settings.tokenizer);
+  const notices = findings.notices.map((notice) => `cartoon: ${notice}\n`).join("");
+  const ceiling: Budget = {
+    chars: (settings.maxChars ?? Infinity) - notices.length,
+    tokens: (settings.maxTokens ?? Infinity) - count(notices),
+    count,
+  };
+  if (settings.format !== "auto") {
+    const { asData } = await import("./as-data.ts");
+    return fit(asData(findings, settings), ceiling) ?? lastResort(findings, ceiling);
+  }
+
+  const original = findings.original && joinPieces(findings.original);
+  const originalFits = !hasBudget(settings) || (original !== undefined && isWithin(original, ceiling));
+  const fallback = findings.released ? findings.original : "original";
+  if (originalFits && fallback && isUntouched(findings, settings)) return fallback;
+
+  const output = asText(findings, settings);
+  const cutByDefault = findings.reports.length > 0 && findings.pointer && settings.maxTokens === undefined;
+  const budget = cutByDefault ? { ...ceiling, chars: Math.min(ceiling.chars, REPORT_CHARS) } : ceiling;
+  const pieces = fit(output, budget) ?? fit(output, ceiling) ?? lastResort(findings, ceiling);
+  if (!originalFits || !fallback || findings.savedChars > POINTER_PAID) return pieces;
+
+  const result = joinPieces(pieces);
+  const smaller = original === undefined
+    ? result.length < findings.originalChars * 0.98
+    : count(result) < (findings.released || originalTokens === undefined ? count(original) : originalTokens);
+  return smaller ? pieces : fallback;
+}
+
+/** Whether nothing but line endings would change, or the output is not text and holds no report. */
+function isUntouched(findings: Findings, settings: Settings): boolean {
+  const { rows, reports, adapters, opaque, savedChars, originalChars } = findings;
+  if (reports.length > 0 || savedChars > POINTER_PAID) return false;
+  if (opaque && isReleasable(settings)) return true;
+  const rawChars = rows.reduce((chars, row) => chars + row.raw.length, 0);
+  return adapters.length === 0 && rawChars === originalChars && rows.every(({ kind }) => kind !== "edited");
+}
+
+/** Under a ceiling too low for even the headlines, as much as fits of the verdict and the way to the raw log. */
+function lastResort({ ending, pointer }: Findings, ceiling: Budget): Piece[] {
+  const status = ending.signal ?? ending.exit ? `exit: ${ending.signal ?? ending.exit}\n` : "";
+  const link = pointer ? `raw_log: ${pointer}\n` : "";
+  const text = [status + link, link, status].find((text) => text !== "" && isWithin(text, ceiling));
+  return text ? [{ stream: "stdout", text }] : [];
+}

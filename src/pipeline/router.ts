@@ -1,0 +1,165 @@
+import { ADAPTERS } from "../../adapters/mod.ts";
+import type { AdapterEntry, Host, Reader, Report } from "../../adapters/types.ts";
+import { toolArguments } from "../command/tool-arguments.ts";
+import { CueScanner } from "./cue-scanner.ts";
+import { DiffTracker } from "./diff-tracker.ts";
+import { ADAPTER_LINE_CHARS } from "./limits.ts";
+import type { Row, RunContext, Stream } from "./types.ts";
+
+/** How many rows adapters can still look back at and claim. */
+const LOOKBEHIND = 5000;
+const LOOKBEHIND_CHARS = 2 << 20;
+
+let scanner: CueScanner<AdapterEntry> | undefined;
+
+/** Offers rows to the adapters, and holds them for as long as one may still be claimed. */
+export class Router {
+  /** The adapters that have claimed a line, in the order of their first. */
+  readonly claimants = new Set<string>();
+  readonly #calls: RunContext["calls"];
+  readonly #readers = new Map<AdapterEntry, Reader>();
+  readonly #diffs = new DiffTracker();
+  /** Readers that are not idle, the latest to claim first. */
+  #awake: AdapterEntry[] = [];
+  #record: { entry: AdapterEntry; stream: Stream; start: Row } | undefined;
+  /** Rows of the other stream that came during the open record. */
+  #waiting: Row[] = [];
+  #window: Row[] = [];
+  #windowChars = 0;
+
+  constructor(calls: RunContext["calls"]) {
+    this.#calls = calls;
+  }
+
+  /** Whether an adapter is in the middle of a run. */
+  get busy(): boolean {
+    return this.#awake.length > 0;
+  }
+
+  get inRecord(): boolean {
+    return this.#record !== undefined;
+  }
+
+  get heldRows(): readonly Row[] {
+    return this.#window.concat(this.#waiting);
+  }
+
+  async route(rows: readonly Row[]): Promise<void> {
+    for (const row of rows) {
+      if (this.#record && row.stream !== this.#record.stream && this.#waiting.length < LOOKBEHIND) {
+        this.#waiting.push(row);
+        continue;
+      }
+      this.#window.push(row);
+      this.#windowChars += row.raw.length;
+      const loading = this.#routeRow(row);
+      if (loading) await loading;
+      if (!this.#record && this.#waiting.length > 0) await this.route(this.#waiting.splice(0));
+    }
+  }
+
+  /** The unclaimed rows that adapters can no longer reach. */
+  takeSettled(): Row[] {
+    if (this.#windowChars > LOOKBEHIND_CHARS) return this.#take(Math.ceil(this.#window.length / 2));
+    return this.#take(this.#window.length > 2 * LOOKBEHIND ? -LOOKBEHIND : 0);
+  }
+
+  /** All unclaimed rows outside an open record. */
+  takeReleasable(): Row[] {
+    const end = this.#record ? Math.max(0, this.#window.indexOf(this.#record.start)) : this.#window.length;
+    return this.#take(end).concat(this.#waiting.splice(0));
+  }
+
+  /** Ends the output. */
+  async finish(): Promise<{ rows: Row[]; reports: Report[] }> {
+    // The record may be the last thing on its stream, so its reader is asked about the waiting rows like any other.
+    while (this.#waiting.length > 0) {
+      this.#record = undefined;
+      await this.route(this.#waiting.splice(0));
+    }
+    const order = [...this.claimants];
+    const reports = [...this.#readers]
+      .sort(([a], [b]) => order.indexOf(a.name) - order.indexOf(b.name))
+      .flatMap(([, reader]) => reader.finish());
+    return { rows: this.#take(this.#window.length), reports };
+  }
+
+  #take(end: number): Row[] {
+    if (end === 0) return [];
+    const rows = this.#window.slice(0, end);
+    this.#window = this.#window.slice(end);
+    for (const row of rows) this.#windowChars -= row.raw.length;
+    return this.claimants.size > 0 ? rows.filter((row) => !row.claimed) : rows;
+  }
+
+  /** Returns a promise only when an adapter has to be loaded first, which keeps the usual row synchronous. */
+  #routeRow(row: Row): Promise<void> | undefined {
+    if (row.text.length > ADAPTER_LINE_CHARS || this.#diffs.takes(row)) return;
+    const recorder = this.#record?.entry;
+    if (recorder && (row.stream !== this.#record!.stream || this.#offer(recorder, row) || this.#record)) return;
+    const asked = this.#awake;
+    for (const entry of asked) if (entry !== recorder && (this.#offer(entry, row) || this.#record)) return;
+
+    const cued = (scanner ??= new CueScanner(ADAPTERS)).scan(row.text);
+    // A reader that this row has just sent to sleep is asked again, as the row may also start its next run.
+    const idle = cued?.filter((entry) => !this.#awake.includes(entry)) ?? [];
+    if (idle.every((entry) => this.#readers.has(entry))) return void this.#wake(idle, row);
+    return Promise.all(idle.map((entry) => this.#load(entry))).then(() => this.#wake(idle, row));
+  }
+
+  #wake(entries: AdapterEntry[], row: Row): void {
+    if (entries.length > 1) entries.sort((a, b) => this.#precedence(a) - this.#precedence(b));
+    for (const entry of entries) if (this.#offer(entry, row) || this.#record) return;
+    this.#diffs.open(row, () => this.#before(row));
+  }
+
+  #precedence(entry: AdapterEntry): number {
+    return this.#argumentsOf(entry) ? -1 : ADAPTERS.indexOf(entry);
+  }
+
+  #argumentsOf(entry: AdapterEntry): string[] | undefined {
+    return this.#calls.map((call) => toolArguments(entry, call)).find(Boolean);
+  }
+
+  #offer(entry: AdapterEntry, row: Row): boolean {
+    const reader = this.#readers.get(entry)!;
+    const claimed = reader.read(row);
+    if (claimed) this.#claim(entry, row);
+    const { state } = reader;
+    if (
+      state === "idle"
+        ? this.#awake.includes(entry)
+        : this.#awake[0] !== entry && (claimed || !this.#awake.includes(entry))
+    ) {
+      const others = this.#awake.filter((other) => other !== entry);
+      this.#awake = state === "idle" ? others : [entry, ...others];
+    }
+    if (state === "record") this.#record ??= { entry, stream: row.stream, start: row };
+    else if (this.#record?.entry === entry) this.#record = undefined;
+    return claimed;
+  }
+
+  #claim(entry: AdapterEntry, row: Row): void {
+    row.claimed = true;
+    this.claimants.add(entry.name);
+  }
+
+  async #load(entry: AdapterEntry): Promise<void> {
+    if (this.#readers.has(entry)) return;
+    const host: Host = {
+      args: this.#argumentsOf(entry),
+      before: () => this.#before(this.#window.at(-1)),
+      claim: (line) => this.#claim(entry, line as Row),
+    };
+    this.#readers.set(entry, (await entry.load()).createReader(host));
+  }
+
+  *#before(current: Row | undefined): Iterable<Row> {
+    for (let index = this.#window.length - 2; index >= 0; index--) {
+      const row = this.#window[index];
+      if (row.stream !== current!.stream) continue;
+      if (row.claimed) return;
+      yield row;
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import type { Piece, Row } from "./types.ts";
+
+/** A row that cartoon wrote, standing for the raw lines from `first`'s to `last`'s. */
+export function madeRow(text: string, first: Row, last: Row = first): Row {
+  const { stream } = first;
+  const range = { first: first.first, last: last.last };
+  return { stream, text, prefix: "", raw: "", ...range, kind: "edited", latin1: false, open: false, claimed: false };
+}
+
+/** A row as it is printed. */
+export function shownText(row: Row): string {
+  if (row.kind === "source") return row.raw;
+  return row.open ? row.prefix + row.text : `${row.prefix}${row.text}\n`;
+}
+
+export function rawText(row: Row): string {
+  return row.raw;
+}
+
+/** Joins rows into as few pieces as their streams and encodings allow. */
+export function toPieces(rows: readonly Row[], textOf: (row: Row) => string = shownText): Piece[] {
+  const pieces: Piece[] = [];
+  for (let start = 0, end = 0; start < rows.length; start = end) {
+    const { stream, latin1 } = rows[start];
+    let text = "";
+    for (; end < rows.length && rows[end].stream === stream && rows[end].latin1 === latin1; end++) {
+      text += textOf(rows[end]);
+    }
+    pieces.push({ stream, text, latin1 });
+  }
+  return pieces;
+}
+
+export function joinPieces(pieces: readonly Piece[]): string {
+  return pieces.map(({ text }) => text).join("");
+}

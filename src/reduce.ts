@@ -1,0 +1,63 @@
+import { describeCommand } from "./command/describe-command.ts";
+import { DEFAULT_SETTINGS } from "./pipeline/default-settings.ts";
+import { Pipeline } from "./pipeline/pipeline.ts";
+import { present } from "./pipeline/present.ts";
+import { joinPieces } from "./pipeline/row.ts";
+import type { Settings } from "./pipeline/types.ts";
+import type { Report } from "./report/types.ts";
+
+/** A finished run, and how to show it. */
+export interface ReduceInput extends Partial<Settings> {
+  /** What the command printed. */
+  text: string;
+  /** The command, as a shell string or an argument list. It marks viewers, and is a hint for the adapters. */
+  command?: string | readonly string[];
+  exitCode?: number;
+  /** The folder that paths are shown relative to. */
+  root?: string;
+  /** How the reader can get the whole text. With it, reports are cut to their default size and end with it. */
+  pointer?: string;
+}
+
+export interface ReduceResult {
+  /** What the agent should read. */
+  text: string;
+  /** False where the text came back as it was. */
+  changed: boolean;
+  reports: Report[];
+}
+
+const CHUNK_BYTES = 1 << 16;
+
+/**
+ * Reduces a command's output to what a coding agent needs. It touches no file and starts no process.
+ *
+ * @example
+ * ```ts
+ * const { text } = await reduce({ text: "retrying the upload\n".repeat(40), exitCode: 0 });
+ * if (text !== "retrying the upload (×40)\n") throw new Error(text);
+ * ```
+ */
+export async function reduce(input: ReduceInput): Promise<ReduceResult> {
+  const { text, command = [], exitCode, root, pointer, ...chosen } = input;
+  const { calls, viewer } = await describeCommand(command);
+  const given = Object.entries(chosen).filter(([, value]) => value !== undefined);
+  const settings = {
+    ...DEFAULT_SETTINGS,
+    source: viewer && !chosen.level,
+    ...Object.fromEntries(given),
+    holdAll: true,
+  };
+  const pipeline = await Pipeline.create(settings, { calls, root });
+  const bytes = Buffer.from(text);
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
+    await pipeline.push("stdout", bytes.subarray(at, at + CHUNK_BYTES));
+  }
+  const reading = await pipeline.close({ exit: exitCode });
+  const shown = await present({ ...reading, remarks: {}, pointer }, settings);
+  return {
+    text: shown === "original" ? text : joinPieces(shown),
+    changed: shown !== "original",
+    reports: reading.reports,
+  };
+}

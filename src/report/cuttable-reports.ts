@@ -1,0 +1,113 @@
+import { encode } from "@toon-format/toon";
+import type { Cuttable, Item } from "../budget/types.ts";
+import { clip } from "../text/clip.ts";
+import { plural } from "../text/plural.ts";
+import { commonFolder } from "./common-folder.ts";
+import { diagnosticTables } from "./diagnostic-tables.ts";
+import { failureTable } from "./failure-table.ts";
+import { headline } from "./headline.ts";
+import { normalize } from "./normalize.ts";
+import type { Caps, Table } from "./table.ts";
+import type { Report } from "./types.ts";
+
+/** A verbose run of this many tests or fewer was a selection, and names them. */
+const FEW_TESTS = 5;
+
+/** TOON would escape these, and an agent would then search for the wrong string. */
+const ESCAPED = /["\\\t]/;
+
+interface ShownNote extends Item {
+  text: string;
+}
+
+interface ShownRow extends Item {
+  cells: Record<string, string>;
+  notes: ShownNote[];
+  count: number;
+}
+
+/** Fields that are always shown, or a table that may be cut. */
+type Block = { fields: Record<string, unknown> } | { key: string; noun: string; rows: ShownRow[] };
+
+/** Normalized reports as one TOON document whose rows and evidence can be cut by importance. */
+export function cuttableReports(reports: readonly Report[], caps: Caps): Cuttable {
+  const used = new Map<string, number>();
+  // A strict decoder refuses a key that stands twice.
+  function unique(key: string): string {
+    used.set(key, (used.get(key) ?? 0) + 1);
+    return used.get(key) === 1 ? key : `${key}_${used.get(key)}`;
+  }
+
+  const blocks = reports.flatMap((whole): Block[] => {
+    const folder = commonFolder(whole);
+    const report = folder ? normalize(whole, folder) : whole;
+    const { passedNames = [], counts = {}, running } = report;
+    const fields: Record<string, unknown> = { [unique(report.tool)]: headline(report).toWellFormed() };
+    if (running) fields[unique("running")] = running.toWellFormed();
+    const selected = Object.values(counts).reduce((sum, count) => sum + count, 0) - (counts.deselected ?? 0);
+    if (passedNames.length > 0 && Math.max(passedNames.length, counts.passed ?? selected) <= FEW_TESTS) {
+      fields[unique("passed")] = passedNames;
+    }
+    if (folder) fields[unique("in")] = folder;
+    const tables = [failureTable(report.failures ?? [], caps), ...diagnosticTables(report.diagnostics ?? [], caps)];
+    return [
+      { fields },
+      ...tables.filter(({ rows }) => rows.length > 0)
+        .map((table) => ({ key: unique(`${table.noun}s`), noun: table.noun, rows: showRows(table, caps) })),
+    ];
+  });
+
+  return {
+    items: blocks.flatMap((block) => "rows" in block ? block.rows.flatMap((row) => [row, ...row.notes]) : []),
+    render: (
+      kept = () => true,
+    ) => [{ stream: "stdout", text: blocks.map((block) => renderBlock(block, kept)).join("") }],
+  };
+}
+
+function showRows({ rows, labelColumn, weight: top }: Table, caps: Caps): ShownRow[] {
+  const hasLoc = rows.some(({ loc }) => loc !== "");
+  const hasLabel = rows.some(({ label }) => label !== "");
+  const cell = (text: string) => clip(text, caps.lineChars).toWellFormed();
+  return rows.map(({ loc, label, msg, notes, count }, position) => {
+    // Later rows matter less, so that the first ones keep their evidence when there are very many.
+    const weight = top - 24 * position / (position + 30);
+    const verbatim = ESCAPED.test(msg);
+    const cells = {
+      ...hasLoc && { loc: cell(loc) },
+      ...hasLabel && { [labelColumn]: cell(label) },
+      msg: verbatim ? "below" : cell(msg),
+    };
+    const lines = [...verbatim ? [{ text: msg, discount: 0 }] : [], ...notes];
+    return {
+      cells,
+      count,
+      weight,
+      size: Object.values(cells).join().length,
+      notes: lines.map(({ text, discount }, index) => {
+        const shown = clip(text, caps.lineChars).replace(/\r\n?|[\n\u2028\u2029]/g, "\n  # ");
+        return {
+          text: `  # ${shown}`.trimEnd(),
+          weight: weight - discount - Math.min(index, 40) / 2,
+          size: shown.length,
+        };
+      }),
+    };
+  });
+}
+
+function renderBlock(block: Block, kept: (item: Item) => boolean): string {
+  if ("fields" in block) return `${encode(block.fields)}\n`;
+  const rows = block.rows.filter(kept);
+  const [header, ...encoded] = encode({ [block.key]: rows.map(({ cells }) => cells) }).split("\n");
+  const lines = rows.length > 0 ? [header] : [];
+  rows.forEach((row, index) => {
+    const notes = row.notes.filter(kept);
+    lines.push(encoded[index]);
+    for (const { text } of notes) lines.push(text);
+    if (notes.length < row.notes.length) lines.push(`  # … ${plural(row.notes.length - notes.length, "line")}`);
+  });
+  const left = block.rows.reduce((sum, row) => kept(row) ? sum : sum + row.count, 0);
+  if (left > 0) lines.push(`# … ${plural(left, `more ${block.noun}`)}`);
+  return `${lines.join("\n")}\n`;
+}

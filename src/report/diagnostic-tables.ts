@@ -1,0 +1,72 @@
+import { cluster, groupBy } from "./cluster.ts";
+import { excerpt } from "./excerpt.ts";
+import { countByFile, formatPlace, formatPlaces } from "./places.ts";
+import type { Caps, Table, TableRow } from "./table.ts";
+import type { Diagnostic } from "./types.ts";
+import { maskValues, valuesIn } from "./values.ts";
+
+const WEIGHTS = { error: 94, warning: 52, note: 40 };
+const DISCOUNT = { details: 10, places: 5 };
+
+/** With fewer messages of one shape, each is said in full. */
+const MIN_VARIANTS = 5;
+const PLACES_PER_LINE = 12;
+
+/** Errors, warnings and notes, each with one row for a message and all its places. */
+export function diagnosticTables(diagnostics: readonly Diagnostic[], caps: Caps): Table[] {
+  return (["error", "warning", "note"] as const).map((severity) => {
+    const ofSeverity = diagnostics.filter((diagnostic) => diagnostic.severity === severity);
+    const messages = [...groupBy(ofSeverity, (diagnostic) => `${diagnostic.code} ${wording(diagnostic)}`).values()];
+    const shapes = cluster(messages, [
+      { key: ([first]) => `${first.code} ${maskValues(wording(first))}`, min: MIN_VARIANTS },
+    ]);
+    const max = severity === "error" ? caps.errorPlaces : caps.warningPlaces;
+    const rows = shapes.map((variants) => toRow(variants, max, caps));
+    return { noun: severity, labelColumn: "code", weight: WEIGHTS[severity], rows };
+  });
+}
+
+function wording({ message, details }: Diagnostic): string {
+  return details?.length ? `${message}\n${details.join("\n")}` : message;
+}
+
+/** A row for messages of one shape. Each variant is the diagnostics that have the very same message. */
+function toRow(variants: Diagnostic[][], maxPlaces: number, caps: Caps): TableRow {
+  const [[first]] = variants;
+  const all = variants.flat();
+  const inCell = variants[0].length <= 4 ? variants[0] : [first];
+  const rest = [variants[0].slice(inCell.length), ...variants.slice(1)];
+  const more = all.length > inCell.length ? otherPlaces(rest, valuesIn(wording(first)), maxPlaces, caps) : [];
+  if (more.length > 0) more[0] = `+${all.length - inCell.length}: ${more[0]}`;
+  return {
+    loc: inCell.length > 1 ? formatPlaces(inCell) : formatPlace(first),
+    label: first.code ?? "",
+    msg: first.message,
+    count: all.length,
+    notes: [
+      ...excerpt(first.details ?? [], caps.details).map((text) => ({ text, discount: DISCOUNT.details })),
+      ...more.map((text, index) => ({ text, discount: DISCOUNT.places + 8 * index })),
+    ],
+  };
+}
+
+/** Each variant's places, after the values in which it differs from the row's message. */
+function otherPlaces(variants: Diagnostic[][], said: string[], max: number, caps: Caps): string[] {
+  const entries: string[] = [];
+  const unlisted: string[] = [];
+  // Each variant gets its share of the places, so that a frequent one does not hide the rare ones.
+  const share = Math.max(1, Math.floor(max / variants.filter(({ length }) => length > 0).length));
+  for (const variant of variants) {
+    const listed = entries.length < max ? variant.slice(0, share) : [];
+    for (const { file = "" } of variant.slice(listed.length)) unlisted.push(file);
+    if (listed.length === 0) continue;
+    const values = new Set(valuesIn(wording(listed[0])).filter((value, index) => value !== said[index]));
+    entries.push([formatPlaces(listed), ...values].join(" "));
+  }
+  if (unlisted.length > 0) entries.push(`… ${unlisted.length} more in ${countByFile(unlisted, caps.names)}`);
+  const lines: string[] = [];
+  for (let at = 0; at < entries.length; at += PLACES_PER_LINE) {
+    lines.push(entries.slice(at, at + PLACES_PER_LINE).join("; "));
+  }
+  return lines;
+}

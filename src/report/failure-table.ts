@@ -1,0 +1,99 @@
+import { cluster } from "./cluster.ts";
+import { excerpt, excerptDiff } from "./excerpt.ts";
+import { countByFile, formatPlace } from "./places.ts";
+import type { Caps, Note, Table, TableRow } from "./table.ts";
+import type { Failure } from "./types.ts";
+import { maskNumbers, maskValues } from "./values.ts";
+
+const DISCOUNT = { details: 6, members: 8, diff: 10, frames: 18, output: 26 };
+
+/** One row for each cause. */
+export function failureTable(failures: readonly Failure[], caps: Caps): Table {
+  const causes = new Map(failures.map((failure) => [failure, causeLines(failure).join("\n")]));
+  const at = (failure: Failure, text: string) => `${formatPlace(failure)} ${failure.phase} ${text}`;
+  const groups = cluster(failures, [
+    { key: (failure) => at(failure, causes.get(failure)!), min: 2 },
+    { key: (failure) => causes.get(failure)!, min: 4 },
+    { key: (failure) => at(failure, maskNumbers(causes.get(failure)!)), min: 3 },
+    { key: (failure) => at(failure, maskValues(causes.get(failure)!)), min: 4 },
+  ]);
+  // A cause that many tests meet at places of their own is still one cause.
+  const merged = cluster(groups, [{ key: (group) => sameCause(group, causes), min: 3 }]).map((parts) => parts.flat());
+  return { noun: "failure", labelColumn: "id", weight: 96, rows: merged.map((group) => toRow(group, caps)) };
+}
+
+function sameCause(group: Failure[], causes: Map<Failure, string>): string {
+  const cause = causes.get(group[0])!;
+  return group.every((failure) => causes.get(failure) === cause) ? cause : `${formatPlace(group[0])} ${cause}`;
+}
+
+function causeLines({ message, details = [], diff = [] }: Failure): string[] {
+  return [message, ...details, ...diff.filter((line) => /^[-+]/.test(line))];
+}
+
+function toRow(group: Failure[], caps: Caps): TableRow {
+  const [first] = group;
+  const notes = (lines: string[], discount: number): Note[] => lines.map((text) => ({ text, discount }));
+  const filled = (lines: string[] = []) => lines.filter((line) => line.trim() !== "");
+  return {
+    loc: formatPlace(first),
+    label: group.length > 1 ? `${group.length} tests` : nameOf(first, first),
+    msg: first.message,
+    count: group.length,
+    notes: [
+      ...notes(excerpt(filled(first.details), caps.details), DISCOUNT.details),
+      ...notes(excerptDiff(first.diff ?? [], caps.diff), DISCOUNT.diff),
+      ...notes(traceLines(first, group.length > 1, caps.frames), DISCOUNT.frames),
+      ...notes(excerpt(filled(first.output), caps.output), DISCOUNT.output),
+      ...notes(
+        group.length > 1 ? memberLines(group, caps) : first.phase ? [`in ${first.phase}`] : [],
+        DISCOUNT.members,
+      ),
+    ],
+  };
+}
+
+/** A test's name, with its file unless the row or the trace shows that. */
+function nameOf({ id, testFile }: Failure, shown: Failure): string {
+  const known = !testFile || testFile === shown.file || shown.frames?.some(({ file }) => file === testFile);
+  return known ? id : `${testFile} ${id}`.trim();
+}
+
+/** The callers of the failing place, innermost first. The test's own name is in the row already. */
+function traceLines(failure: Failure, shared: boolean, max: number): string[] {
+  const calls: { text: string; times: number }[] = [];
+  for (const [index, frame] of (failure.frames ?? []).entries()) {
+    if (index === 0 && formatPlace(frame) === formatPlace(failure)) continue;
+    const inTest = frame.file === failure.testFile && failure.id.includes(frame.name ?? "");
+    const text = frame.name && (shared || !inTest) ? `${formatPlace(frame)} ${frame.name}` : formatPlace(frame);
+    const again = calls.slice(-3).find((call) => call.text === text);
+    if (again) again.times++;
+    else calls.push({ text, times: 1 });
+  }
+  const texts = calls.map(({ text, times }) => times > 1 ? `${text} ×${times}` : text);
+  if (texts.length > max) texts.splice(Math.ceil(max / 2), texts.length - max, `… ${texts.length - max} frames`);
+  return texts.length > 0 ? [`at ${texts.join(" < ")}`] : [];
+}
+
+/** Who shares a cause: by name and with what sets each apart, then by file. */
+function memberLines(group: Failure[], caps: Caps): string[] {
+  const [first] = group;
+  const said = new Set([...causeLines(first), ...first.output ?? []]);
+  const ownLines = (failure: Failure) =>
+    [...causeLines(failure), ...failure.output ?? []].filter((line) => !said.has(line));
+  const name = (failure: Failure) =>
+    formatPlace(failure) === formatPlace(first) ? nameOf(failure, first) : `${formatPlace(failure)} ${failure.id}`;
+
+  const differing = group.filter((failure) => ownLines(failure).length > 0);
+  const few = group.length <= caps.names + 2;
+  const examples = few || differing.length <= caps.names ? differing : [...differing.slice(0, 4), differing.at(-1)!];
+  const exemplary = new Set(examples);
+  const alike = group.filter((failure) => !exemplary.has(failure));
+  const lead = first.phase ? `in ${first.phase}: ` : "";
+  const files = () => countByFile(group.map(({ testFile, file }) => testFile ?? file ?? ""), caps.names);
+  return [
+    few ? lead + alike.map(name).join(", ") : `${lead}${files()}; first ${first.id}`,
+    ...examples.map((failure) => `${name(failure)}: ${excerpt(ownLines(failure), caps.details / 6).join(" | ")}`),
+    ...differing.length > examples.length ? [`… ${differing.length - examples.length} more with other values`] : [],
+  ];
+}

@@ -1,0 +1,32 @@
+import { plural } from "../text/plural.ts";
+import type { Report } from "./types.ts";
+
+/** A run that took longer states its duration. */
+const LONG_SECONDS = 30;
+const BAD_COUNT = /^(?:fail|error|cancel|timed|crash|unexpected)/;
+
+/** A report's totals in one phrase. */
+export function headline(report: Report): string {
+  const { counts, verdict, unfinished, seconds = 0, failures = [], diagnostics = [] } = report;
+  const parts = Object.entries(counts ?? {}).filter(([, count]) => count > 0).map(([word, count]) =>
+    `${count} ${word}`
+  );
+  if (failures.length > 0 && !hasBadCount(report)) parts.unshift(plural(failures.length, "failure"));
+  for (const severity of parts.length > 0 ? [] : ["error", "warning", "note"]) {
+    const count = diagnostics.filter((diagnostic) => diagnostic.severity === severity).length;
+    if (count > 0) parts.push(plural(count, severity));
+  }
+  if (verdict) parts.unshift(verdict);
+  if (unfinished) parts.unshift("cut short");
+  const text = parts.join(", ") || (counts ? "0 tests" : "no findings");
+  return seconds >= LONG_SECONDS ? `${text} in ${Math.round(seconds)}s` : text;
+}
+
+function hasBadCount({ counts = {} }: Report): boolean {
+  return Object.entries(counts).some(([word, count]) => count > 0 && BAD_COUNT.test(word));
+}
+
+/** Whether a report gives a reason for a failing exit status. */
+export function explainsFailure(report: Report): boolean {
+  return Boolean(report.failures?.length || report.diagnostics?.some(({ severity }) => severity === "error"));
+}

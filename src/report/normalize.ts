@@ -1,0 +1,30 @@
+import { ownFrames } from "./own-frames.ts";
+import { shortenPath } from "./shorten-path.ts";
+import type { Diagnostic, Failure, Report } from "./types.ts";
+
+/** A report with short paths, only the project's own frames, a place for each failure, and no diagnostic twice. */
+export function normalize(report: Report, root: string | undefined): Report {
+  const paths = new Map<string, string>();
+  function short(path: string): string {
+    if (!paths.has(path)) paths.set(path, shortenPath(path, root));
+    return paths.get(path)!;
+  }
+
+  function normalizeFailure(failure: Failure): Failure {
+    const all = (failure.frames ?? []).map((frame) => ({ ...frame, file: short(frame.file) }));
+    const frames = ownFrames(all).map(({ file, line, name }) => ({ file, line, name }));
+    const testFile = failure.testFile && short(failure.testFile);
+    const stated = failure.file ? { file: short(failure.file), line: failure.line } : undefined;
+    // A place inside a library is of no use where the project's own frame is known.
+    const place = stated && (frames.length === 0 || ownFrames([stated]).length > 0) ? stated : frames[0];
+    return { ...failure, file: place?.file ?? testFile, line: place?.line, testFile, frames };
+  }
+
+  const diagnostics = new Map<string, Diagnostic>();
+  for (const diagnostic of report.diagnostics ?? []) {
+    const file = diagnostic.file && short(diagnostic.file);
+    const { line, column, code, message, details = [] } = diagnostic;
+    diagnostics.set(`${file}:${line}:${column}:${code}:${message}:${details}`, { ...diagnostic, file });
+  }
+  return { ...report, failures: report.failures?.map(normalizeFailure) ?? [], diagnostics: [...diagnostics.values()] };
+}

@@ -1,0 +1,21 @@
+import { groupBy } from "./cluster.ts";
+import type { Place } from "./types.ts";
+
+export function formatPlace({ file = "", line }: Place): string {
+  return line === undefined ? file : `${file}:${line}`;
+}
+
+/** Places with each file named once: `a.ts:3,9 b.ts:1`. */
+export function formatPlaces(places: readonly Place[]): string {
+  return [...groupBy(places, ({ file = "" }) => file)].map(([file, inFile]) => {
+    const lines = [...new Set(inFile.flatMap(({ line }) => line ?? []))];
+    return lines.length > 0 ? `${file}:${lines.join(",")}` : file;
+  }).join(" ");
+}
+
+/** How many there are in each file, for up to `max` files: `a.py 30, b.py 30`. */
+export function countByFile(files: readonly string[], max: number): string {
+  const groups = [...groupBy(files, (file) => file)];
+  const listed = groups.slice(0, max).map(([file, { length }]) => `${file} ${length}`.trim());
+  return [...listed, ...groups.length > max ? [`+${groups.length - max} files`] : []].join(", ");
+}

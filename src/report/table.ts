@@ -1,0 +1,46 @@
+/** A line of evidence under a row. */
+export interface Note {
+  text: string;
+  /** How much less it matters than its row. */
+  discount: number;
+}
+
+/** One cause, with its evidence. */
+export interface TableRow {
+  loc: string;
+  /** A failure's test, or a diagnostic's code. */
+  label: string;
+  msg: string;
+  notes: Note[];
+  /** How many failures or diagnostics it stands for. */
+  count: number;
+}
+
+export interface Table {
+  /** `failure`, `error`, `warning` or `note`. */
+  noun: string;
+  labelColumn: "id" | "code";
+  /** The importance of its first row. */
+  weight: number;
+  rows: TableRow[];
+}
+
+/** How much of each kind of evidence one row shows. */
+export interface Caps {
+  frames: number;
+  details: number;
+  diff: number;
+  output: number;
+  lineChars: number;
+  /** Tests that are named, and differing values that are shown, for one cause. */
+  names: number;
+  /** Places that are listed for one error, and for one warning. */
+  errorPlaces: number;
+  warningPlaces: number;
+}
+
+export function defaultCaps(frames: number): Caps {
+  return { frames, details: 30, diff: 40, output: 12, lineChars: 1000, names: 8, errorPlaces: 60, warningPlaces: 12 };
+}
+
+export const NO_CAPS = Object.fromEntries(Object.keys(defaultCaps(0)).map((key) => [key, Infinity])) as unknown as Caps;

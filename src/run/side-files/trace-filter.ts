@@ -1,0 +1,57 @@
+import type { Stream } from "../../pipeline/types.ts";
+
+type Consume = (stream: Stream, bytes: Buffer) => Promise<boolean>;
+
+/** An unfinished line waits this long for its end, in case it is a trace. */
+const WAIT_MS = 50;
+const MAX_TRACE_BYTES = 4096;
+
+/** Takes out the lines that a tool prints only because of an injected flag, before anything else sees them. */
+export class TraceFilter {
+  readonly #trace: RegExp;
+  readonly #marker: string;
+  readonly #consume: Consume;
+  readonly #unfinished = new Map<Stream, Buffer>();
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  /** Each trace matches `trace` and holds `marker`, the name of the side file's folder. */
+  constructor(trace: RegExp, marker: string, consume: Consume) {
+    this.#trace = trace;
+    this.#marker = marker;
+    this.#consume = consume;
+  }
+
+  write(stream: Stream, bytes: Buffer): Promise<boolean> {
+    const before = this.#unfinished.get(stream);
+    const all = before ? Buffer.concat([before, bytes]) : bytes;
+    const lineEnd = all.lastIndexOf(0x0a) + 1;
+    const end = all.length - lineEnd > MAX_TRACE_BYTES ? all.length : lineEnd;
+    this.#unfinished.delete(stream);
+    if (end < all.length) this.#unfinished.set(stream, all.subarray(end));
+    if (end > 0) this.#stopTimer();
+    if (this.#unfinished.size > 0) this.#timer ??= setTimeout(() => this.flush(), WAIT_MS);
+    return this.#consume(stream, this.#without(all.subarray(0, end)));
+  }
+
+  async flush(): Promise<void> {
+    this.#stopTimer();
+    const waiting = [...this.#unfinished];
+    this.#unfinished.clear();
+    await Promise.all(waiting.map(([stream, bytes]) => this.#consume(stream, bytes)));
+  }
+
+  #stopTimer(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+  }
+
+  #without(lines: Buffer): Buffer {
+    for (let at = lines.indexOf(this.#marker); at >= 0; at = lines.indexOf(this.#marker, at + 1)) {
+      const start = lines.lastIndexOf(0x0a, at) + 1;
+      const end = lines.indexOf(0x0a, at) + 1 || lines.length;
+      if (!this.#trace.test(lines.toString("utf8", start, end).replace(/\x1b\[[\d;]*m/g, "").trimEnd())) continue;
+      return Buffer.concat([lines.subarray(0, start), this.#without(lines.subarray(end))]);
+    }
+    return lines;
+  }
+}

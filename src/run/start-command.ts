@@ -1,0 +1,48 @@
+import { type ChildProcess, spawn, type StdioOptions } from "node:child_process";
+import { existsSync, statSync } from "node:fs";
+import { codeOf, messageOf } from "../text/message-of.ts";
+
+/** A command that could not be started, with the status that a shell gives it. */
+export class StartError extends Error {
+  readonly exit: number;
+
+  constructor(program: string, error: unknown) {
+    const code = codeOf(error);
+    const exists = program.includes("/") && existsSync(program);
+    const cause = code === "ENOENT"
+      ? exists ? "its interpreter was not found" : "command not found"
+      : exists && statSync(program).isDirectory()
+      ? "is a directory"
+      : code === "EACCES"
+      ? "permission denied"
+      : messageOf(error);
+    super(`${program}: ${cause}`);
+    this.exit = code === "ENOENT" ? 127 : 126;
+  }
+}
+
+/** Starts a command as a shell would. */
+export async function startCommand([program, ...args]: readonly string[], stdio: StdioOptions): Promise<ChildProcess> {
+  // Windows starts a .cmd launcher only through cmd.exe, with quoting of its own.
+  const start = process.platform === "win32" ? (await import("cross-spawn")).default as typeof spawn : spawn;
+  try {
+    if (program === "") throw Object.assign(new Error(), { code: "ENOENT" });
+    const child = start(program, args, { stdio });
+    if (child.pid !== undefined) return child;
+    throw await new Promise((resolve) => child.on("error", resolve));
+  } catch (error) {
+    const code = codeOf(error);
+    // A shell runs a script that has no #! line. It also tells a file on the PATH that is not executable from none.
+    if (code === "ENOEXEC") return startCommand(["/bin/sh", "-c", 'exec "$@"', "cartoon", program, ...args], stdio);
+    throw new StartError(program, code === "ENOENT" && isOnPath(program) ? { code: "EACCES" } : error);
+  }
+}
+
+function isOnPath(program: string): boolean {
+  const isPlainFile = (path: string) =>
+    ((statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o170111) === 0o100000;
+  return program !== "" && !program.includes("/") &&
+    (process.env.PATH ?? "").split(":").some((folder) =>
+      existsSync(`${folder}/${program}`) && isPlainFile(`${folder}/${program}`)
+    );
+}

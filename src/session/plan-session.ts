@@ -1,0 +1,31 @@
+import { describeCommand } from "../command/describe-command.ts";
+import { loadConfig } from "../config/load-config.ts";
+import { type Overrides, resolveSettings } from "../config/resolve-settings.ts";
+import type { Entrance } from "../store/runs.ts";
+import type { SessionOptions } from "./session.ts";
+
+export interface SessionRequest {
+  entrance: Entrance;
+  /** A shell string or an argument list. */
+  command: string | readonly string[];
+  cwd?: string;
+  tags?: string[];
+  overrides?: Overrides;
+}
+
+/** Looks at the command and the configuration, and works out how the run is to be shown. */
+export async function planSession(request: SessionRequest): Promise<SessionOptions> {
+  const { entrance, cwd = workingFolder(), tags = [], overrides = {} } = request;
+  const command = await describeCommand(request.command);
+  const config = await loadConfig(cwd);
+  return { entrance, command, cwd, tags, config, settings: resolveSettings(config, command, overrides) };
+}
+
+/** A command still runs in a folder that has been deleted. */
+function workingFolder(): string {
+  try {
+    return process.cwd();
+  } catch {
+    return process.env.PWD ?? "/";
+  }
+}

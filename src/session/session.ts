@@ -1,0 +1,137 @@
+import type { CommandFacts } from "../command/describe-command.ts";
+import type { Config } from "../config/types.ts";
+import { isReleasable } from "../pipeline/default-settings.ts";
+import type { Pipeline } from "../pipeline/pipeline.ts";
+import type { Ending, Piece, Settings, Stream } from "../pipeline/types.ts";
+import type { Report } from "../report/types.ts";
+import { messageOf } from "../text/message-of.ts";
+import { Recorder, type RecorderOptions } from "./recorder.ts";
+
+/** Where a session's output goes. */
+export interface Sink {
+  write(stream: Stream, bytes: Buffer): Promise<void>;
+  /** A line of cartoon's own, for stderr. */
+  notice(text: string): Promise<void>;
+}
+
+export interface SessionOptions extends RecorderOptions {
+  command: CommandFacts;
+  config: Config;
+  settings: Settings;
+  /** Output passes as it comes. */
+  live?: boolean;
+}
+
+/** What is known of a run beyond its output. */
+export interface Closing {
+  ending: Ending;
+  /** Adds what side files say to the reports from the text. */
+  complete?(reports: Report[], notices: string[]): Promise<Report[]>;
+  /** Lines after the report. Where the original goes out instead, they become notices. */
+  remarks?: Record<string, string>;
+  notices?: string[];
+}
+
+/**
+ * One run's way from captured bytes to print, archive and ledger. It is the same for all entrances. Whatever goes
+ * wrong in it, the output still arrives.
+ */
+export class Session {
+  readonly recorder: Recorder;
+  readonly #options: SessionOptions;
+  readonly #sink: Sink;
+  #pipeline: Pipeline | undefined;
+  #live: boolean;
+  #released = false;
+  /** The two streams and the timers take turns. */
+  #turn: Promise<void> = Promise.resolve();
+
+  constructor(options: SessionOptions, sink: Sink) {
+    const { command, settings, live } = options;
+    this.#options = options;
+    this.#sink = sink;
+    this.recorder = new Recorder(options);
+    const shownAsIs = Boolean(settings.source) && isReleasable(settings);
+    this.#live = Boolean(live) || shownAsIs || (command.reduced && settings.format === "auto");
+  }
+
+  /** Whether there is output that has not been printed. */
+  get holding(): boolean {
+    return !this.#live && Boolean(this.#pipeline?.holding);
+  }
+
+  write(stream: Stream, bytes: Buffer): Promise<void> {
+    return this.#inTurn(async () => {
+      this.recorder.capture(stream, bytes, !this.#live);
+      if (this.#live) return await this.#print(stream, bytes);
+      await this.#release(await (this.#pipeline ?? await this.#openPipeline()).push(stream, bytes));
+    });
+  }
+
+  /** Prints the text that no adapter has recognised. */
+  release(): Promise<void> {
+    return this.#inTurn(async () => this.holding ? await this.#release(await this.#pipeline!.release()) : undefined);
+  }
+
+  /** Stops holding anything if the command is waiting for a person. */
+  yieldToUser(): Promise<void> {
+    const waits = () => this.holding && isReleasable(this.#options.settings) && this.#pipeline!.awaitsUser;
+    return this.#inTurn(async () => waits() ? await this.#goLive() : undefined);
+  }
+
+  /** Prints the rest and records the run. Resolves to whether the output differs from the command's own. */
+  async finish(closing: Closing): Promise<boolean> {
+    const notices = [...closing.notices ?? []];
+    let adapters: string[] = [];
+    let changed = false;
+    await this.#inTurn(async () => {
+      if (this.#live || (!this.#pipeline && !closing.complete && this.#options.settings.format === "auto")) return;
+      const { conclude } = await import("./conclude.ts");
+      const reading = await (this.#pipeline ?? await this.#openPipeline()).close(closing.ending);
+      notices.push(...reading.notices);
+      const shown = await conclude({ ...reading, notices }, closing, this.#options, this.recorder);
+      adapters = reading.adapters;
+      changed = shown !== "original";
+      await (shown === "original" ? this.#replay() : this.#release(shown));
+    });
+    if (!changed) notices.push(...Object.entries(closing.remarks ?? {}).map(([key, text]) => `${key}: ${text}`));
+    notices.push(...await this.recorder.close(closing.ending, adapters, !this.#released));
+    for (const notice of notices) await this.#sink.notice(notice);
+    return this.#released;
+  }
+
+  #inTurn(step: () => Promise<void>): Promise<void> {
+    return this.#turn = this.#turn.then(step).catch(async (error) => {
+      await this.#goLive();
+      await this.#sink.notice(`the output is shown as it was: ${messageOf(error)}`);
+    });
+  }
+
+  async #openPipeline(): Promise<Pipeline> {
+    const { Pipeline } = await import("../pipeline/pipeline.ts");
+    const { settings, command, cwd } = this.#options;
+    return this.#pipeline = await Pipeline.create(settings, { calls: command.calls, root: cwd });
+  }
+
+  async #goLive(): Promise<void> {
+    this.#live = true;
+    const rest = this.#released ? this.#pipeline?.abandon() : undefined;
+    await (rest ? this.#release(rest) : this.#replay());
+  }
+
+  async #replay(): Promise<void> {
+    for (const { stream, bytes } of this.recorder.spool.replay()) await this.#print(stream, bytes);
+  }
+
+  async #release(pieces: readonly Piece[]): Promise<void> {
+    for (const { stream, text, latin1 } of pieces) {
+      this.#released = true;
+      await this.#print(stream, Buffer.from(text, latin1 ? "latin1" : "utf8"));
+    }
+  }
+
+  #print(stream: Stream, bytes: Buffer): Promise<void> {
+    this.recorder.printed(bytes);
+    return this.#sink.write(stream, bytes);
+  }
+}

@@ -1,0 +1,106 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Stream } from "../pipeline/types.ts";
+import { type StateFolder, stateFolders } from "./state-folders.ts";
+
+export const ARCHIVE_VERSION = 1;
+
+/** How the output reached cartoon. */
+export type Entrance = "run" | "ingest" | "hook" | "mcp";
+
+/** Where a log that was too large lost its middle. */
+export interface Gap {
+  /** The line of the file that marks it. */
+  marker: number;
+  /** The number, in the whole output, of the line after the marker. */
+  resumes: number;
+}
+
+/** A run's `meta.json`. */
+export interface RunMeta {
+  version: number;
+  entrance: Entrance;
+  command: string;
+  cwd: string;
+  tags: string[];
+  /** Milliseconds since 1970. */
+  started: number;
+  pid: number;
+  /** Absent while it runs, and for good if cartoon was killed. */
+  ms?: number;
+  exit?: number;
+  signal?: string;
+  gaps?: Partial<Record<Stream, Gap>>;
+}
+
+export interface StoredRun {
+  id: string;
+  folder: string;
+}
+
+/** The numbers of the runs in a place, newest first. The Rust cartoon's folders have other names. */
+export function runNumbers({ path }: StateFolder): number[] {
+  return readdirSync(join(path, "runs")).filter((name) => /^[1-9]\d{0,11}$/.test(name)).map(Number).sort((a, b) =>
+    b - a
+  );
+}
+
+export function storedRun({ path, idPrefix }: StateFolder, number: number): StoredRun {
+  return { id: idPrefix + number, folder: join(path, "runs", String(number)) };
+}
+
+export function logPath({ folder }: StoredRun, stream: Stream): string {
+  return join(folder, `${stream}.log`);
+}
+
+/** Undefined where the file is missing or damaged. */
+export function readMeta({ folder }: StoredRun): RunMeta | undefined {
+  try {
+    const meta = JSON.parse(readFileSync(join(folder, "meta.json"), "utf8"));
+    return meta.version >= 1 && typeof meta.command === "string" && Array.isArray(meta.tags) ? meta : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function isRunning({ ms, pid }: RunMeta): boolean {
+  try {
+    return ms === undefined && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+function numbersIn(place: StateFolder): number[] {
+  try {
+    return runNumbers(place);
+  } catch {
+    return [];
+  }
+}
+
+/** Every archived run that can be read, newest first. Each is read only when it is reached. */
+export function* listRuns(): Generator<StoredRun & { meta: RunMeta }> {
+  const places = stateFolders().map(function* (place) {
+    for (const number of numbersIn(place)) {
+      const run = storedRun(place, number);
+      const meta = readMeta(run);
+      if (meta) yield { ...run, meta };
+    }
+  });
+  yield* places.length === 1
+    ? places[0]
+    : places.flatMap((runs) => [...runs]).sort((a, b) => b.meta.started - a.meta.started);
+}
+
+/** The run with this id. Throws an error that says whether it was pruned or never was. */
+export function findRun(id: string): StoredRun {
+  const [, idPrefix, digits] = /^(t?)([1-9]\d*)$/.exec(id) ?? [];
+  const place = stateFolders().find((place) => place.idPrefix === idPrefix);
+  const numbers = place ? numbersIn(place) : [];
+  if (numbers.includes(Number(digits))) return storedRun(place!, Number(digits));
+  if (Number(digits) < numbers[0]) {
+    throw new Error(`run ${id} was pruned; keep_runs and max_archive_mb set how much is kept`);
+  }
+  throw new Error(`there is no run ${id}; cartoon logs lists them`);
+}

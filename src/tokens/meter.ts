@@ -1,0 +1,49 @@
+import { countTokens, estimateTokens, EXACT_LIMIT, type Tokenizer } from "./count-tokens.ts";
+
+/** How much text there was. */
+export interface Amount {
+  tokens: number;
+  chars: number;
+  lines: number;
+  /** The tokens were not counted exactly. */
+  estimated: boolean;
+}
+
+/** Measures bytes as they pass, in flat memory. Past `EXACT_LIMIT`, a byte counts as a character. */
+export class Meter {
+  newlines = 0;
+  readonly #start: Buffer[] = [];
+  #bytes = 0;
+  #openLine = false;
+
+  add(bytes: Buffer): void {
+    if (bytes.length === 0) return;
+    if (this.#bytes <= EXACT_LIMIT) this.#start.push(bytes.subarray(0, EXACT_LIMIT));
+    this.#bytes += bytes.length;
+    this.newlines += countNewlines(bytes);
+    this.#openLine = bytes.at(-1) !== 0x0a;
+  }
+
+  /** The first megabyte or so. */
+  start(): string {
+    return Buffer.concat(this.#start).toString();
+  }
+
+  read(tokenizer: Tokenizer): Amount {
+    const text = this.start();
+    const whole = this.#bytes <= EXACT_LIMIT;
+    const approx = tokenizer === "approx";
+    return {
+      tokens: approx ? Math.ceil(this.#bytes / 4) : whole ? countTokens(text) : estimateTokens(text, this.#bytes),
+      chars: whole ? text.length : this.#bytes,
+      lines: this.newlines + Number(this.#openLine),
+      estimated: approx || !whole,
+    };
+  }
+}
+
+export function countNewlines(bytes: Buffer): number {
+  let count = 0;
+  for (let at = bytes.indexOf(0x0a); at >= 0; at = bytes.indexOf(0x0a, at + 1)) count++;
+  return count;
+}

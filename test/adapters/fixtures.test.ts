@@ -1,0 +1,94 @@
+// What holds for every recorded run. CASES=pytest,ruff/clean picks some.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { decode } from "@toon-format/toon";
+import { loadCases, PROJECT_ROOT } from "../../scripts/fixtures/cases.ts";
+import { missingFacts, recordedOutput, reduceCase } from "../../scripts/fixtures/reduce-case.ts";
+import { describeCommand } from "../../src/command/describe-command.ts";
+import { DEFAULT_SETTINGS } from "../../src/pipeline/default-settings.ts";
+import { Router } from "../../src/pipeline/router.ts";
+import { LineSplitter } from "../../src/pipeline/line-splitter.ts";
+import { cuttableReports } from "../../src/report/cuttable-reports.ts";
+import { explainsFailure } from "../../src/report/headline.ts";
+import { defaultCaps } from "../../src/report/table.ts";
+
+const FOREIGN = "zebra: the mirror at 10.1.2.3 is stale";
+const SAMPLES = 12;
+
+/** Up to SAMPLES evenly spread items. CASES tries them all. */
+function sample(items) {
+  const step = process.env.CASES ? 1 : Math.ceil(items.length / SAMPLES);
+  return items.filter((_, index) => index % Math.max(step, Math.ceil(items.length / 300)) === 0);
+}
+
+/** The line numbers before which no adapter is inside a record. */
+async function pointsBetweenRecords(fixture, lines) {
+  const router = new Router((await describeCommand(fixture.command)).calls);
+  const splitter = new LineSplitter("stdout");
+  const points = [];
+  for (const [index, line] of lines.entries()) {
+    if (!router.inRecord) points.push(index);
+    await router.route(splitter.push(Buffer.from(line)));
+  }
+  return points;
+}
+
+for (const fixture of loadCases(process.env.CASES?.split(","))) {
+  const raw = recordedOutput(fixture);
+  const lines = raw.split(/(?<=\n)/);
+  const test = (name, body) => Deno.test(`${fixture.name}: ${name}`, body);
+
+  test("gives the expected report, with every fact", async () => {
+    const { text } = await reduceCase(fixture);
+    assert.equal(text, readFileSync(`${fixture.folder}/expected.txt`, "utf8"));
+    assert.ok(fixture.facts.length > 0);
+    assert.deepEqual(missingFacts(fixture.facts, text), []);
+    assert.deepEqual((fixture.absent ?? []).filter((noise) => text.includes(noise)), []);
+    assert.doesNotMatch(raw, /\/root\/|\/tmp\/(?:wt|case-)|\/work\/main/);
+  });
+
+  test("keeps the facts behind a launcher, and reads CRLF and CI timestamps alike", async () => {
+    assert.deepEqual(missingFacts(fixture.facts, (await reduceCase(fixture, { command: "./check.sh" })).text), []);
+    const { reports } = await reduceCase(fixture);
+    assert.deepEqual((await reduceCase(fixture, { text: raw.replaceAll("\n", "\r\n") })).reports, reports);
+    if (raw.includes("\r")) return;
+    const stamped = lines.map((line) => `2027-01-02T10:00:00.0000000Z ${line}`).join("");
+    assert.deepEqual((await reduceCase(fixture, { text: stamped })).reports, reports);
+  });
+
+  test("decodes strictly, and holds the same data as TOON and as JSON", async () => {
+    const { reports } = await reduceCase(fixture);
+    const [{ text }] = cuttableReports(reports, defaultCaps(DEFAULT_SETTINGS.traceLines)).render();
+    const decoded = decode(text, { strict: true });
+    for (const { tool } of reports) assert.equal(typeof decoded[tool], "string");
+    const json = JSON.parse((await reduceCase(fixture, { format: "json" })).text);
+    assert.deepEqual(decode((await reduceCase(fixture, { format: "toon" })).text, { strict: true }), json);
+    assert.equal(json.exit, fixture.exit);
+    assert.ok(
+      !JSON.stringify(json.reports.map(({ failures }) => failures.map(({ file }) => file))).includes(
+        `"${PROJECT_ROOT}/`,
+      ),
+    );
+  });
+
+  test("keeps a foreign line between records", async () => {
+    for (const point of sample(await pointsBetweenRecords(fixture, lines))) {
+      const { text } = await reduceCase(fixture, { text: lines.toSpliced(point, 0, `${FOREIGN}\n`).join("") });
+      assert.ok(text.includes(FOREIGN), `lost before line ${point + 1}`);
+    }
+  });
+
+  test("never reads as a success when cut short", async () => {
+    for (const end of sample([...lines.keys()])) {
+      const { text, changed, reports } = await reduceCase(fixture, {
+        text: lines.slice(0, end + 1).join(""),
+        exitCode: 1,
+      });
+      const noReport = !changed || reports.length === 0;
+      assert.ok(
+        noReport || reports.some(explainsFailure) || /^exit: 1$/m.test(text),
+        `cut after line ${end + 1}:\n${text}`,
+      );
+    }
+  });
+}

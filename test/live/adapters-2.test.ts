@@ -1,0 +1,3 @@
+import { testLiveCases } from "../helpers/live-cases.ts";
+
+testLiveCases(1);
