@@ -1,0 +1,128 @@
+import type { Host, Line, Reader } from "../types.ts";
+import { BlockReader } from "./block-reader.ts";
+import { type ErrorText, readError } from "./error/read-error.ts";
+import { parseSeconds } from "./seconds.ts";
+
+const BANNER = /^bun test v\d/;
+const FILE = /^(?:::group::)?(\S.*\.[cm]?[jt]sx?):$/;
+const RESULT = /^(\((?:pass|fail|skip|todo)\)|[✓✗»✎]) (.*)$/;
+const ERROR_START = /^ {0,6}\d+ \| |^(?:error|\w*Error): /;
+const RULE = /^-{31}$/;
+const RECAP = /^\d+ tests? (?:skipped|todo|failed):$/;
+const TOTAL =
+  /^ {1,8}(\d+) (pass|fail|skip|todo|errors?|filtered out|expect\(\) calls|snapshots?, \d+ expect\(\) calls)$/;
+const END = /^Ran \d+ tests? across \d+ files?\. \[([\d.]+m?s)\]$/;
+const REASON = /^ {2}\^ (this test .*|a \w+(?:\/\w+)? hook .*)$/;
+
+export function createReader(host: Host): Reader {
+  return new BunReader(host);
+}
+
+/** Bun prints a test's error first and its name afterwards. */
+class BunReader extends BlockReader {
+  protected readonly tool = "bun_test";
+  #file: string | undefined;
+  #error: ErrorText | undefined;
+  #inRecap = false;
+  #afterBlank = false;
+  #totals: [Line, string, number][] = [];
+
+  protected readLine(line: Line): boolean {
+    const { text } = line;
+    const afterBlank = this.#afterBlank;
+    this.#afterBlank = text === "";
+    if (BANNER.test(text)) return this.inRun();
+    // The banner is on stdout, and may come after the results or not at all.
+    if (!this.awake && !(/^\((?:pass|fail)\) .* \[[\d.]+m?s\]$/.test(text) && this.inRun())) return false;
+    const result = RESULT.exec(text);
+    if (result) return this.#inRecap || this.#readResult(result[1], result[2].replace(/ \[[\d.]+m?s\]$/, ""));
+    if (text === "" || text === "::endgroup::") return true;
+    const total = TOTAL.exec(text);
+    if (total && (afterBlank || this.#totals.length > 0)) {
+      this.#totals.push([line, total[2], Number(total[1])]);
+      return false;
+    }
+    const end = END.exec(text);
+    if (end && this.#totals.length > 0) return this.#close(end[1]);
+    if (RECAP.test(text)) return this.#inRecap = true;
+    const file = afterBlank || !this.#file ? FILE.exec(text)?.[1] : undefined;
+    if (file) {
+      this.#keepAsLog();
+      this.run.running = this.#file = file;
+      return true;
+    }
+    return this.#readError(line);
+  }
+
+  #readError(line: Line): boolean {
+    const { text } = line;
+    const reason = REASON.exec(text)?.[1];
+    const last = this.run.failures.at(-1);
+    if (reason && last) {
+      if (last.message === "failed") last.message = reason;
+      else (last.details ??= []).push(reason);
+      return true;
+    }
+    if (text === "# Unhandled error between tests") {
+      let rules = 0;
+      return this.openBlock(line, (text) => RULE.test(text) && ++rules === 2 ? "last" : true, (block) => {
+        const error = readBunError(block.filter((text) => !RULE.test(text)));
+        this.run.failures.push({ ...error, id: "", testFile: this.#file });
+      });
+    }
+    if (!this.#file || !ERROR_START.test(text)) return false;
+    const holds = (text: string) => !RESULT.test(text) && !TOTAL.test(text) && !text.startsWith("# Unhandled error");
+    return this.openBlock(line, holds, (body) => {
+      this.#keepAsLog();
+      this.#error = readBunError([text, ...body]);
+      this.#afterBlank = body.at(-1) === "";
+    });
+  }
+
+  #readResult(mark: string, id: string): true {
+    this.#totals = [];
+    if (mark === "(fail)" || mark === "✗") {
+      this.run.failures.push({ message: "failed", ...this.#error, id, testFile: this.#file });
+      this.#error = undefined;
+    } else if (mark === "(pass)" || mark === "✓") this.run.passed(id);
+    this.#keepAsLog();
+    return true;
+  }
+
+  /** An error that no failure follows was logged by a test. */
+  #keepAsLog(): void {
+    if (!this.#error) return;
+    const { message, details = [], diff = [], frames = [] } = this.#error;
+    const { file = this.#file, line } = frames[0] ?? {};
+    this.run.logs.push({ file, line, lines: [message].concat(details, diff), warning: true, attributed: false });
+    this.#error = undefined;
+  }
+
+  #close(duration: string): true {
+    const counts: Record<string, number> = {};
+    for (const [line, word, count] of this.#totals.splice(0)) {
+      this.host.claim(line);
+      if (!word.endsWith("calls")) counts[word] = count;
+    }
+    Object.assign(this.run, { counts, seconds: parseSeconds(duration) });
+    this.#inRecap = this.awake = false;
+    return true;
+  }
+
+  protected override endRun(): void {
+    this.#keepAsLog();
+    this.#file = undefined;
+    super.endRun();
+  }
+}
+
+/** Puts a diff's legend before it, where the other runners have it. */
+function readBunError(body: readonly string[]): ErrorText {
+  const legend = body.findIndex((text) => /^- Expected +- \d+$/.test(text));
+  const matcher = body.findLastIndex((text, index) => index < legend && text.startsWith("error: "));
+  const lines = matcher < 0
+    ? body
+    : body.toSpliced(legend, 2).toSpliced(matcher + 1, 0, ...body.slice(legend, legend + 2));
+  const error = readError(lines);
+  return { ...error, message: error.message.replace(/^error: /, "") };
+}

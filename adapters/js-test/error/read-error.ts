@@ -1,0 +1,96 @@
+import { dedent } from "../../helpers/dedent.ts";
+import type { Failure, Frame } from "../../types.ts";
+import { indentOf } from "../indentation.ts";
+import { splitDiff, statesValues } from "./diff.ts";
+import { withoutExcerpts } from "./excerpts.ts";
+import { isFrame, parseFrame } from "./frame.ts";
+import { splitProperties, tellingProperties } from "./properties.ts";
+
+export type ErrorText = Omit<Failure, "id">;
+
+const CAUSE = /^\s*(?:Caused by:|\[cause\]:|Cause:$)/;
+const MAX_CAUSES = 10;
+/** Parts of a first line that are the same for every failed assertion. */
+const BOILERPLATE =
+  /^AssertionError(?: \[ERR_ASSERTION\])?: (?=\S)|^Error: (?=expect\()| \/\/ (?:Object\.is equality|deep equality|indexOf)$/g;
+const HINT = new RegExp(
+  "^(?:" + [
+    "Add a timeout value to this test to increase the timeout",
+    "If this is a long-running (?:test|hook), pass a timeout value",
+    "This error was not caught from a test and caused the test runner to fail",
+    "It most likely originated from a dangling promise",
+    "- .*[\\\\/]node_modules[\\\\/]\\S+$",
+  ].join("|") + ")",
+);
+
+/** Reads an error as JavaScript runtimes and test runners print it: message, diff, frames, properties and causes. */
+export function readError(printed: readonly string[], depth = 0): ErrorText {
+  const lines = dedent(printed);
+  const { text, frames, properties, cause } = takeApart(lines, depth < MAX_CAUSES);
+  const { text: prose, legend, diff } = splitDiff(text);
+  const [first = "", ...rest] = dedent(prose.filter((line) => line.trim() !== "" && !HINT.test(line)));
+  const message = first.trim().replace(BOILERPLATE, "");
+  const details = withoutRestatedValues(message, dedent(rest)).concat(tellingProperties(properties, text.join("\n")));
+  if (legend) details.push(legend);
+  const error = { message, details, diff, frames };
+  return cause ? withCause(error, cause, depth) : error;
+}
+
+function takeApart(lines: string[], withCauses: boolean) {
+  let properties = new Map<string, string[]>();
+  let cause: string[] | undefined;
+  const firstFrame = lines.findIndex(isFrame);
+  const opening = lines.findIndex((line) => line.endsWith(" {") && isFrame(line));
+  const causeAt = lines.findIndex((line, index) => index > Math.max(0, firstFrame) && CAUSE.test(line));
+  let own = lines;
+  if (opening >= 0 && (causeAt < 0 || opening < causeAt) && lines.at(-1)!.trim() === "}") {
+    own = lines.slice(0, opening + 1);
+    properties = splitProperties(dedent(lines.slice(opening + 1, -1)));
+    if (withCauses) cause = properties.get("[cause]");
+    if (cause) properties.delete("[cause]");
+    for (const [key, value] of properties) properties.set(key, value.filter((line) => parseFrame(line) !== null));
+  } else if (causeAt >= 0 && withCauses) {
+    own = lines.slice(0, causeAt);
+    cause = lines.slice(causeAt);
+  }
+  // What looks like a frame or an excerpt above a diff's last change is one of the compared lines.
+  const compared = own.some((line) => /^\s*\+ (?:Received|actual -|expected -)/.test(line))
+    ? own.findLastIndex((line) => /^[-+]/.test(line)) + 1
+    : 0;
+  const text = own.slice(0, compared);
+  const frames: Frame[] = [];
+  for (const line of withoutExcerpts(own.slice(compared))) {
+    const frame = parseFrame(line);
+    if (frame) frames.push(frame);
+    else if (frame === undefined) text.push(line);
+  }
+  return { text, frames, properties, cause };
+}
+
+function withoutRestatedValues(message: string, details: string[]): string[] {
+  const values = details.map((line) => /^(?:Expected|Received): (.*)$/.exec(line)?.[1]);
+  return values.length === 2 && statesValues(message, values) ? [] : details;
+}
+
+/** Adds a cause's message to the details, and its frames, up to where the two traces meet, to the frames. */
+function withCause(error: ErrorText, [head, ...body]: string[], depth: number): ErrorText {
+  const label = CAUSE.exec(head)![0].trim();
+  const start = head.slice(indentOf(head) + label.length).trim();
+  const cause = readError(start ? [start, ...body] : body, depth + 1);
+  const { frames = [], details = [] } = error;
+  // Jest wraps what is not an Error in one that has the same message and no frame of the project.
+  if (cause.message === error.message) return { ...error, frames: cause.frames!.concat(frames) };
+  const known = new Set(frames.map(({ file, line }) => `${file}:${line}`));
+  const [thrown] = frames;
+  const inner = cause.frames!.filter(({ file, line, name }, index) =>
+    !known.has(`${file}:${line}`) && !(index > 0 && name && name === thrown?.name && file === thrown.file)
+  );
+  return {
+    ...error,
+    file: thrown?.file,
+    line: thrown?.line,
+    details: details.concat(`${label} ${cause.message}`, cause.details!, error.diff ? cause.diff ?? [] : []),
+    diff: error.diff ?? cause.diff,
+    frames: inner.concat(frames),
+  };
+}

@@ -1,0 +1,50 @@
+import { dedent } from "../helpers/dedent.ts";
+import type { Failure, Frame } from "../types.ts";
+import { withoutExcerpts } from "./error/excerpts.ts";
+import { isFrame, parseFrame } from "./error/frame.ts";
+import type { Log } from "./test-run.ts";
+
+const DEPENDENCY = /node_modules|^node:/;
+
+/**
+ * Reads what Jest prints for one console call. Jest tells the file and not the test, so the log goes with the next
+ * failure below the call, and says where it was written.
+ */
+export function readJestLog(method: string, body: string[], failuresFor: (frames: Frame[]) => Failure[]): Log {
+  const printed = withoutExcerpts(body);
+  const end = printed.findLastIndex((line) => line.trim() !== "") + 1;
+  let start = end;
+  while (start > 0 && isFrame(printed[start - 1])) start--;
+  const frames = printed.slice(start, end).flatMap((line) => parseFrame(line) ?? []);
+  const origin = frames.find(({ file }) => !DEPENDENCY.test(file));
+  const lines = dedent(printed.slice(0, start)).filter((line) => {
+    const frame = parseFrame(line);
+    return frame === undefined ? line.trim() !== "" : frame !== null && !DEPENDENCY.test(frame.file);
+  });
+  return {
+    file: origin?.file,
+    line: origin?.line,
+    lines,
+    warning: /^(?:warn|error|assert)$/.test(method),
+    attributed: true,
+    owner: () => nextBelow(failuresFor(frames), frames),
+    asOutput({ testFile }) {
+      if (!origin) return lines;
+      const place = origin.file === testFile ? `line ${origin.line}` : `${origin.file}:${origin.line}`;
+      return [`${place}: ${lines[0] ?? ""}`, ...lines.slice(1)];
+    },
+  };
+}
+
+/** A file's failures are in the order of its tests, so this is a binary search. */
+function nextBelow(failures: readonly Failure[], frames: readonly Frame[]): Failure | undefined {
+  const lineIn = (trace: readonly Frame[] = []) => trace.findLast(({ file }) => file === failures[0]?.testFile)?.line;
+  const called = lineIn(frames) ?? 0;
+  let low = 0;
+  for (let high = failures.length - 1; low < high;) {
+    const middle = (low + high) >> 1;
+    if ((lineIn(failures[middle].frames) ?? Infinity) < called) low = middle + 1;
+    else high = middle;
+  }
+  return failures[low];
+}

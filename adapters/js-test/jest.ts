@@ -1,0 +1,149 @@
+import { parseCounts } from "../helpers/parse-counts.ts";
+import type { Failure, Host, Line, Reader } from "../types.ts";
+import { BlockReader, type Holds } from "./block-reader.ts";
+import { isFrame } from "./error/frame.ts";
+import { indentOf, suiteTitles } from "./indentation.ts";
+import { readJestError } from "./jest-error.ts";
+import { readJestLog } from "./jest-log.ts";
+import { parseSeconds } from "./seconds.ts";
+
+export { sideFile } from "./jest-side-file.ts";
+
+const SUITE = /^(?:(PASS|FAIL)| (PASS|FAIL) ) (?!.* > )(.+\.(?:[cm]?[jt]sx?|vue|coffee))(?: \([^()]{1,60}\)){0,2}$/;
+const TEST = /^(?: {2})+(?:([✓√])|[✕×]|○ skipped|✎ todo) (.*)$/;
+const FAILURE = /^ {2}● (\S.*)$/;
+const CONSOLE = /^ {2}(?: {2})?console\.(\w+)$/;
+const SUITE_NOISE = /^ › \d+ snapshots? (?:failed|obsolete|written|updated|removed)\.$|^ {3}• /;
+const RUN_NOISE = /^(?:Snapshot Summary$| › \d+ snapshots? failed from \d+ test suite)/;
+const TOTAL = /^(Test Suites|Tests|Snapshots|Time): +(\d.*)$/;
+
+/** A test file, from its `PASS` or `FAIL` line on. */
+interface Suite {
+  /** Its path, after the project's name if it has one. */
+  title: string;
+  failures: Failure[];
+}
+
+export function createReader(host: Host): Reader {
+  return new JestReader(host);
+}
+
+class JestReader extends BlockReader {
+  protected readonly tool = "jest";
+  #suites = new Map<string, Suite>();
+  #suite: Suite | undefined;
+  /** Stands for the file whose result comes next: a verbose run prints logs as they are written. */
+  #upcoming: { suite?: Suite } = {};
+  #inRecap = false;
+  #totals = new Map<string, { line: Line; value: string }>();
+
+  protected readLine(line: Line): boolean {
+    const { text } = line;
+    const suite = SUITE.exec(text);
+    if (suite) return this.#startSuite(suite[3].trim().replace(/ {2,}/g, " "));
+    const method = CONSOLE.exec(text)?.[1];
+    if (method) return this.#readLog(line, method);
+    const total = TOTAL.exec(text);
+    if (total) return this.#readTotal(line, total[1], total[2]);
+    if (text === "Summary of all failing tests") return this.#inRecap = this.inRun();
+    if (!this.awake) return false;
+    if (this.run.counts) {
+      this.awake = false;
+      return text.startsWith("Ran all test suites");
+    }
+    if (text === "" || text === "  ● Console" || RUN_NOISE.test(text)) return true;
+    return this.#suite !== undefined && this.#readInSuite(line, this.#suite);
+  }
+
+  #startSuite(title: string): boolean {
+    this.inRun();
+    const repeated = this.#inRecap && this.#suites.get(title)?.failures.length;
+    // The recap's copy of a file's failures goes to a suite that nobody reads.
+    this.#suite = { title, failures: [] };
+    if (!repeated) this.#suites.set(title, this.#suite);
+    this.#upcoming.suite = this.#suite;
+    this.#upcoming = {};
+    return true;
+  }
+
+  #readInSuite(line: Line, suite: Suite): boolean {
+    const test = TEST.exec(line.text);
+    if (test) {
+      for (const title of suiteTitles(this.host.before(), line.text)) this.host.claim(title);
+      if (test[1]) this.run.passed(test[2].replace(/ \([\d.]+ m?s\)$/, ""));
+      return true;
+    }
+    const name = FAILURE.exec(line.text)?.[1];
+    if (!name) return SUITE_NOISE.test(line.text);
+    return this.openBlock(line, (text) => indentOf(text) >= 4, (body) => {
+      if (this.#suites.get(suite.title) === suite) this.#addFailure(suite, name, body);
+    });
+  }
+
+  #addFailure({ title, failures }: Suite, name: string, body: string[]): void {
+    const error = readJestError(body);
+    const testFile = error.frames!.find(({ file }) => title.endsWith(` ${file}`))?.file ?? title;
+    const project = title.slice(0, -testFile.length);
+    const id = name === "Test suite failed to run" ? "" : project + name;
+    const failure = { ...error, id, testFile };
+    failures.push(failure);
+    this.run.failures.push(failure);
+  }
+
+  #readLog(line: Line, method: string): boolean {
+    const indent = indentOf(line.text);
+    if (indent > 2 && !this.#suite) return false;
+    this.inRun();
+    const suites = this.#suites;
+    const owner = indent > 2 ? { suite: this.#suite } : this.#upcoming;
+    return this.openBlock(line, logBody(indent), (body) => {
+      const log = readJestLog(method, body, (frames) => {
+        const named = frames.map(({ file }) => suites.get(file)).find(Boolean);
+        return (named ?? owner.suite)?.failures ?? [];
+      });
+      // Results go to stderr, so a log on a stream of its own has no sure order among them.
+      this.run.logs.push({ ...log, attributed: indent > 2 });
+    });
+  }
+
+  /** Totals count only once they are complete: a test may print a line that looks like one. */
+  #readTotal(line: Line, label: string, value: string): boolean {
+    if (label === "Test Suites") {
+      if (this.run.counts) this.endRun();
+      this.claimBefore(/^$/);
+      this.#totals.clear();
+      this.awake = true;
+    }
+    this.#totals.set(label, { line, value });
+    const [suites, tests] = [this.#totals.get("Test Suites"), this.#totals.get("Tests")];
+    if (label !== "Time" || !suites || !tests) return false;
+    for (const { line } of this.#totals.values()) this.host.claim(line);
+    this.#totals.clear();
+    const { total: _, ...counts } = parseCounts(tests.value);
+    const { failed = 0, passed = 0, skipped = 0, total } = parseCounts(suites.value);
+    if (!counts.failed || this.run.failures.some(({ id }) => id === "")) counts["failed suites"] = failed;
+    this.run.counts = { ...counts, "suites not run": total - failed - passed - skipped };
+    this.run.files = total;
+    this.run.seconds = parseSeconds(value);
+    return true;
+  }
+
+  protected override endRun(): void {
+    super.endRun();
+    this.#suites = new Map();
+    this.#suite = undefined;
+    this.#inRecap = false;
+  }
+}
+
+/** A log ends with the blank line after the frames of its call, which stand four deeper than a live log's head. */
+function logBody(indent: number): Holds {
+  let afterBlank = false;
+  let inCall = false;
+  return (text) => {
+    if (text === "" && inCall && indent === 2) return "last";
+    inCall = (afterBlank || inCall) && indentOf(text) >= 6 && isFrame(text);
+    afterBlank = text === "";
+    return indentOf(text) > indent;
+  };
+}

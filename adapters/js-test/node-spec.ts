@@ -1,0 +1,118 @@
+import type { Failure, Host, Line, Reader } from "../types.ts";
+import { BlockReader } from "./block-reader.ts";
+import { readError } from "./error/read-error.ts";
+import { indentOf } from "./indentation.ts";
+import { claimCrash, locate } from "./node-failure.ts";
+import { NodeTotals } from "./node-totals.ts";
+
+const RESULT = /^( *)([✔✖﹣⚠▶]) (.*) \((\d+(\.\d+)?)ms\)( # .*)?$/;
+const SUITE = /^( *)▶ (.*)$/;
+const UNTIMED = /^( *)(✖) (.*)$/;
+const COVERAGE_FRAME = /^ℹ (?:-+|(?:start|end) of coverage report)$/;
+
+export function createReader(host: Host): Reader {
+  return new SpecReader(host);
+}
+
+/** The spec reporter of `node --test`. Node 20 prints an error under its test and in the recap, later ones only there. */
+class SpecReader extends BlockReader {
+  protected readonly tool = "node_test";
+  readonly #totals = new NodeTotals();
+  #suites: string[] = [];
+  /** Failures by their line without its indentation, which holds the duration and so tells namesakes apart. */
+  #awaited = new Map<string, Failure[]>();
+  #inRecap = false;
+  #location = "";
+
+  protected readLine(line: Line): boolean {
+    const { text } = line;
+    const result = RESULT.exec(text);
+    if (this.#inRecap && this.#readRecap(line)) return true;
+    // Mocha's durations are whole numbers.
+    if (result && ((this.awake && !this.run.counts) || result[5])) return this.#readResult(line, result);
+    if (text.startsWith("ℹ ") && this.#totals.take(line, this.host, this.run)) {
+      this.awake = true;
+      return false;
+    }
+    if (text === "✖ failing tests:" && this.run.counts) return this.#inRecap = this.awake = true;
+    if (!this.awake) return false;
+    if (text === "" || COVERAGE_FRAME.test(text)) return true;
+    if (this.run.counts) {
+      this.awake = text.startsWith("ℹ ") || this.#inRecap && this.#awaited.size > 0;
+      return false;
+    }
+    // A test that was cancelled before its start has no duration.
+    const untimed = UNTIMED.exec(text);
+    return untimed && this.#suites.length > 0 ? this.#readResult(line, untimed) : this.#readSuite(text);
+  }
+
+  #readSuite(text: string): boolean {
+    const suite = SUITE.exec(text);
+    if (suite) this.#suites = [...this.#suites.slice(0, suite[1].length / 2), suite[2]];
+    return Boolean(suite);
+  }
+
+  #readResult(line: Line, [, indent, mark, name, , , directive]: string[]): true {
+    const first = !this.run.started || this.run.counts;
+    this.inRun();
+    const depth = indent.length / 2;
+    if (first && depth > 0) {
+      const opened = [...this.host.before()].filter(({ text }) => SUITE.test(text)).slice(0, depth).reverse();
+      for (const suite of opened) if (this.#readSuite(suite.text)) this.host.claim(suite);
+    }
+    const closesSuite = this.#suites[depth] === name;
+    this.#suites = this.#suites.slice(0, depth);
+    const id = [...this.#suites, name].join(" > ");
+    if (mark === "✔" && !closesSuite && !directive) this.run.passed(id);
+    if (mark !== "✖" && mark !== "▶") return true;
+
+    const before = depth === 0 && /\.[cm]?[jt]sx?$/.test(name) ? [...this.host.before()].reverse() : [];
+    const crash = claimCrash(this.host, before, before.map(({ text }) => text));
+    return this.openBlock(line, errorBody(indent.length), (body) => {
+      if (directive || (closesSuite && body.length === 0)) return;
+      const failure = { id, ...crash ?? readSpecError(body) };
+      this.run.failures.push(failure);
+      const key = line.text.trimStart();
+      if (!this.#awaited.get(key)?.push(failure)) this.#awaited.set(key, [failure]);
+    });
+  }
+
+  #readRecap(line: Line): boolean {
+    const { text } = line;
+    if (text.startsWith("test at ")) {
+      this.#location = text.slice("test at ".length);
+      return true;
+    }
+    if (!/^[✖⚠] /.test(text) || !(this.#location || this.#awaited.has(text))) return false;
+    const location = this.#location;
+    this.#location = "";
+    return this.openBlock(line, (text) => indentOf(text) >= 2, (body) => {
+      const result = RESULT.exec(text);
+      if (result?.[6]) return;
+      const known = this.#awaited.get(text)?.shift();
+      if (this.#awaited.get(text)?.length === 0) this.#awaited.delete(text);
+      const failure = known ?? { id: result?.[3] ?? text.slice(2), message: "failed" };
+      if (!known) this.run.failures.push(failure);
+      if (failure.message === "failed") Object.assign(failure, readSpecError(body));
+      locate(failure, location);
+    });
+  }
+
+  protected override endRun(): void {
+    super.endRun();
+    this.#awaited = new Map();
+    this.#suites = [];
+    this.#inRecap = false;
+  }
+}
+
+/** An error stands two deeper than its test, and ends with an empty line. Its own blank lines are indented. */
+function errorBody(indent: number): (text: string) => boolean {
+  return (text) => text !== "" && indentOf(text) >= indent + 2 && !RESULT.test(text) && !SUITE.test(text);
+}
+
+function readSpecError(body: readonly string[]): Omit<Failure, "id"> {
+  const error = readError(body);
+  const message = error.message.replace(/^(\w+) \[Error\]: /, "$1: ").replace(/^'([^']*)'$/, "$1");
+  return { ...error, message: message || "failed" };
+}

@@ -1,0 +1,178 @@
+import { parseCounts } from "../helpers/parse-counts.ts";
+import type { Failure, Host, Line, Reader } from "../types.ts";
+import { BlockReader } from "./block-reader.ts";
+import { parseSeconds } from "./seconds.ts";
+import { readVitestError, splitTitle, testKey } from "./vitest-failure.ts";
+
+export { sideFile } from "./vitest-side-file.ts";
+
+const BANNER = /^ (?:RUN|DEV) {2}v\d+\.\d+\.\d+/;
+const SECTION = /^⎯+ (?:Failed (?:Tests|Suites) \d+|Unhandled Errors) ⎯+$/;
+const UNHANDLED = /^⎯+ (Unhandled (?:Rejection|Error)|Uncaught Exception|\w+ Error) ⎯+$/;
+const FAIL = /^ FAIL {2}(.+)$/;
+const DIVIDER = /^⎯+(?:\[\d+\/\d+\]⎯+)?$/;
+const LOG = /^std(out|err) \| (.+)$/;
+const FILE = /^ [✓❯↓×] .+ \(\d+ tests?(?: \| \d+ \w+)*\)(?: +[\d.]+m?s)?(?: \d+ MB heap used)?$/;
+const TEST = /^( +)([✓×↓□❯]) (.+)$/;
+const TOTAL = /^ {0,8}(Test Files|Tests|Type Errors|Errors|Start at|Duration) {2}(\S.*)$/;
+const ADVICE = /^ {0,8}(?:Isolate|Environment|Import|Transform) {2}\S/;
+const NOISE = new RegExp(
+  "^(?:" + [
+    "[·x*-]*·[·x*-]*$",
+    " +Coverage enabled with \\w+$",
+    " % Coverage report from \\w+$",
+    "Vitest caught \\d+ unhandled errors? during the test run\\.$",
+    "This might cause false positive tests\\. ",
+    " {2}Snapshots {2}\\d+ failed$",
+  ].join("|") + ")",
+);
+
+export function createReader(host: Host): Reader {
+  return new VitestReader(host);
+}
+
+/** Failures go to stderr and the rest to stdout, in no sure order, so a run lasts until the next one's banner. */
+class VitestReader extends BlockReader {
+  protected readonly tool = "vitest";
+  /** The failures that the list of files names. Their full text, which comes at the end, replaces them. */
+  #listed: Failure[] = [];
+  #byTest = new Map<string, Failure>();
+  #file = "";
+  #failedFiles = 0;
+  #inAdvice = false;
+
+  protected readLine(line: Line): boolean {
+    const { text } = line;
+    if (BANNER.test(text)) {
+      this.claimBefore(/^$/);
+      return this.inRun();
+    }
+    const log = LOG.exec(text);
+    if (log) return this.#readLog(line, log[2], log[1] === "err");
+    if (SECTION.test(text)) return this.run.started = this.awake = true;
+    const total = TOTAL.exec(text);
+    if (total && (this.awake || total[1] === "Test Files")) return this.#readTotal(total[1], total[2]);
+    if (!this.awake) return false;
+    if (FAIL.test(text)) return this.#readFailure(line);
+    const kind = UNHANDLED.exec(text)?.[1];
+    if (kind) return this.#readUnhandled(line, kind);
+    this.#inAdvice = this.run.counts !== undefined && (ADVICE.test(text) || (this.#inAdvice && /^ {13}\S/.test(text)));
+    if (text === "" || this.#inAdvice || NOISE.test(text) || DIVIDER.test(text)) return true;
+    if (!this.run.counts) return this.#readProgress(line);
+    // The run's last words on the other stream may still be to come.
+    if (this.run.seconds !== undefined && this.run.failures.length >= (this.run.counts.failed ?? 0)) this.awake = false;
+    return false;
+  }
+
+  #readProgress(line: Line): boolean {
+    const { text } = line;
+    if (text.startsWith("No test files found, exiting")) {
+      this.run.started = this.awake = false;
+      return false;
+    }
+    if (FILE.test(text)) {
+      this.#file = splitTitle(text.slice(3, text.lastIndexOf(" ("))).testFile;
+      return true;
+    }
+    const [, indent, mark, label] = TEST.exec(text) ?? [];
+    if (mark && (indent.length > 1 ? this.#file : label.includes(" > "))) {
+      const title = label.replace(/ [\d.]+m?s(?: \([^()]*\))*$/, "");
+      const test = indent.length > 1 ? { id: title, testFile: this.#file } : splitTitle(title);
+      if (mark === "×") this.#listed.push({ ...test, message: "failed" });
+      else if (mark === "✓" && indent.length === 1) this.run.passed(test.id);
+      return true;
+    }
+    const listed = this.#listed.at(-1);
+    const message = listed && /^ +→ (.*)$/.exec(text)?.[1];
+    if (!message) return false;
+    // Only a few messages announce more lines. Any other line may be a test's own.
+    const continues = /:$|to be called with arguments: /.test(message);
+    const done = (rest: string[]) => Object.assign(listed, readVitestError([message, ...rest]));
+    if (continues) return this.openBlock(line, (text) => !endsMessage(text), done);
+    done([]);
+    return true;
+  }
+
+  #readLog(line: Line, title: string, warning: boolean): boolean {
+    if (!this.run.started) return false;
+    this.awake = true;
+    const test = splitTitle(title);
+    const byTest = this.#byTest;
+    let printed = false;
+    return this.openBlock(line, (text) => text === "" && printed ? "last" : (printed ||= text !== "", true), (body) => {
+      const lines = body.filter((text) => text !== "");
+      const owner = () => byTest.get(testKey(test));
+      this.run.logs.push({ file: test.testFile, lines, warning, owner, attributed: test.id !== "" });
+    });
+  }
+
+  /** Tests that failed alike share one body. */
+  #readFailure(head: Line): true {
+    const ends = (text: string) => text.includes("[") && DIVIDER.test(text) ? "last" : true;
+    return this.openBlock(head, ends, (block) => {
+      const lines = [head.text, ...block.filter((text) => !DIVIDER.test(text))];
+      const bodyAt = lines.findIndex((text) => !FAIL.test(text));
+      const error = readVitestError(bodyAt < 0 ? ["failed"] : lines.slice(bodyAt));
+      for (const text of bodyAt < 0 ? lines : lines.slice(0, bodyAt)) {
+        const failure = { ...error, ...splitTitle(FAIL.exec(text)![1]) };
+        this.run.failures.push(failure);
+        this.#byTest.set(testKey(failure), failure);
+      }
+    });
+  }
+
+  #readUnhandled(head: Line, kind: string): true {
+    let divided = false;
+    // The divider that ends the section also stands before an error's properties.
+    const holds = (text: string) => {
+      const ended = UNHANDLED.test(text) || TOTAL.test(text) || (divided && !text.startsWith("Serialized Error:"));
+      divided = DIVIDER.test(text);
+      return !ended;
+    };
+    return this.openBlock(head, holds, (block) => {
+      const error = readVitestError(block.filter((text) => !DIVIDER.test(text)));
+      this.run.failures.push({ ...error, id: error.id ? `${kind} after ${error.id}` : kind });
+    });
+  }
+
+  #readTotal(label: string, value: string): boolean {
+    const { run } = this;
+    const counts = parseCounts(value.replace("expected fail", "xfailed"));
+    if (label === "Test Files") {
+      this.awake = true;
+      this.#failedFiles = counts.failed ?? 0;
+      run.files = Number(/\((\d+)\)$/.exec(value)?.[1] ?? 0);
+    } else if (label === "Tests") {
+      const { xfailed = 0, ...others } = counts;
+      run.counts = { ...others, "expected fail": xfailed };
+    } else if (!run.counts) return false;
+    else if (label === "Errors") Object.assign(run.counts, counts);
+    else if (label === "Type Errors") run.counts["type errors"] = counts.failed ?? 0;
+    else if (label === "Duration") run.seconds = parseSeconds(value);
+    return true;
+  }
+
+  protected override endRun(): void {
+    const { counts, failures } = this.run;
+    if (counts && (!counts.failed || failures.some(({ id }) => id === ""))) counts["failed files"] = this.#failedFiles;
+    if (!counts || failures.length < (counts.failed ?? 0)) this.#addListed();
+    super.endRun();
+    this.#listed = [];
+    this.#byTest = new Map();
+  }
+
+  #addListed(): void {
+    // The list may name a test without its suites.
+    const leaf = ({ testFile, id }: Failure) => `${testFile} ${id.split(" > ").at(-1)}`;
+    const told = new Set(this.run.failures.map(leaf));
+    for (const failure of this.#listed) {
+      if (told.has(leaf(failure))) continue;
+      this.run.failures.push(failure);
+      this.#byTest.set(testKey(failure), failure);
+    }
+  }
+}
+
+function endsMessage(text: string): boolean {
+  return TEST.test(text) || LOG.test(text) || text.startsWith("⎯") || TOTAL.test(text);
+}
