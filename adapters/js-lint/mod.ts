@@ -31,4 +31,19 @@ export const jsLint: AdapterEntry[] = [
     cues: ["\nyarn ", "/4] ", "/5] ", "\ninfo Visit", "\ninfo All", "\nerror Command failed", "Done in ", " YN00"],
     load: () => import("./yarn.ts"),
   },
+  { name: "eslint", commands: ["eslint"], cues: ["  error  ", "  warning  ", "\nOops! Something"], load: () => import("./eslint.ts") },
+  { name: "tsc", commands: ["tsc", "tsgo", "vue-tsc"], cues: ["error TS", "warning TS", "message TS"], load: () => import("./tsc.ts") },
+  {
+    name: "biome",
+    commands: ["biome check", "biome ci", "biome lint", "biome format"],
+    cues: ["━━━━\n", ": lint/", ": assist/", ": format: ", ": parse: ", "\nChecked ", "\nFormatted "],
+    load: () => import("./biome.ts"),
+  },
+  {
+    name: "oxlint",
+    commands: ["oxlint"],
+    cues: [" ,-[", " ╭─[", " threads.\n", ": error ", ": warning "],
+    load: () => import("./oxlint.ts"),
+  },
+  { name: "prettier", commands: ["prettier --check", "prettier -c"], cues: ["\nChecking formatting..."], load: () => import("./prettier.ts") },
 ];

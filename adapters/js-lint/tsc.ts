@@ -1,0 +1,97 @@
+import { toDiagnostic } from "../helpers/diagnostic-format.ts";
+import type { Diagnostic, Line, Reader, ReaderState, Report } from "../types.ts";
+
+const FINDING = String.raw`(?<severity>error|warning|message) (?<code>TS\d+): (?<message>.*)$`;
+const PLAIN = new RegExp(String.raw`^(?:(?<file>\S.*?)\((?<line>\d+),(?<column>\d+)\): )?${FINDING}`);
+const PRETTY = new RegExp(String.raw`^(?<file>\S.*?):(?<line>\d+):(?<column>\d+) - ${FINDING}`);
+const RELATED = /^ {2}(?<file>\S.*?):(?<line>\d+):\d+(?: - (?<message>.+))?$/;
+const GUTTER = /^ *(?<line>\d+|\.\.\.)(?: |$)/;
+const SUMMARY = /^Found \d+ errors?(?:\.| in .+)$/;
+const TABLE = /^(?:Errors {2}Files| *\d+ {2}\S.*:\d+)$/;
+const BUILT_IN_DECLARATION = /[\\/]lib\.[\w.]+\.d\.ts:\d+: .* declared here\.$/;
+
+/**
+ * Where the reader is. A pretty diagnostic goes on after its `message` with an excerpt, in which `source` and
+ * `underline` lines alternate, and then with related places that have excerpts of their own.
+ */
+type Stage = "idle" | "message" | "gap" | "source" | "underline" | "summary";
+
+/** Reads the plain and the pretty format. */
+export function createReader(): Reader {
+  return new TscReader();
+}
+
+class TscReader implements Reader {
+  readonly #runs: Diagnostic[][] = [[]];
+  #stage: Stage = "idle";
+  #stream = "";
+  #isPretty = false;
+  #excerptLine: string | undefined;
+  /** Up to version 6, a related place's message follows its excerpt. */
+  #relatedPlace: string | undefined;
+
+  get state(): ReaderState {
+    return this.#stage === "idle" ? "idle" : "running";
+  }
+
+  read({ text, stream }: Line): boolean {
+    if (stream !== this.#stream && this.#stage !== "idle") return false;
+    this.#stream = stream;
+    this.#stage = this.#readExcerpt(text) ?? this.#readFinding(text) ?? this.#readFollowUp(text) ?? "idle";
+    return this.#stage !== "idle";
+  }
+
+  finish(): Report[] {
+    return this.#runs.filter((run) => run.length > 0).map((diagnostics) => ({ tool: "tsc", diagnostics }));
+  }
+
+  #readExcerpt(text: string): Stage | undefined {
+    if (this.#stage === "source" && /^ [ ~]*$/.test(text)) return "underline";
+    if (!this.#isPretty || this.#stage === "idle" || this.#stage === "summary") return;
+    const line = GUTTER.exec(text)?.groups?.line;
+    if (line === undefined) return;
+    if (this.#stage === "gap" ? line === this.#excerptLine : this.#stage !== "message") return "source";
+  }
+
+  #readFinding(text: string): Stage | undefined {
+    if (!text.includes(" TS")) return;
+    const plain = PLAIN.exec(text)?.groups;
+    const groups = plain ?? PRETTY.exec(text)?.groups;
+    if (!groups) return;
+    this.#runs.at(-1)!.push(toDiagnostic(groups));
+    // A finding without a place looks the same in both formats.
+    this.#isPretty = !plain?.file;
+    this.#excerptLine = groups.line;
+    this.#relatedPlace = undefined;
+    return "message";
+  }
+
+  #readFollowUp(text: string): Stage | undefined {
+    if (this.#stage === "idle") return;
+    if (this.#stage === "summary") return text === "" || TABLE.test(text) ? "summary" : undefined;
+    if (this.#stage === "message" && /^ {2,}\S/.test(text)) return this.#addDetail(text.slice(2), "message");
+    if (!this.#isPretty) return;
+    if (text === "") return "gap";
+    if (SUMMARY.test(text)) {
+      this.#runs.push([]);
+      return "summary";
+    }
+    if (/^ {4,}\S/.test(text)) return this.#addRelated(text.slice(4));
+    const related = RELATED.exec(text)?.groups;
+    if (!related) return;
+    this.#excerptLine = related.line;
+    this.#relatedPlace = `${related.file}:${related.line}`;
+    return related.message ? this.#addRelated(related.message) : "gap";
+  }
+
+  #addRelated(message: string): Stage {
+    const detail = this.#relatedPlace ? `${this.#relatedPlace}: ${message}` : message;
+    this.#relatedPlace = undefined;
+    return BUILT_IN_DECLARATION.test(detail) ? "gap" : this.#addDetail(detail, "gap");
+  }
+
+  #addDetail(detail: string, next: Stage): Stage {
+    (this.#runs.at(-1)!.at(-1)!.details ??= []).push(detail);
+    return next;
+  }
+}
