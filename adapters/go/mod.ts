@@ -1,3 +1,15 @@
 import type { AdapterEntry } from "../types.ts";
 
-export const go: AdapterEntry[] = [];
+const build = { cues: [".go:", " issues:\n", "\ngo: downloading "], load: () => import("./build.ts") };
+
+// deno-fmt-ignore
+export const go: AdapterEntry[] = [
+  {
+    name: "go test",
+    commands: ["go test"],
+    cues: ["\n=== RUN ", "--- FAIL: ", "--- PASS: ", "\nok  \t", "\nFAIL\t", "\nFAIL\n", "\n?   \t", "\nWARNING: DATA RACE"],
+    load: () => import("./test.ts"),
+  },
+  { name: "go build", commands: ["go build", "go vet"], ...build },
+  { name: "golangci-lint", commands: ["golangci-lint run"], ...build },
+];

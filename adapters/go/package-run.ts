@@ -1,0 +1,203 @@
+import type { Failure, Host, Line } from "../types.ts";
+import { type Crash, parseCrash } from "./crash.ts";
+import { isRaceFence, Races } from "./races.ts";
+import { asOutput, hasAssertion, parseTestLog } from "./test-log.ts";
+
+const EVENT = /^=== (?<event>RUN|PAUSE|CONT|NAME)(?: +(?<name>\S+))? *$/;
+const RESULT = /^(?<indent> *)--- (?<status>PASS|FAIL|SKIP): (?<name>\S+)(?: \([\d.]+ ?s(?:econds)?\))?$/;
+const EXIT = /^(?:exit status \S+|signal: [\w /()]+)$/;
+const RACE_NOTICE = /^ {4}testing\.go:\d+: race detected during execution of test$/;
+
+interface FailedTest {
+  name: string;
+  /** The column of its `--- FAIL` line. */
+  indent: number;
+  lines: string[];
+  failedChild?: FailedTest;
+  race?: Omit<Failure, "id">;
+}
+
+/** Is told of each test that did not fail, with the unclaimed lines that it wrote. */
+export type OnPass = (name: string, status: "PASS" | "SKIP", lines: Line[]) => void;
+
+/** Reads what one package's test binary prints. */
+export class PackageRun {
+  readonly #host: Host;
+  readonly #onPass: OnPass;
+  readonly #races: Races;
+  /** Under `-v`: the tests without a result yet, and their lines, which stay unclaimed until there is one. */
+  readonly #open = new Map<string, Line[]>();
+  readonly #failed: FailedTest[] = [];
+  /** The failed tests that indented lines may belong to, outermost first. */
+  #nesting: FailedTest[] = [];
+  /** The test that the binary is writing for. */
+  #writer: string | undefined;
+  /** The top-level test that has to end or pause before another can start. */
+  #blocker: string | undefined;
+  /** The blocker prints the output of another test run. */
+  #echoes = false;
+  #inExample = false;
+  #hasBegun = false;
+  /** The binary's closing `PASS` or `FAIL`. */
+  #verdict: string | undefined;
+
+  constructor(host: Host, onPass: OnPass) {
+    this.#host = host;
+    this.#onPass = onPass;
+    this.#races = new Races(host);
+  }
+
+  get isUnfinished(): boolean {
+    return this.#hasBegun && !this.#verdict;
+  }
+
+  get isInsideTest(): boolean {
+    return this.#open.size > 0 || this.#nesting.length > 0 || this.#races.isReading;
+  }
+
+  get runningTest(): string | undefined {
+    return this.#writer;
+  }
+
+  /** Whether a line that gives a package's result can be this one's, and not a test's own output. */
+  canEnd(hasFailed: boolean): boolean {
+    return this.#open.size === 0 || (hasFailed && !this.#echoes);
+  }
+
+  read(line: Line): boolean {
+    const { text } = line;
+    if (this.#races.read(line)) return false;
+    if (this.#readEvent(text) || this.#readResult(line)) {
+      this.#hasBegun = true;
+      this.#verdict = undefined;
+      return true;
+    }
+    if ((text === "PASS" || text === "FAIL") && this.#hasBegun && this.#open.size === 0) {
+      this.#verdict = text;
+      this.#nesting = [];
+      return true;
+    }
+    if (this.#readFailureBody(text)) return true;
+    if (!isRaceFence(line)) this.#open.get(this.#writer!)?.push(line);
+    return false;
+  }
+
+  /** The failures of a package that the output gives no result for. */
+  flush(): Failure[] {
+    return this.#failed.flatMap(toFailure);
+  }
+
+  /** The failures of a package that is reported as failed, with `note` such as `[build failed]`. */
+  fail(name: string, note?: string): Failure[] {
+    if (note) return [...this.flush(), { id: name, message: note }];
+    const tail = [...this.#host.before()].reverse();
+    const exit = EXIT.test(tail.at(-1)?.text ?? "") ? tail.pop() : undefined;
+    if (exit) this.#host.claim(exit);
+    const crash = parseCrash(tail.map(({ text }) => text));
+    if (crash) return this.#withCrash(name, crash, new Set(tail.slice(crash.start)));
+
+    const failures = this.flush();
+    if (this.#verdict === "FAIL" && failures.length > 0) return failures;
+    const output = asOutput(this.#claimLines(this.#writer).filter((text) => text !== exit?.text));
+    const message = exit?.text ?? (this.#verdict === "PASS" ? "FAIL after its tests passed" : "FAIL");
+    return [...failures, { id: this.#writer ?? name, message, output, ...this.#races.take() }];
+  }
+
+  #withCrash(name: string, { message, details, frames, test, wasCaught }: Crash, lines: Set<Line>): Failure[] {
+    for (const line of lines) this.#host.claim(line);
+    const caught = wasCaught ? this.#failed.pop() : undefined;
+    const writer = this.#writer;
+    const id = caught?.name ?? (writer && (!test || writer.startsWith(`${test}/`)) ? writer : test) ?? name;
+    const written = caught?.lines ?? this.#claimLines(id, lines);
+    const failures = this.flush();
+    return [...failures, { id, message, details, frames, output: asOutput(written) }];
+  }
+
+  #readEvent(text: string): boolean {
+    const groups = EVENT.exec(text)?.groups;
+    if (!groups) return false;
+    const { event, name } = groups;
+    if (event === "RUN") {
+      const [topLevel] = (name ?? "").split("/", 1);
+      if (!name || (this.#blocker !== undefined && !(name !== topLevel && this.#open.has(topLevel)))) {
+        this.#echoes = this.#blocker !== undefined;
+        return false;
+      }
+      if (name === topLevel) this.#blocker = name;
+      this.#open.set(name, []);
+    } else if (!this.#open.has(name)) return this.#open.size === 0 && this.#hasBegun;
+    if (event === "PAUSE" && name === this.#blocker) this.#blocker = undefined;
+    this.#writer = event === "PAUSE" && name.includes("/") ? name.slice(0, name.lastIndexOf("/")) : name;
+    this.#nesting = [];
+    return true;
+  }
+
+  #readResult(line: Line): boolean {
+    const { text } = line;
+    // A print without a final newline pushes the result to the right.
+    const start = Math.max(text.lastIndexOf("--- "), 0);
+    const isPushed = start > 0 && text.slice(0, start).trim() !== "";
+    const groups = RESULT.exec(isPushed ? text.slice(start) : text)?.groups;
+    if (!groups) return false;
+    const { status, name } = groups;
+    const indent = groups.indent.length;
+    if (!this.#open.has(name) && !this.#isUnannouncedResult(name, indent, isPushed)) return false;
+
+    while (this.#nesting.length > 0 && this.#nesting.at(-1)!.indent >= indent) this.#nesting.pop();
+    if (status === "FAIL") this.#addFailure(name, indent, isPushed ? [text.slice(0, start)] : []);
+    else this.#onPass(name, status as "PASS" | "SKIP", this.#open.get(name) ?? []);
+    this.#open.delete(name);
+    if (name === this.#blocker) this.#blocker = undefined;
+    this.#echoes = false;
+    if (!this.#open.has(this.#writer!)) this.#writer = undefined;
+    return true;
+  }
+
+  /** Without `-v`, and in a log that begins halfway, no `=== RUN` line comes first. */
+  #isUnannouncedResult(name: string, indent: number, isPushed: boolean): boolean {
+    const parent = this.#nesting.findLast((test) => test.indent < indent);
+    if (parent) return indent === parent.indent + 4 && name.startsWith(parent.name);
+    if (this.#open.size > 0 || !/^(?:Test|Example|Fuzz|Benchmark)/.test(name)) return false;
+    return !isPushed && (indent === 0 || name.includes("/"));
+  }
+
+  #addFailure(name: string, indent: number, printed: string[]): void {
+    const test: FailedTest = { name, indent, lines: [] };
+    for (const text of [...this.#claimLines(name), ...printed]) this.#addLine(test, text);
+    const parent = this.#nesting.at(-1);
+    if (parent) parent.failedChild ??= test;
+    this.#nesting.push(test);
+    this.#failed.push(test);
+    this.#inExample = false;
+  }
+
+  #readFailureBody(text: string): boolean {
+    const innermost = this.#nesting.at(-1);
+    if (!innermost) return false;
+    this.#inExample ||= text === "got:" && innermost.name.startsWith("Example");
+    const depth = text.search(/[^ ]|$/);
+    const owner = this.#inExample ? innermost : this.#nesting.findLast(({ indent }) => indent + 4 <= depth);
+    if (owner) this.#addLine(owner, text.slice(owner.indent));
+    else if (/^(?:panic: |--- BENCH)/.test(text)) this.#nesting = [];
+    return Boolean(owner);
+  }
+
+  #addLine(test: FailedTest, text: string): void {
+    if (!RACE_NOTICE.test(text)) test.lines.push(text);
+    else test.race = this.#races.take() ?? test.race ?? { message: text.slice(text.indexOf("race")) };
+  }
+
+  #claimLines(name: string | undefined, except?: Set<Line>): string[] {
+    const lines = this.#open.get(name!)?.filter((line) => !except?.has(line)) ?? [];
+    for (const line of lines) this.#host.claim(line);
+    return lines.map(({ text }) => text);
+  }
+}
+
+/** A test that failed only through a subtest is no failure of its own, and hands its lines down. */
+function toFailure({ name, lines, failedChild, race }: FailedTest): Failure[] {
+  if (race && !(failedChild && !race.file)) return [{ id: name, ...race, output: asOutput(lines) }];
+  if (!failedChild || hasAssertion(lines)) return [{ id: name, ...parseTestLog(lines) }];
+  failedChild.lines = [...asOutput(lines), ...failedChild.lines];
+  return [];
+}

@@ -1,0 +1,80 @@
+import type { Failure } from "../types.ts";
+import { parseTestify } from "./testify.ts";
+
+/** One call of `t.Log` or `t.Error`, which print alike, or a line that the test wrote itself. */
+interface Entry {
+  file?: string;
+  line?: number;
+  lines: string[];
+}
+
+const ENTRY = /^ {4}(?<file>\S+\.go):(?<line>\d+):(?: (?<text>.*))?$/;
+const CONTINUATION = " ".repeat(8);
+const ASSERTION = /\b(?:want|wanted|expected|got|mismatch)\b|!=|^\tError Trace:/i;
+const DIFF_LEGEND = /\(-\w+,? \+\w+\)/;
+const FUZZ_HINT = /^ {4}(?:To re-run:|go test -run=\S+)$/;
+
+/** Whether a line was printed by the testing package for `t.Log`, given whether the one before it was. */
+export function isLogLine(text: string, followsLogLine: boolean): boolean {
+  return ENTRY.test(text) || (followsLogLine && text.startsWith(CONTINUATION));
+}
+
+/** Whether any of a test's lines reads like a failed check. */
+export function hasAssertion(lines: readonly string[]): boolean {
+  return parseEntries(lines).some(isAssertion);
+}
+
+/** A test's lines as the output of a failure that has its message from elsewhere. */
+export function asOutput(lines: readonly string[]): string[] {
+  return parseEntries(lines).flatMap(spellOut);
+}
+
+/** Makes a failure of a test's lines. Its message is the first that reads like a failed check, or else the last. */
+export function parseTestLog(lines: readonly string[]): Omit<Failure, "id"> {
+  const entries = parseEntries(lines);
+  const assertion = entries.findIndex(isAssertion);
+  const index = assertion < 0 ? entries.findLastIndex(({ file }) => file) : assertion;
+  if (index < 0) return { message: "FAIL", details: entries.flatMap(spellOut) };
+
+  const failure = toFailure(entries[index]);
+  const later = entries.slice(index + 1);
+  return {
+    ...failure,
+    details: [...failure.details ?? [], ...later.filter(({ file }) => file).flatMap(spellOut)],
+    output: [...entries.slice(0, index), ...later.filter(({ file }) => !file)].flatMap(spellOut),
+  };
+}
+
+function parseEntries(lines: readonly string[]): Entry[] {
+  const entries: Entry[] = [];
+  for (const text of lines) {
+    const open = entries.at(-1);
+    const start = ENTRY.exec(text)?.groups;
+    if (start) entries.push({ file: start.file, line: Number(start.line), lines: start.text ? [start.text] : [] });
+    else if (open?.file && (text.startsWith(CONTINUATION) || text === "")) open.lines.push(text.slice(8));
+    else if (text.trim() && !FUZZ_HINT.test(text)) entries.push({ lines: [text] });
+  }
+  return entries;
+}
+
+function isAssertion({ file, lines }: Entry): boolean {
+  return file !== undefined && lines.some((text) => ASSERTION.test(text));
+}
+
+function toFailure({ file, line, lines }: Entry): Omit<Failure, "id"> {
+  const testify = parseTestify(lines);
+  if (testify) {
+    // The trace has the same place with its folder.
+    const place = testify.frames!.find((frame) => frame.line === line && frame.file.endsWith(file!));
+    return { ...testify, file: place?.file ?? file, line, frames: testify.frames!.filter((frame) => frame !== place) };
+  }
+  const [message = "", ...rest] = lines.slice(0, lines.findLastIndex((text) => text.trim()) + 1);
+  return DIFF_LEGEND.test(message) ? { file, line, message, diff: rest } : { file, line, message, details: rest };
+}
+
+function spellOut(entry: Entry): string[] {
+  if (!entry.file) return entry.lines;
+  const { message, details = [], diff = [], frames = [] } = toFailure(entry);
+  const callers = frames.map(({ file, line }) => `${file}:${line}`);
+  return [`${entry.file}:${entry.line}: ${message}`, ...details, ...diff, ...callers];
+}

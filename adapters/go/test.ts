@@ -1,0 +1,102 @@
+import type { Failure, Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import { PackageRun } from "./package-run.ts";
+import { PassingOutput } from "./passing-output.ts";
+
+const PACKAGE_RESULT =
+  /^(?<status>ok {2}|FAIL|\? {3})\t(?<name>\S+)(?:\t(?<time>[\d.]+s|\(cached\)))?(?:\t(?<coverage>coverage: .*?))?(?:\s(?<note>\[(?:no test|build|setup)[\w ]+\]))?$/;
+const PASSED_NAMES = 20;
+
+export function createReader(host: Host): Reader {
+  return new TestReader(host);
+}
+
+class TestReader implements Reader {
+  readonly #host: Host;
+  readonly #passingOutput: PassingOutput;
+  readonly #packages: { name: string; failures: Failure[] }[] = [];
+  readonly #passedNames: string[] = [];
+  readonly #tally = { passed: 0, skipped: 0, ok: 0, cached: 0 };
+  #run: PackageRun;
+  #hasFailed = false;
+  /** Why a package ran nothing. */
+  #note: string | undefined;
+
+  constructor(host: Host) {
+    this.#host = host;
+    this.#passingOutput = new PassingOutput(host);
+    this.#run = this.#startRun();
+  }
+
+  get state(): ReaderState {
+    return this.#run.isInsideTest ? "record" : this.#run.isUnfinished ? "running" : "idle";
+  }
+
+  read(line: Line): boolean {
+    const result = PACKAGE_RESULT.exec(line.text)?.groups;
+    if (result && (result.time || result.note) && this.#run.canEnd(result.status === "FAIL")) {
+      return this.#readPackageResult(result);
+    }
+    return this.#run.read(line) || (line.text === "FAIL" && this.#hasFailed && !this.#run.isInsideTest);
+  }
+
+  finish(): Report[] {
+    const { passed, skipped, ok, cached } = this.#tally;
+    const failures = [...withFolders(this.#packages), ...this.#run.flush()];
+    const unfinished = this.#run.isUnfinished;
+    if (failures.length + passed + skipped + ok === 0 && !unfinished) {
+      return this.#note ? [{ tool: "go_test", verdict: this.#note }] : [];
+    }
+    const counts = {
+      failed: failures.length,
+      passed,
+      skipped,
+      // Without `-v`, Go says nothing of the tests that pass.
+      [ok === 1 ? "package ok" : "packages ok"]: passed > 0 ? 0 : ok,
+      cached: passed > 0 ? 0 : cached,
+      "printed lines omitted": this.#passingOutput.omitted,
+    };
+    const passedNames = passed <= PASSED_NAMES ? this.#passedNames : undefined;
+    return [{ tool: "go_test", counts, failures, passedNames, unfinished, running: this.#run.runningTest }];
+  }
+
+  #readPackageResult({ status, name, time, coverage, note }: Record<string, string>): boolean {
+    const hasFailed = status === "FAIL";
+    this.#packages.push({ name, failures: hasFailed ? this.#run.fail(name, note) : this.#run.flush() });
+    this.#run = this.#startRun();
+    this.#hasFailed ||= hasFailed;
+    if (hasFailed) return true;
+
+    if (!note) this.#tally.ok++;
+    else if (this.#note !== "no tests to run") this.#note = note.slice(1, -1);
+    if (!note && time === "(cached)") this.#tally.cached++;
+    const [first, second, third] = this.#host.before();
+    for (const line of [first, second, third]) {
+      if (!line || ![coverage, "PASS", "testing: warning: no tests to run"].includes(line.text)) break;
+      this.#host.claim(line);
+    }
+    // The user asked for coverage, so that line stays.
+    return !coverage;
+  }
+
+  #startRun(): PackageRun {
+    return new PackageRun(this.#host, (name, status, lines) => {
+      this.#passingOutput.add(name, lines);
+      if (status === "SKIP") this.#tally.skipped++;
+      else if (this.#tally.passed++ < PASSED_NAMES) this.#passedNames.push(name);
+    });
+  }
+}
+
+/** Go names a test file without its folder. What sets its package apart from the others of the run is that folder. */
+function withFolders(packages: readonly { name: string; failures: Failure[] }[]): Failure[] {
+  const paths = packages.map(({ name }) => name.split("/"));
+  const differsAt = paths[0]?.findIndex((segment, index) => paths.some((path) => path[index] !== segment));
+  const shared = differsAt < 0 ? paths[0].length : differsAt;
+  return packages.flatMap(({ failures }, index) =>
+    failures.map((failure) => {
+      const { file } = failure;
+      const isBare = file?.endsWith("_test.go") && !/[\\/]/.test(file);
+      return isBare ? { ...failure, file: [...paths[index].slice(shared), file].join("/") } : failure;
+    })
+  );
+}
