@@ -1,5 +1,5 @@
 import type { Frame } from "../types.ts";
-import { describeStack, parseStacks, type Stack } from "./stacks.ts";
+import { describeStack, GOROUTINE, parseStacks, type Stack } from "./stacks.ts";
 
 /** A panic, a fatal error of the runtime or a timeout, any of which ends a package's tests. */
 export interface Crash {
@@ -15,7 +15,6 @@ export interface Crash {
 }
 
 const START = /^(?:panic: |fatal error: |SIG[A-Z]+: )/;
-const HEADING = /^(?:goroutine \d+ (?:\w+=\S+ )*\[.+\]|runtime stack):$/;
 const STACK_LIMIT = /^runtime: (?:goroutine stack exceeds |sp=0x)/;
 const ADDRESSES =
   /^(?:runtime: sp=0x|\[signal SIGSEGV: segmentation violation code=0x1 addr=0x\w{1,3} |\w{2,6} +0x[\da-f]+$)/;
@@ -24,14 +23,14 @@ const STALL = /^(?:panic: test timed out|fatal error: all goroutines are asleep|
 
 /** Finds the crash with which these lines end. */
 export function parseCrash(lines: readonly string[]): Crash | undefined {
-  const lastStack = lines.findLastIndex((text) => HEADING.test(text));
+  const lastStack = lines.findLastIndex((text) => GOROUTINE.test(text));
   const first = lines.findLastIndex((text, index) => index < lastStack && START.test(text));
   if (first < 0) return;
   let start = first;
   while (STACK_LIMIT.test(lines[start - 1] ?? "")) start--;
 
   const message = lines[first].replace(/ \[recovered(?:, repanicked)?\]$/, "");
-  const { stacks, rest } = parseStacks([...lines.slice(start, first), ...lines.slice(first + 1)], HEADING);
+  const { stacks, rest } = parseStacks([...lines.slice(start, first), ...lines.slice(first + 1)], GOROUTINE);
   const goroutines = stacks.filter(({ heading }) => heading.startsWith("goroutine"));
   // In a stall the first goroutine is only the one that noticed. The clue is where the others wait.
   const suspects = STALL.test(message) ? goroutines.filter(hasOwnFrame) : goroutines.slice(0, 1);

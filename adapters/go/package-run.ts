@@ -1,6 +1,8 @@
 import type { Failure, Host, Line } from "../types.ts";
 import { type Crash, parseCrash } from "./crash.ts";
+import { UNCLAIMED_LINES } from "./passing-output.ts";
 import { isRaceFence, Races } from "./races.ts";
+import { GOROUTINE } from "./stacks.ts";
 import { asOutput, hasAssertion, parseTestLog } from "./test-log.ts";
 
 const EVENT = /^=== (?<event>RUN|PAUSE|CONT|NAME)(?: +(?<name>\S+))? *$/;
@@ -78,8 +80,15 @@ export class PackageRun {
       return true;
     }
     if (this.#readFailureBody(text)) return true;
-    if (!isRaceFence(line)) this.#open.get(this.#writer!)?.push(line);
+    const written = this.#open.get(this.#writer!);
+    if (!written || isRaceFence(line)) return false;
+    if (written.push(line) > UNCLAIMED_LINES) this.#host.claim(written.at(-UNCLAIMED_LINES - 1)!);
     return false;
+  }
+
+  /** How many lines of the tests without a result were claimed and are in no failure. */
+  get omitted(): number {
+    return [...this.#open.values()].reduce((sum, { length }) => sum + Math.max(0, length - UNCLAIMED_LINES), 0);
   }
 
   /** The failures of a package that the output gives no result for. */
@@ -90,7 +99,7 @@ export class PackageRun {
   /** The failures of a package that is reported as failed, with `note` such as `[build failed]`. */
   fail(name: string, note?: string): Failure[] {
     if (note) return [...this.flush(), { id: name, message: note }];
-    const tail = [...this.#host.before()].reverse();
+    const tail = this.#open.get(this.#writer!)?.slice() ?? [...this.#host.before()].reverse();
     const exit = EXIT.test(tail.at(-1)?.text ?? "") ? tail.pop() : undefined;
     if (exit) this.#host.claim(exit);
     const crash = parseCrash(tail.map(({ text }) => text));
@@ -104,6 +113,7 @@ export class PackageRun {
   }
 
   #withCrash(name: string, { message, details, frames, test, wasCaught }: Crash, lines: Set<Line>): Failure[] {
+    this.#hasBegun = true;
     for (const line of lines) this.#host.claim(line);
     const caught = wasCaught ? this.#failed.pop() : undefined;
     const writer = this.#writer;
@@ -163,7 +173,8 @@ export class PackageRun {
 
   #addFailure(name: string, indent: number, printed: string[]): void {
     const test: FailedTest = { name, indent, lines: [] };
-    for (const text of [...this.#claimLines(name), ...printed]) this.#addLine(test, text);
+    const written = this.#open.has(name) ? this.#claimLines(name) : this.#claimTraces();
+    for (const text of [...written, ...printed]) this.#addLine(test, text);
     const parent = this.#nesting.at(-1);
     if (parent) parent.failedChild ??= test;
     this.#nesting.push(test);
@@ -185,6 +196,15 @@ export class PackageRun {
   #addLine(test: FailedTest, text: string): void {
     if (!RACE_NOTICE.test(text)) test.lines.push(text);
     else test.race = this.#races.take() ?? test.race ?? { message: text.slice(text.indexOf("race")) };
+  }
+
+  /** Without `-v` nothing says who printed what, but a stack trace just before a failure is taken to be its cause. */
+  #claimTraces(): string[] {
+    const before = this.#races.isPending ? [] : [...this.#host.before()];
+    const heading = before.findLastIndex(({ text }) => GOROUTINE.test(text));
+    const lines = heading < 0 ? [] : before.slice(0, heading + 2).reverse();
+    for (const line of lines) this.#host.claim(line);
+    return lines.map(({ text }) => text);
   }
 
   #claimLines(name: string | undefined, except?: Set<Line>): string[] {

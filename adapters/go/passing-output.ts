@@ -1,6 +1,9 @@
 import type { Host, Line } from "../types.ts";
 import { isLogLine } from "./test-log.ts";
 
+/** The pipeline holds only so many lines for a later claim, so those of a test beyond its latest are claimed at once. */
+export const UNCLAIMED_LINES = 1000;
+
 const FEW_TESTS = 10;
 const FEW_PRINTS = 20;
 /** The errors of a package that is still being built can land in the middle of another's test. */
@@ -24,7 +27,15 @@ export class PassingOutput {
     this.#selectsTests = host.args?.some((arg) => /^--?(?:test\.)?run\b/.test(arg)) ?? false;
   }
 
-  add(test: string, lines: readonly Line[]): void {
+  /** Beside a failure, the logs of the other tests are noise however few they are. */
+  noteFailure(): void {
+    this.#tests = Infinity;
+    this.#claim(this.#logs);
+  }
+
+  add(test: string, all: readonly Line[]): void {
+    const lines = all.slice(-UNCLAIMED_LINES);
+    this.omitted += all.length - lines.length;
     if (!(this.#selectsTests && test.includes("/"))) this.#tests++;
     let isLog = false;
     for (const line of lines) {

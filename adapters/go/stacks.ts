@@ -6,6 +6,9 @@ export interface Stack {
   frames: Frame[];
 }
 
+export const GOROUTINE = /^(?:goroutine \d+ (?:\w+=\S+ )*\[.+\]|runtime stack):$/;
+
+const DESCRIBED_FRAMES = 4;
 const PLACE = /^\s+(?<file>\S.*\.(?:go|s|c)):(?<line>\d+)(?: \+0x[\da-f]+)?(?: fp=.*)?$/;
 const ELIDED = /^\.\.\.(?:\d+|additional) frames elided\.\.\.$/;
 const STANDARD_CALL = /^(testing|runtime|sync|time|reflect|net\/http)\./;
@@ -35,9 +38,16 @@ export function parseStacks(lines: readonly string[], heading: RegExp): { stacks
   return { stacks, rest };
 }
 
+/** Whether the two lines of a frame, the call and its place, start at this index. */
+export function isCallAt(lines: readonly string[], index: number): boolean {
+  return PLACE.test(lines[index + 1] ?? "");
+}
+
 /** A stack on one line, by its own frames; nothing where it has none. */
 export function describeStack({ heading, frames }: Stack): string[] {
   const own = frames.filter(({ library }) => !library).map(({ file, line, name }) => `${file}:${line} ${name}`);
+  const cut = own.length - DESCRIBED_FRAMES;
+  if (cut > 1) own.splice(DESCRIBED_FRAMES - 1, cut, `… ${cut} frames`);
   return own.length > 0 ? [`${heading} ${own.join(" < ")}`] : [];
 }
 

@@ -1,4 +1,6 @@
 import type { Failure } from "../types.ts";
+import { condenseTraces } from "./condense-traces.ts";
+import { GOROUTINE, parseStacks } from "./stacks.ts";
 import { parseTestify } from "./testify.ts";
 
 /** One call of `t.Log` or `t.Error`, which print alike, or a line that the test wrote itself. */
@@ -47,12 +49,14 @@ export function parseTestLog(lines: readonly string[]): Omit<Failure, "id"> {
 
 function parseEntries(lines: readonly string[]): Entry[] {
   const entries: Entry[] = [];
-  for (const text of lines) {
+  for (const text of condenseTraces(lines)) {
     const open = entries.at(-1);
     const start = ENTRY.exec(text)?.groups;
     if (start) entries.push({ file: start.file, line: Number(start.line), lines: start.text ? [start.text] : [] });
     else if (open?.file && (text.startsWith(CONTINUATION) || text === "")) open.lines.push(text.slice(8));
-    else if (text.trim() && !FUZZ_HINT.test(text)) entries.push({ lines: [text] });
+    else if (text.trim() && !FUZZ_HINT.test(text)) {
+      entries.push({ lines: [text.replace(/^ {4}(?=Failing input )/, "")] });
+    }
   }
   return entries;
 }
@@ -68,13 +72,18 @@ function toFailure({ file, line, lines }: Entry): Omit<Failure, "id"> {
     const place = testify.frames!.find((frame) => frame.line === line && frame.file.endsWith(file!));
     return { ...testify, file: place?.file ?? file, line, frames: testify.frames!.filter((frame) => frame !== place) };
   }
-  const [message = "", ...rest] = lines.slice(0, lines.findLastIndex((text) => text.trim()) + 1);
+  if (lines[0]?.startsWith("test panicked: ") && GOROUTINE.test(lines[1] ?? "")) {
+    // A testify suite reports a panic at the place in the runtime that raised it.
+    const { stacks: [{ frames }], rest } = parseStacks(lines.slice(1), GOROUTINE);
+    return { message: lines[0], frames, details: rest };
+  }
+  const [message = "", ...rest] = condenseTraces(lines.slice(0, lines.findLastIndex((text) => text.trim()) + 1));
   return DIFF_LEGEND.test(message) ? { file, line, message, diff: rest } : { file, line, message, details: rest };
 }
 
 function spellOut(entry: Entry): string[] {
   if (!entry.file) return entry.lines;
   const { message, details = [], diff = [], frames = [] } = toFailure(entry);
-  const callers = frames.map(({ file, line }) => `${file}:${line}`);
+  const callers = frames.filter(({ library }) => !library).map(({ file, line }) => `${file}:${line}`);
   return [`${entry.file}:${entry.line}: ${message}`, ...details, ...diff, ...callers];
 }

@@ -18,6 +18,8 @@ class TestReader implements Reader {
   readonly #tally = { passed: 0, skipped: 0, ok: 0, cached: 0 };
   #run: PackageRun;
   #hasFailed = false;
+  /** A test binary died, so that the rest of its tests never ran. */
+  #wasCutShort = false;
   /** Why a package ran nothing. */
   #note: string | undefined;
 
@@ -42,7 +44,7 @@ class TestReader implements Reader {
   finish(): Report[] {
     const { passed, skipped, ok, cached } = this.#tally;
     const failures = [...withFolders(this.#packages), ...this.#run.flush()];
-    const unfinished = this.#run.isUnfinished;
+    const unfinished = this.#run.isUnfinished || this.#wasCutShort;
     if (failures.length + passed + skipped + ok === 0 && !unfinished) {
       return this.#note ? [{ tool: "go_test", verdict: this.#note }] : [];
     }
@@ -53,7 +55,7 @@ class TestReader implements Reader {
       // Without `-v`, Go says nothing of the tests that pass.
       [ok === 1 ? "package ok" : "packages ok"]: passed > 0 ? 0 : ok,
       cached: passed > 0 ? 0 : cached,
-      "printed lines omitted": this.#passingOutput.omitted,
+      "printed lines omitted": this.#passingOutput.omitted + this.#run.omitted,
     };
     const passedNames = passed <= PASSED_NAMES ? this.#passedNames : undefined;
     return [{ tool: "go_test", counts, failures, passedNames, unfinished, running: this.#run.runningTest }];
@@ -62,9 +64,12 @@ class TestReader implements Reader {
   #readPackageResult({ status, name, time, coverage, note }: Record<string, string>): boolean {
     const hasFailed = status === "FAIL";
     this.#packages.push({ name, failures: hasFailed ? this.#run.fail(name, note) : this.#run.flush() });
+    this.#wasCutShort ||= hasFailed && this.#run.isUnfinished;
     this.#run = this.#startRun();
-    this.#hasFailed ||= hasFailed;
-    if (hasFailed) return true;
+    if (hasFailed) {
+      this.#passingOutput.noteFailure();
+      return this.#hasFailed = true;
+    }
 
     if (!note) this.#tally.ok++;
     else if (this.#note !== "no tests to run") this.#note = note.slice(1, -1);

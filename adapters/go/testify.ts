@@ -1,4 +1,5 @@
 import type { Failure, Frame } from "../types.ts";
+import { condenseTraces } from "./condense-traces.ts";
 
 const FIELD = /^\t(?:(?<label>[A-Z][\w ]*):)? *\t(?<value>.*)$/;
 const FRAME = /^(?<file>.+):(?<line>\d+)$/;
@@ -23,7 +24,9 @@ export function parseTestify(lines: readonly string[]): Omit<Failure, "id"> | un
   }
 
   const diffStart = error.findIndex((text, index) => text === "Diff:" && error[index + 1] === "--- Expected");
-  const [message = "", ...body] = diffStart < 0 ? error : error.slice(0, diffStart);
+  const [message = "", ...body] = diffStart < 0
+    ? condenseTraces(error.map((text) => text.replace(/^\tPanic stack:\t/, "")))
+    : error.slice(0, diffStart);
   const prefersDiff = diffStart >= 0 && body.some((text) => VALUE.test(text) && text.length > SHORT_VALUE);
   const details = [...body.filter((text) => !(prefersDiff && VALUE.test(text))), ...notes].filter((text) =>
     text.trim()

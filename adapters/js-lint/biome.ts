@@ -10,7 +10,7 @@ const ADVICE = /^ {2}(?<mark>[×✖!⚠iℹ]) (?<message>.+)$/;
 const EXCERPT = /^ {2}(?<marked>> )?(?<gutter>[ \d]{1,24})│(?: (?<change>[+-] )?(?<source>.*))?$|^ +·{3,} │/;
 const CHECKED =
   /^(?<verdict>(?:Checked|Formatted) \d+ files?) in \S+\.(?: No fixes applied\.| Fixed (?<fixed>\d+) files?\.)?$/;
-const FOUND = /^Found (\d+) (error|warning|info)s?\.$/;
+const FOUND = /^Found (\d+) ((?:error|warning|info)s?)\.$/;
 const ECHO = /^Some errors were emitted while |^Biome exited because the configuration resulted in errors/;
 
 export function createReader(): Reader {
@@ -69,7 +69,7 @@ class BiomeReader implements Reader {
     const found = this.#expectsTotals ? FOUND.exec(text) : null;
     if (checked) this.#verdict = checked.verdict;
     if (checked?.fixed) this.#count("fixed", checked.fixed);
-    if (found) this.#count(`${found[2]}s`, found[1]);
+    if (found) this.#count(found[2], found[1]);
     this.#expectsTotals = Boolean(checked ?? found);
     return this.#expectsTotals;
   }
