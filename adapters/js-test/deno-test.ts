@@ -10,7 +10,7 @@ const RESULT = /^(.*) \.\.\. (ok|FAILED|ignored|cancelled|INCOMPLETE)( \(due to 
 const PARALLEL = /^(\.{1,2}[\\/].*?) => (.*)$/;
 const OUTPUT = /^-{7} (?:(?:pre|post)-test )?output -{7}$/;
 const OUTPUT_END = /-{5} (?:(?:pre|post)-test )?output end -{5}$/;
-const HEAD = /^(?:(.*) => (\S.*):(\d+):\d+|(\S.*) \(uncaught error\))$/;
+const HEAD = /^(?:(.*) => (\S[^>]*):(\d+):\d+|(\S.*) \(uncaught error\))$/;
 const SUMMARY = /^(?:ok|FAILED) \| (\d+ passed.*) \((\w+)\)$/;
 const BEFORE_RUN = /^(?:Check \S+|[.,!]*)$/;
 

@@ -1,7 +1,7 @@
 import { dedent } from "../helpers/dedent.ts";
 import { type ErrorText, readError } from "./error/read-error.ts";
 
-const SYNTAX_ERROR = /^SyntaxError: (.+?): (.*\((\d+):\d+\):?)$/;
+const SYNTAX_ERROR = /^SyntaxError: (.{1,500}?): (.*\((\d+):\d+\):?)$/;
 
 /** Reads the body of a failure that Jest printed. */
 export function readJestError(body: readonly string[]): ErrorText {

@@ -1,10 +1,8 @@
 import { dedent } from "../helpers/dedent.ts";
 import type { Failure, Frame } from "../types.ts";
 import { withoutExcerpts } from "./error/excerpts.ts";
-import { isFrame, parseFrame } from "./error/frame.ts";
+import { isDependency, isFrame, parseFrame } from "./error/frame.ts";
 import type { Log } from "./test-run.ts";
-
-const DEPENDENCY = /node_modules|^node:/;
 
 /**
  * Reads what Jest prints for one console call. Jest tells the file and not the test, so the log goes with the next
@@ -16,10 +14,10 @@ export function readJestLog(method: string, body: string[], failuresFor: (frames
   let start = end;
   while (start > 0 && isFrame(printed[start - 1])) start--;
   const frames = printed.slice(start, end).flatMap((line) => parseFrame(line) ?? []);
-  const origin = frames.find(({ file }) => !DEPENDENCY.test(file));
+  const origin = frames.find((frame) => !isDependency(frame));
   const lines = dedent(printed.slice(0, start)).filter((line) => {
     const frame = parseFrame(line);
-    return frame === undefined ? line.trim() !== "" : frame !== null && !DEPENDENCY.test(frame.file);
+    return frame === undefined ? line.trim() !== "" : frame !== null && !isDependency(frame);
   });
   return {
     file: origin?.file,

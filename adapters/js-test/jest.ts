@@ -144,6 +144,6 @@ function logBody(indent: number): Holds {
     if (text === "" && inCall && indent === 2) return "last";
     inCall = (afterBlank || inCall) && indentOf(text) >= 6 && isFrame(text);
     afterBlank = text === "";
-    return indentOf(text) > indent;
+    return indentOf(text) > indent || /^ {4}> +\d+ \|/.test(text);
   };
 }

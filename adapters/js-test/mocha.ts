@@ -12,6 +12,7 @@ const DOTS = /^ {2}[.․!,]+$/;
 const PASSING = /^ {2}(\d+) passing \((\d+\w+)\)$/;
 const TOTAL = /^ {2}(\d+) (pending|failing)$/;
 const EXCEPTION = /^ Exception during run: (.*)$/;
+const TIMEOUT = /^(Error: Timeout of \d+ms exceeded\.) For async tests and hooks, .{0,100} resolves\.(?: \((.+)\))?$/;
 /** So many ticks in a tree are a test run, even before its summary. */
 const SURE_TICKS = 50;
 const LOOKBACK = 500;
@@ -111,8 +112,8 @@ class MochaReader extends BlockReader {
       const bodyAt = titleLength(lines);
       const id = lines.slice(0, bodyAt).map((text) => text.trim()).join(" > ").replace(/:$/, "");
       const error = readError(lines.slice(bodyAt));
-      const message = error.message.replace(/ For async tests and hooks, ensure "done\(\)" is called;[^(]*/, " ");
-      failures.push({ ...error, id, message });
+      const [, timeout, testFile] = TIMEOUT.exec(error.message) ?? [];
+      failures.push({ ...error, id, testFile, message: timeout ?? error.message });
     });
   }
 

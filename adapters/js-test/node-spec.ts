@@ -2,7 +2,8 @@ import type { Failure, Host, Line, Reader } from "../types.ts";
 import { BlockReader } from "./block-reader.ts";
 import { readError } from "./error/read-error.ts";
 import { indentOf } from "./indentation.ts";
-import { claimCrash, locate } from "./node-failure.ts";
+import { locate } from "./node-location.ts";
+import { PrintedLines } from "./node-printed.ts";
 import { NodeTotals } from "./node-totals.ts";
 
 const RESULT = /^( *)([✔✖﹣⚠▶]) (.*) \((\d+(\.\d+)?)ms\)( # .*)?$/;
@@ -18,6 +19,7 @@ export function createReader(host: Host): Reader {
 class SpecReader extends BlockReader {
   protected readonly tool = "node_test";
   readonly #totals = new NodeTotals();
+  readonly #printed = new PrintedLines();
   #suites: string[] = [];
   /** Failures by their line without its indentation, which holds the duration and so tells namesakes apart. */
   #awaited = new Map<string, Failure[]>();
@@ -43,31 +45,33 @@ class SpecReader extends BlockReader {
     }
     // A test that was cancelled before its start has no duration.
     const untimed = UNTIMED.exec(text);
-    return untimed && this.#suites.length > 0 ? this.#readResult(line, untimed) : this.#readSuite(text);
+    if (untimed && this.#suites.length > 0) return this.#readResult(line, untimed);
+    return this.#readSuite(line);
   }
 
-  #readSuite(text: string): boolean {
-    const suite = SUITE.exec(text);
+  #readSuite(line: Line): boolean {
+    const suite = SUITE.exec(line.text);
     if (suite) this.#suites = [...this.#suites.slice(0, suite[1].length / 2), suite[2]];
+    else this.#printed.add(line);
     return Boolean(suite);
   }
 
   #readResult(line: Line, [, indent, mark, name, , , directive]: string[]): true {
     const first = !this.run.started || this.run.counts;
     this.inRun();
-    const depth = indent.length / 2;
-    if (first && depth > 0) {
-      const opened = [...this.host.before()].filter(({ text }) => SUITE.test(text)).slice(0, depth).reverse();
-      for (const suite of opened) if (this.#readSuite(suite.text)) this.host.claim(suite);
+    for (const earlier of first ? [...this.host.before()].reverse() : []) {
+      if (!indent) this.#printed.add(earlier);
+      else if (this.#readSuite(earlier)) this.host.claim(earlier);
     }
+    const crash = mark === "✖" && /\.[cm]?[jt]sx?$/.test(name) ? this.#printed.claimCrash(this.host) : undefined;
+    this.#printed.clear();
+    const depth = indent.length / 2;
     const closesSuite = this.#suites[depth] === name;
     this.#suites = this.#suites.slice(0, depth);
     const id = [...this.#suites, name].join(" > ");
     if (mark === "✔" && !closesSuite && !directive) this.run.passed(id);
     if (mark !== "✖" && mark !== "▶") return true;
 
-    const before = depth === 0 && /\.[cm]?[jt]sx?$/.test(name) ? [...this.host.before()].reverse() : [];
-    const crash = claimCrash(this.host, before, before.map(({ text }) => text));
     return this.openBlock(line, errorBody(indent.length), (body) => {
       if (directive || (closesSuite && body.length === 0)) return;
       const failure = { id, ...crash ?? readSpecError(body) };

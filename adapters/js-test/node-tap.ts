@@ -5,14 +5,14 @@ import { parseFrame } from "./error/frame.ts";
 import { splitProperties, tellingProperties } from "./error/properties.ts";
 import { readError } from "./error/read-error.ts";
 import { indentOf } from "./indentation.ts";
-import { claimCrash, locate } from "./node-failure.ts";
+import { locate } from "./node-location.ts";
+import { PrintedLines } from "./node-printed.ts";
 import { NodeTotals } from "./node-totals.ts";
 
 const SUBTEST = /^( *)# Subtest: (.*)$/;
 const RESULT = /^( *)(not )?ok \d+(?: - (.*?))?( # (?:SKIP|TODO|EXPECTED FAILURE)\b.*)?$/;
 const NOISE = /^(?: *1\.\.\d+|TAP version \d+|# -+|# (?:start|end) of coverage report)$/;
 const READ_KEYS = ["duration_ms", "type", "location", "failureType", "error", "name", "stack"];
-const MAX_COMMENTS = 1000;
 
 export function createReader(host: Host): Reader {
   return new TapReader(host);
@@ -25,8 +25,7 @@ class TapReader extends BlockReader {
   #open: string[] = [];
   /** The latest result, until its YAML block has been read. */
   #result: { id: string; failed: boolean; counted: boolean } | undefined;
-  /** What test files printed since the last result. */
-  #comments: Line[] = [];
+  readonly #printed = new PrintedLines();
 
   protected readLine(line: Line): boolean {
     const { text } = line;
@@ -54,7 +53,7 @@ class TapReader extends BlockReader {
     if (this.#totals.take(line, this.host, this.run)) return false;
     if (NOISE.test(text)) return true;
     if (!text.startsWith("# ")) this.awake = !this.run.counts;
-    else if (this.#comments.push(line) > 2 * MAX_COMMENTS) this.#comments = this.#comments.slice(-MAX_COMMENTS);
+    else this.#printed.add(line, unescape(text.slice(2)));
     return false;
   }
 
@@ -75,16 +74,14 @@ class TapReader extends BlockReader {
 
   #readYaml(block: string[]): void {
     const { id, failed, counted } = this.#result!;
-    const comments = this.#comments.splice(0);
+    const crash = block.some((text) => text.startsWith("exitCode: ")) ? this.#printed.claimCrash(this.host) : undefined;
+    this.#printed.clear();
     this.#result = undefined;
     if (!counted) return;
     if (!failed) return block.includes("type: 'suite'") ? undefined : this.run.passed(id);
     const fields = splitProperties(block.at(-1) === "..." ? block.slice(0, -1) : block);
     const [kind] = scalar(fields.get("failureType"));
     if (kind === "subtestsFailed") return;
-    const crash = fields.has("exitCode")
-      ? claimCrash(this.host, comments, comments.map(({ text }) => unescape(text.slice(2))))
-      : undefined;
     const [location = ""] = scalar(fields.get("location"));
     const failure = { id, phase: kind === "hookFailed" ? "a hook" : undefined, ...crash ?? readFields(fields) };
     locate(failure, location);
@@ -110,7 +107,7 @@ function readFields(fields: Map<string, string[]>): Omit<Failure, "id"> {
   for (const [key, [text]] of fields) if (text.endsWith(": ~")) fields.delete(key);
   return {
     ...error,
-    details: tellingProperties(fields, [first, ...rest].join("\n")).concat(error.details!),
+    details: error.details!.concat(tellingProperties(fields, [first, ...rest].join("\n"))),
     frames: error.frames!.concat(stack.flatMap((text) => parseFrame(`at ${text}`) ?? [])),
   };
 }

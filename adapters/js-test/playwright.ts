@@ -76,7 +76,7 @@ class PlaywrightReader extends BlockReader {
     this.#awaited.delete(`${testFile}:${line} ${id}`);
     const errors = new Map<string, Failure>();
     for (const lines of splitErrors(dedent(body))) {
-      const error = readError(lines);
+      const error = readError(withoutRepeatedCalls(lines));
       if (error.frames!.length === 0) error.frames = [{ file: testFile, line: Number(line) }];
       // Retries mostly fail in the same way.
       const key = [error.message, error.frames![0].line, error.diff, error.details!.filter(isValue)].join();
@@ -111,6 +111,16 @@ function isValue(detail: string): boolean {
 function withoutRule(title: string): string {
   const rule = title.indexOf(" ─");
   return (rule < 0 ? title : title.slice(0, rule)).trimEnd();
+}
+
+/** A call log repeats its steps until the time is up. */
+function withoutRepeatedCalls(lines: readonly string[]): string[] {
+  const start = lines.indexOf("Call log:");
+  const seen = new Set<string>();
+  return lines.filter((text, index) => {
+    const step = start >= 0 && index > start ? /^ +(?:-|\d+ ×) (.*)$/.exec(text)?.[1] : undefined;
+    return step === undefined || (!/^waiting \d+ms$/.test(step) && !seen.has(step) && seen.add(step));
+  });
 }
 
 /** A test has an error for each attempt and for each soft assertion. */

@@ -42,7 +42,8 @@ export class TestRun {
       : verdict
       ? { verdict }
       : { unfinished: true, running: this.running };
-    return { tool, ...ending, seconds, failures, diagnostics, passedNames: this.#passedNames };
+    const passedNames = failures.length > 0 ? [] : this.#passedNames;
+    return { tool, ...ending, seconds, failures, diagnostics, passedNames };
   }
 
   #place({ lines, warning, owner, asOutput, attributed, file, line }: Log): void {

@@ -20,6 +20,11 @@ export function testKey({ testFile, id }: Pick<Failure, "id" | "testFile">): str
   return `${testFile} > ${id}`;
 }
 
+/** The list of files may name a test without its suites. */
+export function ownKey({ testFile, id }: Pick<Failure, "id" | "testFile">): string {
+  return testKey({ testFile, id: id.split(" > ").at(-1)! });
+}
+
 /** Reads the body of a failure that Vitest printed. That of an unhandled error also names a file and a test. */
 export function readVitestError(body: readonly string[]): Omit<Failure, "id"> & { id?: string } {
   const found: Partial<Failure> = {};

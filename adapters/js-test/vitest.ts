@@ -2,7 +2,7 @@ import { parseCounts } from "../helpers/parse-counts.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
 import { BlockReader } from "./block-reader.ts";
 import { parseSeconds } from "./seconds.ts";
-import { readVitestError, splitTitle, testKey } from "./vitest-failure.ts";
+import { ownKey, readVitestError, splitTitle, testKey } from "./vitest-failure.ts";
 
 export { sideFile } from "./vitest-side-file.ts";
 
@@ -18,7 +18,7 @@ const TOTAL = /^ {0,8}(Test Files|Tests|Type Errors|Errors|Start at|Duration) {2
 const ADVICE = /^ {0,8}(?:Isolate|Environment|Import|Transform) {2}\S/;
 const NOISE = new RegExp(
   "^(?:" + [
-    "[·x*-]*·[·x*-]*$",
+    "[x*-]*·[·x*-]*$",
     " +Coverage enabled with \\w+$",
     " % Coverage report from \\w+$",
     "Vitest caught \\d+ unhandled errors? during the test run\\.$",
@@ -37,6 +37,8 @@ class VitestReader extends BlockReader {
   /** The failures that the list of files names. Their full text, which comes at the end, replaces them. */
   #listed: Failure[] = [];
   #byTest = new Map<string, Failure>();
+  /** Lines that may continue a listed message. They are claimed when a failure's full text has them too. */
+  #echoes = new Map<string, Line[]>();
   #file = "";
   #failedFiles = 0;
   #inAdvice = false;
@@ -83,14 +85,11 @@ class VitestReader extends BlockReader {
       return true;
     }
     const listed = this.#listed.at(-1);
-    const message = listed && /^ +→ (.*)$/.exec(text)?.[1];
-    if (!message) return false;
-    // Only a few messages announce more lines. Any other line may be a test's own.
-    const continues = /:$|to be called with arguments: /.test(message);
-    const done = (rest: string[]) => Object.assign(listed, readVitestError([message, ...rest]));
-    if (continues) return this.openBlock(line, (text) => !endsMessage(text), done);
-    done([]);
-    return true;
+    if (!listed) return false;
+    const message = /^ +→ (.*)$/.exec(text)?.[1];
+    if (message) Object.assign(listed, readVitestError([message]));
+    else if (!this.#echoes.get(text)?.push(line)) this.#echoes.set(text, [line]);
+    return Boolean(message);
   }
 
   #readLog(line: Line, title: string, warning: boolean): boolean {
@@ -101,7 +100,7 @@ class VitestReader extends BlockReader {
     let printed = false;
     return this.openBlock(line, (text) => text === "" && printed ? "last" : (printed ||= text !== "", true), (body) => {
       const lines = body.filter((text) => text !== "");
-      const owner = () => byTest.get(testKey(test));
+      const owner = () => byTest.get(testKey(test)) ?? byTest.get(ownKey(test));
       this.run.logs.push({ file: test.testFile, lines, warning, owner, attributed: test.id !== "" });
     });
   }
@@ -111,10 +110,16 @@ class VitestReader extends BlockReader {
     const ends = (text: string) => text.includes("[") && DIVIDER.test(text) ? "last" : true;
     return this.openBlock(head, ends, (block) => {
       const lines = [head.text, ...block.filter((text) => !DIVIDER.test(text))];
+      for (const text of lines) {
+        for (const echo of this.#echoes.get(text) ?? []) this.host.claim(echo);
+        this.#echoes.delete(text);
+      }
       const bodyAt = lines.findIndex((text) => !FAIL.test(text));
       const error = readVitestError(bodyAt < 0 ? ["failed"] : lines.slice(bodyAt));
       for (const text of bodyAt < 0 ? lines : lines.slice(0, bodyAt)) {
         const failure = { ...error, ...splitTitle(FAIL.exec(text)![1]) };
+        // Vite names a file from the project's root.
+        if (failure.file === `/${failure.testFile}`) failure.file = failure.testFile;
         this.run.failures.push(failure);
         this.#byTest.set(testKey(failure), failure);
       }
@@ -158,21 +163,16 @@ class VitestReader extends BlockReader {
     if (!counts || failures.length < (counts.failed ?? 0)) this.#addListed();
     super.endRun();
     this.#listed = [];
+    this.#echoes = new Map();
     this.#byTest = new Map();
   }
 
   #addListed(): void {
-    // The list may name a test without its suites.
-    const leaf = ({ testFile, id }: Failure) => `${testFile} ${id.split(" > ").at(-1)}`;
-    const told = new Set(this.run.failures.map(leaf));
+    const told = new Set(this.run.failures.map(ownKey));
     for (const failure of this.#listed) {
-      if (told.has(leaf(failure))) continue;
+      if (told.has(ownKey(failure))) continue;
       this.run.failures.push(failure);
       this.#byTest.set(testKey(failure), failure);
     }
   }
-}
-
-function endsMessage(text: string): boolean {
-  return TEST.test(text) || LOG.test(text) || text.startsWith("⎯") || TOTAL.test(text);
 }

@@ -28,6 +28,10 @@ export function isFrame(text: string): boolean {
   return parseFrame(text) !== undefined;
 }
 
+export function isDependency({ file }: Frame): boolean {
+  return /node_modules|^node:/.test(file);
+}
+
 /** A `file:` URL as a path. */
 export function toPath(location: string): string {
   if (!location.startsWith("file://")) return location;

@@ -19,7 +19,6 @@ const HINT = new RegExp(
     "If this is a long-running (?:test|hook), pass a timeout value",
     "This error was not caught from a test and caused the test runner to fail",
     "It most likely originated from a dangling promise",
-    "- .*[\\\\/]node_modules[\\\\/]\\S+$",
   ].join("|") + ")",
 );
 
@@ -53,18 +52,27 @@ function takeApart(lines: string[], withCauses: boolean) {
     own = lines.slice(0, causeAt);
     cause = lines.slice(causeAt);
   }
-  // What looks like a frame or an excerpt above a diff's last change is one of the compared lines.
-  const compared = own.some((line) => /^\s*\+ (?:Received|actual -|expected -)/.test(line))
-    ? own.findLastIndex((line) => /^[-+]/.test(line)) + 1
-    : 0;
-  const text = own.slice(0, compared);
+  const text: string[] = [];
   const frames: Frame[] = [];
-  for (const line of withoutExcerpts(own.slice(compared))) {
-    const frame = parseFrame(line);
-    if (frame) frames.push(frame);
-    else if (frame === undefined) text.push(line);
+  function sort(part: string[]): void {
+    for (const line of withoutExcerpts(part)) {
+      const frame = parseFrame(line);
+      if (frame === undefined) text.push(line);
+      // Nested callbacks on one line are one place.
+      else if (frame && (frame.name || !samePlace(frame, frames.at(-1)))) frames.push(frame);
+    }
   }
+  // What looks like a frame or an excerpt inside a diff is one of the compared lines.
+  const diffStart = own.findIndex((line) => /^\+ (?:Received|actual -|expected -)/.test(line));
+  const diffEnd = diffStart < 0 ? 0 : own.findLastIndex((line) => /^[-+]/.test(line)) + 1;
+  sort(own.slice(0, Math.max(0, diffStart)));
+  for (const line of own.slice(Math.max(0, diffStart), diffEnd)) text.push(line);
+  sort(own.slice(diffEnd));
   return { text, frames, properties, cause };
+}
+
+function samePlace(frame: Frame, other: Frame | undefined): boolean {
+  return frame.file === other?.file && frame.line === other.line;
 }
 
 function withoutRestatedValues(message: string, details: string[]): string[] {
