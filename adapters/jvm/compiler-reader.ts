@@ -51,9 +51,7 @@ export class CompilerReader implements Reader {
 
   finish(): Report[] {
     this.#close();
-    // Maven and Gradle repeat the errors when the build ends.
-    const distinct = new Map(this.#diagnostics.map((diagnostic) => [JSON.stringify(diagnostic), diagnostic]));
-    return distinct.size > 0 ? [{ tool: this.#format.tool, diagnostics: [...distinct.values()] }] : [];
+    return this.#diagnostics.length > 0 ? [{ tool: this.#format.tool, diagnostics: this.#diagnostics }] : [];
   }
 
   #follow(text: string): boolean {

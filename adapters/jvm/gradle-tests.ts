@@ -3,7 +3,7 @@ import { dedent } from "../helpers/dedent.ts";
 import { readJvmException } from "./stack-trace.ts";
 
 const EVENT = / (PASSED|FAILED|SKIPPED|STARTED|STANDARD_OUT|STANDARD_ERROR)$/;
-const TOTALS = /^(\d+) tests? completed, (\d+) failed(?:, (\d+) skipped)?$/;
+export const TOTALS = /^(\d+) tests? completed, (\d+) failed(?:, (\d+) skipped)?$/;
 /** Gradle's default for an exception: its type and the test's line, without the message. */
 const SHORT_FORM = /^([\w.$]+) at ([\w$]+\.\w+):(\d+)$/;
 

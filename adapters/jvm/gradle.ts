@@ -1,11 +1,11 @@
 import { dedent } from "../helpers/dedent.ts";
-import type { Failure, Host, Line, Reader, ReaderState, Report } from "../types.ts";
-import { GradleTests } from "./gradle-tests.ts";
+import type { Failure, Host, Line, Reader, ReaderState, Report, Stream } from "../types.ts";
+import { GradleTests, TOTALS } from "./gradle-tests.ts";
 
 const TASK = /^> Task (:\S+)(?: (UP-TO-DATE|NO-SOURCE|FROM-CACHE|SKIPPED|FAILED))?$/;
 const OPENING =
   /^(?:Starting a Gradle Daemon|To honour the JVM settings for this build |FAILURE: Build (?:failed|completed) with )/;
-const VERDICT = /^(BUILD (?:SUCCESSFUL|FAILED)) in \d[\d hms]*$/;
+const VERDICT = /^BUILD (?:SUCCESSFUL|FAILED) in \d[\d hms]*$/;
 const NOISE =
   /^(?:|Daemon will be stopped at the end of the build.*|> Configure project :\S*|\d+: Task failed with an exception\.|-{11}|={78}|\* (?:Try|Where):|(?:> )?(?:Run with --(?:stacktrace|info|scan) |Check your code and dependencies |Check common problems ).*|[>*] Get more help at \S+|\[Incubating\] Problems report is available at: .*|You can use '--warning-mode all' .*|For more on this, please refer to \S+ in the Gradle documentation\.|Download https?:\S+(?:, took .*)?|(?:Reusing configuration cache|Calculating task graph as ).*)$/;
 const AFTERWORD =
@@ -23,28 +23,32 @@ class GradleReader implements Reader {
   readonly #host: Host;
   readonly #reports: Report[] = [];
   #build: Build | undefined;
+  #verdictStream: Stream | undefined;
 
   constructor(host: Host) {
     this.#host = host;
   }
 
   read(line: Line): boolean {
-    const { text } = line;
+    const { text, stream } = line;
+    // A failure's verdict comes on stderr, and may overtake the last lines on stdout.
+    if (this.#verdictStream && (stream === this.#verdictStream || AFTERWORD.test(text))) this.finish();
     if (!this.#build) {
-      const starts = TASK.test(text) || OPENING.test(text) || VERDICT.test(text) ||
-        /^\d+ tests? completed, /.test(text);
-      if (!starts) return AFTERWORD.test(text);
+      if (![TASK, OPENING, VERDICT, TOTALS].some((pattern) => pattern.test(text))) {
+        this.state = "idle";
+        return AFTERWORD.test(text);
+      }
       this.#build = new Build(this.#host);
     }
     const claimed = this.#build.read(line);
-    if (this.#build.verdict) this.finish();
-    this.state = !this.#build ? "idle" : this.#build.inRecord ? "record" : "running";
+    if (this.#build.verdict) this.#verdictStream ??= stream;
+    this.state = this.#build.inRecord ? "record" : "running";
     return claimed;
   }
 
   finish(): Report[] {
     if (this.#build) this.#reports.push(this.#build.finish());
-    this.#build = undefined;
+    this.#build = this.#verdictStream = undefined;
     return this.#reports;
   }
 }
@@ -78,10 +82,8 @@ class Build {
     if (task) this.#startTask(task[1], task[2]);
     else if (where) this.#where = where;
     else if (text === "* What went wrong:") this.#cause = [];
-    else {
-      this.verdict = VERDICT.exec(text)?.[1];
-      return this.verdict !== undefined || NOISE.test(text) || OPENING.test(text);
-    }
+    else if (VERDICT.test(text)) this.verdict = text.split(" in ")[0];
+    else return NOISE.test(text) || OPENING.test(text);
     return true;
   }
 

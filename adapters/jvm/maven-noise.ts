@@ -14,6 +14,8 @@ const ERROR = [
   /To see the full stack trace of the errors|Re-run Maven using the '?-X|For more information about the errors/,
   /After correcting the problems, you can resume| {2}mvn <\w+> -r/,
   /(?:See|Please refer to) (?:dump files |\S.* for the individual test results)/,
+  // A crashed fork's command line tells something only where it has options for the JVM.
+  /Command was \S+ -c cd \S+ && \S+ '?-jar/,
 ];
 
 const DOWNLOAD = /^(?:Download(?:ing|ed)(?: from \S+)?: (?:https?|file):\/|Progress \(\d+\): )/;

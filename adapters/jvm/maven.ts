@@ -1,4 +1,4 @@
-import type { Failure, Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { isDownload, isMavenNoise } from "./maven-noise.ts";
 import { isJvmFrame } from "./stack-trace.ts";
 import { Surefire } from "./surefire.ts";
@@ -49,7 +49,7 @@ class MavenReader implements Reader {
 class Build {
   readonly tests: Surefire;
   ended = false;
-  readonly #verbose: boolean;
+  readonly #sawStart: boolean;
   #verdict: string | undefined;
   readonly #failedModules: string[] = [];
   #skippedModules = 0;
@@ -58,9 +58,9 @@ class Build {
   #inFault = false;
   #warnedOfEncoding = false;
 
-  constructor(host: Host, verbose: boolean) {
-    this.tests = new Surefire(host);
-    this.#verbose = verbose;
+  constructor(host: Host, sawStart: boolean) {
+    this.tests = new Surefire(host, sawStart);
+    this.#sawStart = sawStart;
   }
 
   read(line: Line, level: string | undefined, text: string): boolean {
@@ -82,9 +82,9 @@ class Build {
     for (const { phase, lines } of this.#faults) {
       if (testsFailed) lines.delete("There are test failures.");
       const [message, ...details] = lines;
-      if (message) failures.push({ id: "", phase, message, details } satisfies Failure);
+      if (message) failures.push({ id: "", phase, message, details });
     }
-    const unfinished = !this.ended && (this.#verbose || awaitsTotals);
+    const unfinished = !this.ended && (this.#sawStart || awaitsTotals);
     const verdict = this.#describe(testsFailed);
     if (!counts && !verdict && !unfinished && failures.length === 0) return [];
     return [{ tool: "maven", counts, verdict, failures, diagnostics, unfinished, running }];
@@ -115,7 +115,7 @@ class Build {
       [this.#verdict, this.ended] = ["BUILD FAILURE", true];
       // The compilers' readers take the errors that follow.
       this.#inFault = !/^Compilation failure(?::? ?$|: Compilation failure)/.test(message);
-      const phase = goal ? [goal[1], `project ${goal[2]}`].filter(Boolean).join(" on ") : undefined;
+      const phase = goal?.[1] && `${goal[1]} on project ${goal[2]}`;
       if (this.#inFault) this.#faults.push({ phase, lines: new Set(message ? [message] : []) });
     } else if (!this.#inFault) return false;
     else if (!isJvmFrame(text)) {

@@ -6,12 +6,19 @@ const FRAME = /^\s*at ([^\s(]+\.[^.(]+)\(([^():]+)(?::(-?\d+))?\)(?: ~?\[[^\]]*\
 const ELIDED = /^\s*\.\.\. \d+ (?:more|common frames omitted)$/;
 /** Where there is a message, the type of a failed assertion adds nothing to it. */
 const ASSERTION_TYPE =
-  /^(?:java\.lang|org\.opentest4j|org\.junit|junit\.framework)\.(?:Assertion(?:Failed)?Error|ComparisonFailure):(?: |$)/;
+  /^(?:java\.lang|org\.opentest4j|org\.junit|junit\.framework)\.(?:(?:Assertion|AssertionFailed|MultipleFailures)Error|ComparisonFailure):(?: |$)/;
+const LISTED_TYPE = /^\t?org\.opentest4j\.AssertionFailedError: /;
+const CAUSE = /^\s*(?:Caused by|Suppressed): /;
 const RUNTIME = /^(?:javax?|jdk|sun|kotlinx?|scala|groovy|junit|spock|worker\.org\.gradle)\./;
 const FRAMEWORK =
   /^(?:org\.(?:junit|opentest4j|testng|assertj|hamcrest|mockito|gradle|springframework|hibernate|spockframework|codehaus|apache\.maven)|com\.(?:sun|google\.common|fasterxml)|net\.bytebuddy|io\.(?:kotest|mockk))\./;
 /** The part of a package name that says whose it is. */
 const OWNER = /^(?:org\.apache|com\.google|org\.eclipse|(?:io|com)\.github|org|com|net|io)\.[a-z]\w*\./;
+
+interface Thrown {
+  text: string[];
+  frames: Frame[];
+}
 
 /** Whether a line is a frame of a JVM stack trace, or stands for some. */
 export function isJvmFrame(text: string): boolean {
@@ -19,28 +26,44 @@ export function isJvmFrame(text: string): boolean {
 }
 
 /** Reads an exception as the JVM prints it. `testClass` shows which packages are the project's own. */
-export function readJvmException(lines: string[], testClass: string): Pick<Failure, "message" | "details" | "frames"> {
-  const owner = OWNER.exec(testClass)?.[0];
-  const text: string[] = [];
-  const frames: Frame[] = [];
-  const seen = new Set<string>();
-  let inCause = false;
-  for (const line of dedent(lines)) {
-    const frame = toFrame(line, owner);
-    if (!frame) {
-      if (ELIDED.test(line)) continue;
-      inCause ||= frames.length > 0;
-      // Gradle indents a cause, and puts it on a line of its own.
-      if (text.at(-1) === "Caused by:") text[text.length - 1] += ` ${line.trim()}`;
-      else if (!inCause || line.trim()) text.push(inCause ? line.replace(/^\s+(?=Caused by:|Suppressed:)/, "") : line);
-    } else if (!inCause) frames.push(frame);
-    else if (!frame.library && !seen.has(line.trim())) text.push(`  at ${frame.file}:${frame.line}`);
-    if (frame) seen.add(line.trim());
+export function readJvmException(printed: readonly string[], testClass: string): Omit<Failure, "id"> {
+  const [thrown, ...causes] = splitCauses(dedent(printed), OWNER.exec(testClass)?.[0]);
+  const [first = "", ...rest] = thrown.text;
+  const [message = first, ...details] = dedent([first.replace(ASSERTION_TYPE, ""), ...rest]);
+  const placeOf = ({ file, line }: Frame) => `${file}:${line}`;
+  const places = new Set(thrown.frames.map(placeOf));
+  // `assertAll` lists each failed check in its message, and then again with the trace.
+  const listed = new Map(details.map((text, index) => [text.trim(), index]));
+  for (const { text: [head, ...more], frames } of causes) {
+    const own = new Set(frames.filter(({ library }) => !library).map(placeOf).filter((place) => !places.has(place)));
+    for (const place of own) places.add(place);
+    const at = own.size > 0 ? ` at ${[...own].join(" < ")}` : "";
+    const twin = listed.get(head.replace(CAUSE, "").trim());
+    if (twin !== undefined) details[twin] += at;
+    else for (const text of [head.trim() + at, ...more]) details.push(text);
   }
-  const [first = "", ...rest] = text;
-  const stated = dedent([first.replace(ASSERTION_TYPE, ""), ...rest]);
-  const [message = first, ...details] = stated;
-  return { message: message.trim(), details, frames };
+  const { frames = [] } = [thrown, ...causes].find(({ frames }) => frames.some(({ library }) => !library)) ?? {};
+  return { message: message.trim(), details: details.map((text) => text.replace(LISTED_TYPE, "")), frames };
+}
+
+function splitCauses(lines: string[], owner: string | undefined): Thrown[] {
+  const chain: Thrown[] = [{ text: [], frames: [] }];
+  let traced = false;
+  for (const line of lines) {
+    const frame = toFrame(line, owner);
+    const { text, frames } = chain.at(-1)!;
+    if (frame || ELIDED.test(line)) {
+      if (frame) frames.push(frame);
+      traced = true;
+    } else if (traced && line.trim() !== "") {
+      chain.push({ text: [line], frames: [] });
+      traced = false;
+    } else if (traced) continue;
+    // Gradle puts the label on a line of its own.
+    else if (text.length === 1 && text[0].trim() === "Caused by:") text[0] += ` ${line.trim()}`;
+    else text.push(line);
+  }
+  return chain;
 }
 
 function toFrame(text: string, owner: string | undefined): Frame | undefined {

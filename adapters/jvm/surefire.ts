@@ -17,6 +17,7 @@ export class Surefire {
   /** The test class that has started and not ended. */
   running: string | undefined;
   readonly #host: Host;
+  readonly #sawStart: boolean;
   /** By id and message, since a rerun repeats a failure. */
   readonly #failures = new Map<string, Failure>();
   #open: { id: string; body: string[] } | undefined;
@@ -24,11 +25,13 @@ export class Surefire {
   #printed: Line[] = [];
   /** Since the last totals. */
   #records = 0;
-  #bodyLines = new Set<string>();
+  /** Their ids and lines of text. */
+  #said = new Set<string>();
   #recap: { lines: Line[]; flakes: Set<string>; inFlakes: boolean } | undefined;
 
-  constructor(host: Host) {
+  constructor(host: Host, sawStart: boolean) {
     this.#host = host;
+    this.#sawStart = sawStart;
   }
 
   get inRecord(): boolean {
@@ -42,7 +45,7 @@ export class Surefire {
   /** `text` is the line without Maven's `level`, which old versions and the tests' own lines lack. */
   read(line: Line, level: string | undefined, text: string): boolean {
     const tally = TALLY.exec(text);
-    const fault = text.endsWith("!") ? text.search(FAULT) : -1;
+    const fault = !tally && text.endsWith("!") ? text.search(FAULT) : -1;
     const running = level === "INFO" || !level ? RUNNING.exec(text) : null;
     if (this.#open) {
       const { body } = this.#open;
@@ -70,17 +73,18 @@ export class Surefire {
     this.running = undefined;
   }
 
-  /** The recap stays unclaimed until the totals show that it only repeats. After `| tail` it is all there is. */
+  /** After `| tail` the recap is all there is. So without the start, only the totals can show that it repeats. */
   #readRecap(line: Line, level: string | undefined, text: string): boolean {
     if (RECAP_HEADING.test(text) && (level || this.#recap || text === "Results :")) {
       this.#recap ??= { lines: [], flakes: new Set(), inFlakes: false };
       this.#recap.inFlakes = text.startsWith("Flake");
       if (/: ?$/.test(text)) return true;
-      this.#recap.lines.push(line);
-    } else if (this.#recap && (level || PLAIN_RECAP.test(text) || this.#bodyLines.has(text.trim()))) {
-      this.#recap.lines.push(line);
-      if (this.#recap.inFlakes) this.#recap.flakes.add(text);
+    } else if (!this.#recap || !((level ? /^ {2}/ : PLAIN_RECAP).test(text) || this.#said.has(text.trim()))) {
+      return false;
     }
+    if (this.#recap.inFlakes) this.#recap.flakes.add(text);
+    if (this.#sawStart && this.#records > 0) return true;
+    this.#recap.lines.push(line);
     return false;
   }
 
@@ -95,7 +99,7 @@ export class Surefire {
     if (flaky > 0) this.#separateFlakes(this.#recap?.flakes);
     this.#recap = this.running = undefined;
     this.#records = 0;
-    this.#bodyLines = new Set();
+    this.#said = new Set();
   }
 
   #separateFlakes(ids: Set<string> | undefined): void {
@@ -112,7 +116,7 @@ export class Surefire {
     const testClass = /^[^.(]+\(([\w.$]+)\)$/.exec(id)?.[1] ?? id;
     const failure = { id, ...readJvmException(body, testClass), output: this.#printed.map(({ text }) => text) };
     for (const line of this.#printed) this.#host.claim(line);
-    for (const text of body) if (!isJvmFrame(text)) this.#bodyLines.add(text.trim());
+    for (const text of body.concat(id)) if (!isJvmFrame(text)) this.#said.add(text.trim());
     const key = `${id}\n${failure.message}`;
     if (!this.#failures.has(key)) this.#failures.set(key, failure);
     this.#records++;

@@ -16,8 +16,7 @@ export function createReader(): Reader {
 class BuildReader implements Reader {
   state: ReaderState = "idle";
   readonly #reports: Report[] = [];
-  /** By their text: the summary repeats them, and so does each target framework. */
-  #diagnostics = new Map<string, Diagnostic>();
+  #diagnostics: Diagnostic[] = [];
   #verdict: string | undefined;
 
   read({ text }: Line): boolean {
@@ -47,14 +46,14 @@ class BuildReader implements Reader {
       diagnostic.message = diagnostic.message.slice(0, project);
     }
     if (/^(?:MSBUILD|CSC|FSC|VBC)$/.test(diagnostic.file!)) diagnostic.file = undefined;
-    this.#diagnostics.set(JSON.stringify(diagnostic), diagnostic);
+    this.#diagnostics.push(diagnostic);
   }
 
   #close(): void {
-    const diagnostics = [...this.#diagnostics.values()];
+    const diagnostics = this.#diagnostics;
     const verdict = diagnostics.some(({ severity }) => severity === "error") ? undefined : this.#verdict;
     if (verdict || diagnostics.length > 0) this.#reports.push({ tool: "dotnet_build", verdict, diagnostics });
-    this.#diagnostics = new Map();
+    this.#diagnostics = [];
     this.#verdict = undefined;
     this.state = "idle";
   }

@@ -3,15 +3,17 @@ import type { Failure, Frame } from "../types.ts";
 
 const HEADING =
   /^ {2}(Error Message|Stack Trace|Standard (?:Output|Error) Messages|Debug Traces|Additional Information Messages):$/;
-/** Frames without a file are the runtime's and the libraries'. NUnit numbers the first of a trace. */
-const FRAME = /^(?:\d+\))? +at ([^\s(]+)\([^)]*\)(?:\+\S+)?(?: in (.+):line (\d+))?$/;
-const RETHROW = /^ *--- End of (?:inner exception )?stack trace/;
+/** NUnit numbers the first of a trace. */
+const FRAME = /^(?:\d+\))? *at ([^\s(.]+\.[^(]+)\([^)]*\)(?:\+\S+)?(?: in (.+):line (\d+))?$/;
+const LIBRARY = /^(?:System|Microsoft|Xunit|NUnit)\./;
+const RETHROW = /^ *-{3,5} (?:End of (?:inner exception )?stack trace|Inner Stack Trace)/;
 
 /** Reads the sections under a failed test's name. */
 export function readDotnetFailure(body: string[]): Omit<Failure, "id"> {
   const text: string[] = [];
   const output: string[] = [];
   const frames = new Map<string, Frame>();
+  const unplaced = new Set<string>();
   let section = "Error Message";
   let first = false;
   for (const line of body) {
@@ -25,14 +27,27 @@ export function readDotnetFailure(body: string[]): Omit<Failure, "id"> {
     else {
       const [frame, name, file, number] = FRAME.exec(line) ?? [];
       if (file) frames.set(`${file}:${number}`, { file, line: Number(number), name: name.split(".").at(-1) });
+      else if (frame && !LIBRARY.test(name)) unplaced.add(`at ${name}`);
       else if (!frame && line.trim() && !RETHROW.test(line)) text.push(line);
     }
   }
-  const [message = "", ...details] = dedent(text);
+  // A stack overflow, or a build without symbols, shows no file.
+  const [message = "", ...details] = dedent(frames.size > 0 ? text : [...text, ...unplaced]);
   return { message: message.trim(), details: dedent(details), frames: [...frames.values()], output: dedent(output) };
 }
 
-/** Whether a line opens one of those sections. */
+/** Reads an exception that no heading divides from its trace. */
+export function readDotnetTrace(lines: string[]): Omit<Failure, "id"> {
+  const trace = lines.findIndex((line) => FRAME.test(line));
+  return readDotnetFailure(trace < 0 ? lines : lines.toSpliced(trace, 0, "  Stack Trace:"));
+}
+
+/** Whether a line is a frame with a place. */
+export function isDotnetFrame(text: string): boolean {
+  return FRAME.exec(text)?.[2] !== undefined;
+}
+
+/** Whether a line opens a section of a failure. */
 export function isDotnetHeading(text: string): boolean {
   return HEADING.test(text);
 }

@@ -1,5 +1,5 @@
 import type { Failure, Line, Reader, ReaderState, Report } from "../types.ts";
-import { isDotnetHeading, readDotnetFailure } from "./dotnet-failure.ts";
+import { isDotnetHeading, readDotnetFailure, readDotnetTrace } from "./dotnet-failure.ts";
 
 const START = /^Test run for \S.*\(\.NET\w+, ?Version=v[\d.]+\)$/;
 const RESULT = /^ {2}(Failed|Passed|Skipped) (\S.*?)( \[(?:< )?\d[\d hms]*\])?$/;
@@ -78,10 +78,7 @@ class TestReader implements Reader {
   #close(): void {
     if (!this.#open) return;
     const { id, body } = this.#open;
-    // A crash's trace has no heading.
-    const trace = id ? -1 : body.findIndex((line) => line.startsWith("   at "));
-    if (trace > 0) body.splice(trace, 0, "  Stack Trace:");
-    this.#failures.push({ id, ...readDotnetFailure(body) });
+    this.#failures.push({ id, ...id ? readDotnetFailure(body) : readDotnetTrace(body) });
     this.#open = undefined;
   }
 }

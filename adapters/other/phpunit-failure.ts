@@ -16,14 +16,14 @@ export function readPhpunitFailure(body: string[]): Omit<Failure, "id"> {
     if (file) {
       const library = LIBRARY.test(file);
       if (part !== "cause") frames.push({ file, line: Number(number), library });
-      else if (!library && !places.has(line)) text.push(`  at ${line}`);
+      else if (!library && !places.has(line)) text[text.length - 1] += ` at ${line}`;
       places.add(line);
     } else if (/^Caused by:?$/.test(line)) {
       part = "cause";
       text.push("Caused by");
     } else if (part !== "cause" && (line === "--- Expected" || (part === "diff" && /^[-+ @]/.test(line)))) {
       part = "diff";
-      diff.push(line);
+      if (line !== "@@ @@" || diff.length > 2) diff.push(line);
     } else if (text.at(-1) === "Caused by") text[text.length - 1] += ` ${line}`;
     else if (line !== "" || (part === "text" && frames.length === 0)) text.push(line);
   }

@@ -3,12 +3,18 @@ import { readPhpunitFailure } from "./phpunit-failure.ts";
 
 const BANNER = /^PHPUnit \S+ (?:#\w+ )?by Sebastian Bergmann/;
 const NOISE =
-  /^(?:|--|[.FEWRSIDN]+ +\d+ \/ \d+ \( *\d+%\)|\.{2,}|(?:Runtime|Configuration): +\S.*|Summary of non-successful tests:)$/;
+  /^(?:|--|[.FEWRSIDN]+ +\d+ \/ \d+ \( *\d+%\)|\.{2,}|(?:Runtime|Configuration): +\S.*|Summary of (?:non-successful tests|tests with errors, failures, or issues):)$/;
 const TIME = /^Time: (?:(\d+):(\d+(?:\.\d+)?)|[^,]+), Memory: /;
 const SECTION = /^(?:There (?:was|were) \d+|\d+ tests? triggered \d+) ([\w ]+?)s?:$/;
 const VERDICT = /^(?:(?:FAILURES|ERRORS|WARNINGS)!|OK, but .+!)$/;
 const TOTALS = /^(?:OK \((\d+) tests?, \d+ assertions?\)|Tests: (\d+), Assertions: \d+(.*)\.|No tests executed!)$/;
 const TESTDOX_RESULT = /^ ([✔✘↩☢∅⚠]) (.+)$/;
+const TESTDOX_KINDS: Record<string, string> = {
+  "✘": "failure",
+  "☢": "risky test",
+  "∅": "incomplete test",
+  "⚠": "warning",
+};
 const TESTDOX_BODY = /^ {3}[│┐├┊╵┴] ?/;
 
 interface Entry {
@@ -31,6 +37,7 @@ class PhpunitReader implements Reader {
   #section: { kind: string; entries: number } | undefined;
   #entry: Entry | undefined;
   #testdoxClass = "";
+  #linesSinceBlank = 0;
   /** TestDox lists the failures a second time. */
   readonly #seen = new Set<string>();
 
@@ -46,6 +53,7 @@ class PhpunitReader implements Reader {
       return true;
     }
     const claimed = this.#run !== undefined && this.#readRun(this.#run, text);
+    this.#linesSinceBlank = text === "" ? 0 : this.#linesSinceBlank + 1;
     this.state = this.#entry ? "record" : this.#run ? "running" : "idle";
     return claimed;
   }
@@ -91,14 +99,14 @@ class PhpunitReader implements Reader {
   #readTestdox(text: string): boolean {
     const [, mark, name] = TESTDOX_RESULT.exec(text) ?? [];
     if (!mark) return false;
-    const [heading, earlier] = this.#host.before();
-    if (heading && !earlier && /^[A-Z][\w\\ ]*(?:\([\w\\]+\))?$/.test(heading.text)) {
+    const [heading] = this.#host.before();
+    if (heading && this.#linesSinceBlank === 1 && /^[A-Z][\w\\ ]*(?:\([\w\\]+\))?$/.test(heading.text)) {
       this.#host.claim(heading);
       this.#testdoxClass = heading.text.replace(/ \(.*/, "");
     }
     if (mark === "✔" || mark === "↩") return true;
     const id = `${this.#testdoxClass} > ${name}`;
-    this.#entry = { id, kind: mark === "✘" ? "failure" : mark, body: [], testdox: true };
+    this.#entry = { id, kind: TESTDOX_KINDS[mark], body: [], testdox: true };
     return true;
   }
 
@@ -129,8 +137,9 @@ class PhpunitReader implements Reader {
       this.#run!.failures.push({ id, ...readPhpunitFailure(body) });
       return;
     }
-    // The entry of a deprecation or the like is headed by its place, that of a risky test by its name.
-    const { message, details = [], diff = [], frames = [] } = readPhpunitFailure([id, ...body]);
+    // An entry is headed by its test's name, by its place, or by its message.
+    const named = body.length > 0 && (testdox || /^[\w\\]+::/.test(id));
+    const { message, details = [], diff = [], frames = [] } = readPhpunitFailure(named ? body : [id, ...body]);
     const [place, ...callers] = frames.filter(({ library }, index) => !library || index === 0);
     this.#run!.diagnostics.push({
       severity: /skipped|incomplete/.test(kind) ? "note" : "warning",
@@ -138,7 +147,9 @@ class PhpunitReader implements Reader {
       file: place?.file,
       line: place?.line,
       message,
-      details: [...details, ...diff, ...callers.map(({ file, line }) => `at ${file}:${line}`)].filter(Boolean),
+      details: [named ? id : "", ...details, ...diff, ...callers.map(({ file, line }) => `at ${file}:${line}`)].filter(
+        Boolean,
+      ),
     });
   }
 }

@@ -2,9 +2,11 @@ import { dedent } from "../helpers/dedent.ts";
 import type { Failure, Frame } from "../types.ts";
 
 const FRAME = /^# +((?:[A-Z]:)?[^:\s][^:]*):(\d+)(?::in [`'](.*)')?$/;
+const SHARED_EXAMPLE = /^Shared Example Group: .* called from (\S+):(\d+)$/;
+const CAUSE = "# --- Caused by: ---";
 const PART = /^ *\d+(?:\.\d+)+\) /;
 const NOISE =
-  /^(?: *\(compared using (?:==|eql\?)\)|# ?|# -{18}|# {3}(?:Showing full backtrace|See docs for RSpec|RSpec::Configuration#).*| +rspec \S+| *\^+~*)$/;
+  /^(?: *\(compared using (?:==|eql\?)\)|# ?|# -{18}|# {3}(?:Showing full backtrace|See docs for RSpec|RSpec::Configuration#).*| +rspec \S+)$/;
 const ERROR_CLASS = /^(?:Caused by: )?[A-Z][\w:]*:$/;
 const LIBRARY = /\/(?:gems|lib\/ruby)\/|\bbin\/(?:rspec|bundle)$/;
 
@@ -22,38 +24,63 @@ export function readRspecFailure(body: string[]): Fault[] {
 }
 
 function readFault(lines: string[]): Fault {
-  const source = lines.find((line) => line.startsWith("Failure/Error:"));
+  const causeAt = lines.indexOf(CAUSE);
+  const causes = causeAt < 0 ? [] : readCauses(lines.splice(causeAt));
+  const source = takeSource(lines);
   const text: string[] = [];
   const frames: Frame[] = [];
+  const callers: Frame[] = [];
   const diff: string[] = [];
-  let part: "source" | "text" | "diff" | "cause" = "text";
-  let diffIndent = 0;
+  let diffIndent = -1;
   for (const line of lines) {
-    const [, file, number, name] = FRAME.exec(line) ?? [];
-    if (line === source) part = line === "Failure/Error:" ? "source" : "text";
-    else if (part === "source" && line !== "") continue;
-    else if (line === "# --- Caused by: ---") part = "cause";
-    else if (file && part !== "cause") {
-      const method = name?.startsWith("block ") || name?.startsWith("<") ? undefined : name;
-      frames.push({ file, line: Number(number), name: method, library: LIBRARY.test(file) });
-      part = "text";
-    } else if (file) text.push(LIBRARY.test(file) ? "" : `  at ${file}:${number}`);
-    else if (part === "diff") diff.push(line.slice(diffIndent));
-    else if (line.trim() === "Diff:") [part, diffIndent] = ["diff", line.indexOf("D")];
-    else if (NOISE.test(line)) continue;
-    else if (part === "cause") text.push(line.replace(/^# (?=[A-Z][\w:]*:$)/, "Caused by: ").replace(/^# /, ""));
-    else {
-      part = "text";
-      text.push(line);
-    }
+    const frame = toFrame(line);
+    const [, file, number] = SHARED_EXAMPLE.exec(line) ?? [];
+    if (frame || file) diffIndent = -1;
+    if (frame) frames.push(frame);
+    else if (file) callers.push({ file, line: Number(number) });
+    else if (diffIndent >= 0) diff.push(line.slice(diffIndent));
+    else if (line.trim() === "Diff:") diffIndent = line.indexOf("D");
+    else if (/^ +\^+~*$/.test(line)) text.pop();
+    else if (!NOISE.test(line)) text.push(line);
   }
   // The diff holds both values, and shows where they differ.
   const hasChange = source && diff.some((line) => /^[-+]/.test(line));
-  const stated = joinErrorClasses(
-    text.filter((line) => line.trim() && !(hasChange && /^ +(?:expected|got): /.test(line))),
-  );
-  const [message = source ?? "", ...details] = stated;
-  return { message: message.trim(), details: dedent(details), frames, diff: diff.length > 0 ? diff : undefined };
+  const stated = text.filter((line) => line.trim() && !(hasChange && /^ +(?:expected|got): /.test(line)));
+  const [message = source, ...details] = joinErrorClasses(stated);
+  return {
+    message: message.trim(),
+    details: dedent(details).concat(causes),
+    frames: frames.concat(callers),
+    diff: diff.length > 0 ? diff.filter(Boolean) : undefined,
+  };
+}
+
+/** Removes the quoted statement, and returns its first line. */
+function takeSource(lines: string[]): string {
+  const start = lines.findIndex((line) => line.startsWith("Failure/Error:"));
+  if (start < 0) return "";
+  const [source] = lines.splice(start, 1);
+  if (source !== "Failure/Error:") return source.slice("Failure/Error: ".length);
+  const [first = source, ...more] = lines.splice(start, Math.max(0, lines.indexOf("", start) - start));
+  return more.length > 0 ? `${first} …` : first;
+}
+
+function readCauses(lines: string[]): string[] {
+  const text: string[] = [];
+  lines.forEach((line, index) => {
+    const frame = toFrame(line);
+    if (frame) text[text.length - 1] += frame.library ? "" : ` at ${frame.file}:${frame.line}`;
+    else if (line !== CAUSE && !NOISE.test(line)) {
+      text.push(line.replace(/^# /, lines[index - 1] === CAUSE ? "Caused by: " : ""));
+    }
+  });
+  return joinErrorClasses(text);
+}
+
+function toFrame(text: string): Frame | undefined {
+  const [, file, line, name] = FRAME.exec(text) ?? [];
+  if (!file) return undefined;
+  return { file, line: Number(line), name: /^(?:block |<)/.test(name) ? undefined : name, library: LIBRARY.test(file) };
 }
 
 /** RSpec puts an error's class and its message on two lines. */
