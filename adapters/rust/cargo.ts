@@ -1,0 +1,54 @@
+import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import { BuildReader } from "./build-reader.ts";
+import { LibtestReader } from "./libtest-reader.ts";
+import { NextestReader } from "./nextest-reader.ts";
+
+/** After so many lines of something else, cargo is done or has started a program. */
+const PATIENCE = 20;
+
+export function createReader(host: Host): Reader {
+  return new CargoReader(host);
+}
+
+/** A build, then the tests that it made. One reader holds all three, since nextest passes libtest's lines on. */
+class CargoReader implements Reader {
+  state: ReaderState = "idle";
+  readonly #build: BuildReader;
+  readonly #libtest: LibtestReader;
+  readonly #nextest: NextestReader;
+  readonly #readers: Reader[];
+  readonly #reports: Report[] = [];
+  #unknownLines = PATIENCE;
+
+  constructor(host: Host) {
+    this.#build = new BuildReader(host);
+    this.#libtest = new LibtestReader(host);
+    this.#nextest = new NextestReader(host);
+    this.#readers = [this.#nextest, this.#libtest, this.#build];
+  }
+
+  read(line: Line): boolean {
+    const recording = this.#readers.find(({ state }) => state === "record");
+    let claimed = recording?.read(line) ?? false;
+    if (!claimed && recording?.state !== "record") claimed = this.#offer(line);
+    this.#unknownLines = claimed ? 0 : this.#unknownLines + 1;
+    if (this.#readers.some(({ state }) => state === "record")) this.state = "record";
+    else {this.state = this.#unknownLines < PATIENCE || this.#libtest.isOpen || this.#nextest.isOpen
+        ? "running"
+        : "idle";}
+    return claimed;
+  }
+
+  finish(): Report[] {
+    return [...this.#build.finish(), ...this.#reports, ...this.#libtest.finish(), ...this.#nextest.finish()];
+  }
+
+  #offer(line: Line): boolean {
+    const claimant = this.#readers.find((reader) => reader.read(line));
+    if (claimant === this.#build) {
+      // Every call of cargo starts with a build, so the tests before it were a run of their own.
+      if (!this.#libtest.isOpen) this.#reports.push(...this.#libtest.finish());
+    } else if (claimant) this.#build.dropVerdict();
+    return claimant !== undefined;
+  }
+}

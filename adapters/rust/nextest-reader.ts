@@ -1,0 +1,124 @@
+import { parseCounts } from "../helpers/parse-counts.ts";
+import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import { CAPTURED, readTestLine, RESULT, RUNNING } from "./libtest-lines.ts";
+import { readFailure } from "./read-failure.ts";
+
+const RULE = /^(?:─{12}|-{12})$/;
+const START = /^(?: Nextest run ID \S+ with nextest profile: | {4}Starting \d+ tests? across \d+ binar)/;
+const STATUS = /^([ A-Z\d/+-]{12}) \[[ >\d.s]+\] (?:\([ \d/─-]+\) )?(\S+ (.+))$/;
+const SUMMARY = /^ {5}Summary \[ *([\d.]+)s\] (\d+)(?:\/(\d+))? tests? run: (.*)$/;
+const CLOSING =
+  /^(?:error: test run failed$|warning: \d+\/\d+ tests? (?:were|was) not run due to test failure| {2,3}Cancell?ing due to test failure)/;
+const STREAM = /^(?: {2}(?:stdout|stderr|output) [─-]{3}$|[─-]{3,4} (?:TRY \d+ )?(?:STDOUT|STDERR|OUTPUT): )/;
+const FAILING = /FAIL|TIMEOUT|TMT|ABRT|ABORT|SEGV|SIG|KILL|TERM$|BUS|ILL|FPE|TRAP|FL\+LK/;
+
+interface Test {
+  name: string;
+  status: string;
+  lines: string[];
+}
+
+/** Reads `cargo nextest run`. */
+export class NextestReader implements Reader {
+  state: ReaderState = "idle";
+  readonly #host: Host;
+  readonly #runs: { report: Report; failed: Map<string, Test> }[] = [];
+  /** The test of the last status line, if it failed. */
+  #test?: Test;
+  #isIndented = false;
+  /** Under `--no-capture`, what the running test has printed. */
+  #uncaptured?: Line[];
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  get isOpen(): boolean {
+    return this.#runs.at(-1)?.report.unfinished ?? false;
+  }
+
+  read(line: Line): boolean {
+    const { text } = line;
+    if (this.state !== "record" && START.test(text)) return this.#start();
+    if (this.state === "idle") return false;
+    if (this.#readStatus(text) || this.#readSummary(text) || CLOSING.test(text)) return this.#leaveBody(true);
+    if (RULE.test(text) && !this.#uncaptured) return this.#leaveBody(true);
+    if (this.#test && STREAM.test(text)) {
+      this.#isIndented = text.startsWith(" ");
+      this.state = "record";
+      return true;
+    }
+    if (this.state === "record" && (!this.#isIndented || /^(?: {4}|$)/.test(text))) {
+      this.#test!.lines.push(this.#isIndented ? text.slice(4) : text);
+      return true;
+    }
+    this.#uncaptured?.push(line);
+    return this.#leaveBody(this.#uncaptured ? isHarness(text) : text === "" && this.#test !== undefined);
+  }
+
+  finish(): Report[] {
+    return this.#runs.map(({ report, failed }) => {
+      const failures = [...failed].map(([id, { name, status, lines }]) => {
+        const own = lines.filter((text) =>
+          !isHarness(text) && text !== `    ${name}` && text !== "(test failed with exit code 101)"
+        );
+        return { ...readFailure(name, own, status), id };
+      });
+      return { ...report, failures };
+    });
+  }
+
+  #start(): true {
+    const [previous] = this.#host.before();
+    if (RULE.test(previous?.text ?? "")) this.#host.claim(previous);
+    const last = this.#runs.at(-1);
+    if (!last?.report.unfinished || last.failed.size > 0) {
+      this.#runs.push({ report: { tool: "nextest", counts: {}, unfinished: true }, failed: new Map() });
+    }
+    return this.#leaveBody(true);
+  }
+
+  #leaveBody<Claimed extends boolean>(claimed: Claimed): Claimed {
+    this.state = "running";
+    return claimed;
+  }
+
+  #readStatus(text: string): boolean {
+    const match = STATUS.exec(text);
+    if (!match) return false;
+    const [, padded, id, name] = match;
+    const status = padded.trim().replace(/^TRY \d+ /, "");
+    const { report, failed } = this.#runs.at(-1)!;
+    if (/^(?:START|SLOW|TERMINATING|RETRY|DELAY)/.test(status)) {
+      if (status === "START") this.#uncaptured = [];
+      if (report.unfinished) report.running = id;
+      return true;
+    }
+    if (report.running === id) report.running = undefined;
+    this.#test = undefined;
+    if (FAILING.test(status) && !status.includes("PASS")) {
+      // The recap after the summary has the output only where it was not shown before.
+      const lines = (this.#uncaptured ?? []).map((line) => (this.#host.claim(line), line.text));
+      this.#test = { name, status, lines };
+      if (report.unfinished || !failed.get(id)?.lines.length) failed.set(id, this.#test);
+    } else if (report.unfinished) failed.delete(id);
+    this.#uncaptured = undefined;
+    return this.#test !== undefined || status === "PASS" || status === "SKIP";
+  }
+
+  #readSummary(text: string): boolean {
+    const match = SUMMARY.exec(text);
+    if (!match) return false;
+    const [, seconds, run, total = run, outcomes] = match;
+    const { failed = 0, timed = 0, exec = 0, ...rest } = parseCounts(outcomes);
+    const counts = { failed, "timed out": timed, "exec failed": exec, ...rest, "not run": Number(total) - Number(run) };
+    this.#runs.at(-1)!.report = { tool: "nextest", counts, seconds: Number(seconds) };
+    return true;
+  }
+}
+
+/** nextest runs each test in a libtest of its own, whose lines say nothing new. */
+function isHarness(text: string): boolean {
+  return /^(?:|failures:|ok|FAILED)$/.test(text) || RUNNING.test(text) || RESULT.test(text) || CAPTURED.test(text) ||
+    /^(?:|ok|FAILED)$/.test(readTestLine(text)?.outcome ?? "-");
+}

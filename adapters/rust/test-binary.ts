@@ -1,0 +1,143 @@
+import type { Failure, Host, Line } from "../types.ts";
+import { CAPTURED, readTestLine, RESULT } from "./libtest-lines.ts";
+import { PANIC, readFailure } from "./read-failure.ts";
+
+const OUTCOME = /^(ok|FAILED|ignored)(?:$|, | <[\d.]+s>$| \(time limit exceeded\))/;
+const DOTS = /^([.iF]+)(?: \d+\/\d+)?$/;
+const PASSED_NAMES = 10;
+
+/** The run of one test binary, from `running 3 tests` to `test result:`. */
+export class TestBinary {
+  /** As counted so far, and in the end as stated. */
+  counts = { failed: 0, passed: 0, ignored: 0, measured: 0, "filtered out": 0 };
+  readonly passedNames: string[] = [];
+  seconds = 0;
+  running?: string;
+  /** How cargo says that the process ended, if it did so before its result. */
+  death?: string;
+  /** Cargo has reported the failure, so the lines that follow are cargo's. */
+  hasFailed = false;
+  section: "tests" | "successes" | "passed list" | "failures" | "done" = "tests";
+
+  readonly #host: Host;
+  readonly #total: number;
+  readonly #file?: string;
+  /** The captured lines of each failed test. */
+  readonly #failed = new Map<string, string[]>();
+  #captured?: string[];
+  /** A failure went by without its name: old quiet runs print an `F`, and uncaptured prints run into the outcome. */
+  #hasUnnamed = false;
+  /** Uncaptured panics by thread. They stay unclaimed until their test has failed. */
+  readonly #panics = new Map<string, Line[]>();
+  #panic?: Line[];
+
+  constructor(host: Host, total: number, file?: string) {
+    this.#host = host;
+    this.#total = total;
+    this.#file = file;
+  }
+
+  read(line: Line): boolean {
+    const { text } = line;
+    if (this.section === "failures") return this.#readFailures(text);
+    if (text === "failures:" && (this.counts.failed > 0 || this.#hasUnnamed)) this.section = "failures";
+    else if (text === "successes:") this.section = this.section === "tests" ? "successes" : "passed list";
+    else if (this.section === "successes") return this.#readResult(text);
+    else if (this.section === "passed list") return /^(?: {4}\S|$)/.test(text) || this.#readResult(text);
+    else if (!this.#readResult(text) && !this.#readProgress(text)) return this.#readUncaptured(line);
+    this.#panic = undefined;
+    return true;
+  }
+
+  /** Called once, when no more lines can come. */
+  failures(): Failure[] {
+    let victim = this.running ?? "";
+    for (const [name, lines] of this.#panics) {
+      const isFatal = this.section !== "done" && (name === this.running || lines[0].text.endsWith("its stack"));
+      if (!isFatal && !this.#failed.has(name)) continue;
+      if (isFatal) victim = name;
+      for (const line of lines) this.#host.claim(line);
+      this.#failed.set(name, [...lines.map(({ text }) => text), ...this.#failed.get(name) ?? []]);
+    }
+    if (this.death) {
+      this.running = undefined;
+      this.#failed.set(victim, this.#failed.get(victim)?.concat(this.death) ?? []);
+    }
+    return [...this.#failed].map(([name, lines]) => ({
+      ...readFailure(name, lines, name === victim ? this.death : undefined),
+      testFile: this.#file,
+    }));
+  }
+
+  #readProgress(text: string): boolean {
+    const test = readTestLine(text);
+    if (test) this.running = test.name;
+    const outcome = OUTCOME.exec(test?.outcome ?? text)?.[1];
+    if (outcome && this.running !== undefined) return this.#count(this.running, outcome);
+    if (test) return test.outcome === "";
+    if (text.endsWith(" --- FAILED")) return this.#count(text.slice(0, -11), "FAILED");
+
+    const dots = DOTS.exec(text)?.[1];
+    for (const dot of dots ?? "") this.counts[dot === "." ? "passed" : dot === "i" ? "ignored" : "failed"]++;
+    this.#hasUnnamed ||= dots?.includes("F") ?? false;
+    return dots !== undefined;
+  }
+
+  #count(name: string, outcome: string): true {
+    this.running = undefined;
+    this.counts[outcome === "ok" ? "passed" : outcome === "FAILED" ? "failed" : "ignored"]++;
+    if (outcome === "FAILED") this.#failed.set(name, []);
+    if (outcome === "ok" && this.passedNames.length < PASSED_NAMES) this.passedNames.push(name);
+    return true;
+  }
+
+  #readUncaptured(line: Line): boolean {
+    const thread = PANIC.exec(line.text)?.[1];
+    if (thread) {
+      // Some versions run a serial test on the main thread.
+      const name = thread === "main" ? this.running ?? thread : thread;
+      this.#panics.set(name, this.#panic = []);
+    }
+    this.#hasUnnamed ||= line.text.includes("FAILED");
+    if (line.text === "") return true;
+    if (line.text === "Caused by:" && this.hasFailed) return false;
+    if (thread || this.#panic?.[0].stream === line.stream) this.#panic!.push(line);
+    if (line.text.startsWith("note: ")) this.#panic = undefined;
+    return false;
+  }
+
+  /** A test may print anything, so only a result with this binary's totals, after the list of names, ends the section. */
+  #readFailures(text: string): boolean {
+    const name = CAPTURED.exec(text)?.[1];
+    if (name !== undefined && (this.#failed.has(name) || this.#hasUnnamed)) this.#failed.set(name, this.#captured = []);
+    else if (text.startsWith("test result: FAILED") && this.#readResult(text)) this.#takeList();
+    else if (this.#captured) this.#captured.push(text);
+    else return text === "" || text === "failures:" || this.#readListed(text);
+    return true;
+  }
+
+  #takeList(): void {
+    const lines = this.#captured ?? [];
+    const start = lines.lastIndexOf("failures:");
+    if (start < 0) return;
+    for (const text of lines.splice(start).slice(1)) if (!this.#readListed(text)) lines.push(text);
+  }
+
+  #readListed(text: string): boolean {
+    if (!text.startsWith("    ")) return false;
+    const name = text.slice(4);
+    if (this.#hasUnnamed && !this.#failed.has(name)) this.#failed.set(name, []);
+    return this.#failed.has(name);
+  }
+
+  #readResult(text: string): boolean {
+    const result = RESULT.exec(text);
+    if (!result) return false;
+    const [passed, failed, ignored, measured, filtered, seconds] = result.slice(1).map(Number);
+    if (passed + failed + ignored + measured !== this.#total) return false;
+    this.counts = { failed, passed, ignored, measured, "filtered out": filtered };
+    this.seconds = seconds || 0;
+    this.section = "done";
+    return true;
+  }
+}
