@@ -1,3 +1,18 @@
 import type { AdapterEntry } from "../types.ts";
 
-export const c: AdapterEntry[] = [];
+// deno-fmt-ignore
+export const c: AdapterEntry[] = [
+  { name: "ctest", commands: ["ctest"], cues: ["\nTest project ", "\nInternal ctest ", "\nUpdateCTestConfiguration ", " Test #", " Test  #"], load: () => import("./ctest.ts") },
+  { name: "gtest", commands: [], cues: ["[==========] ", "[ RUN      ] ", "\nRunning main() from ", "\nNote: Google Test ", ": Failure\n"], load: () => import("./gtest.ts") },
+  {
+    name: "cc",
+    commands: ["gcc", "g++", "cc", "c++", "clang", "clang++", "cmake --build", "ninja"],
+    cues: [
+      ": error: ", ": fatal error: ", ": warning: ", "\nIn file included from ", ": In ", ": At ", "\nIn function ",
+      "ld: ", ": undefined reference to ", "\nUndefined symbols for ", "\nduplicate symbol ",
+      "make: ", "make[", "ninja: ", "\ncc -", "\ngcc ", "\ng++ ", "\nc++ ", "\nclang", "\nlibtool: ", "\n  CC  ", "\n  CXX  ",
+      "] Building ", "] Linking ", "] Built target ", "] Compiling C", " compiler identification is ", "\n-- Configuring done",
+    ],
+    load: () => import("./cc.ts"),
+  },
+];

@@ -1,0 +1,104 @@
+import type { Diagnostic, Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import { CompilerDiagnostics } from "./compiler-diagnostics.ts";
+import { isBuildNoise } from "./is-build-noise.ts";
+import { LinkerDiagnostics } from "./linker-diagnostics.ts";
+
+const SOURCE = /\.(?:[ch](?:c|h|pp|xx|\+\+)?|C|mm?|cuh?|[it]pp|tcc|in[cl]|def|cppm|[sSyl])$/;
+const MAKE = /^(?:g|mingw32-)?make(?:\[(\d+)\])?: (.+)$/;
+const DIRECTORY = /^(Entering|Leaving) directory [`'](.+)'$/;
+const RECIPE_FAILED = /^\*\*\* \[.+\] Error \d+$/;
+const AFTERMATH = /^(?:Target [`'].+' not remade because of errors\.|\*\*\* Waiting for unfinished jobs\.+)$/;
+const RECAP =
+  /^(?:compilation terminated\.|\d+ (?:warning|error)s?(?: and \d+ errors?)? generated\.|cc1\w*: (?:all|some) warnings being treated as errors|ninja: build stopped: subcommand failed\.)$/;
+const SHOWS_COMMANDS = /^(?:-[a-z]*n[a-z]*|-v|--(?:dry-run|just-print|recon|verbose|trace)|V=1|VERBOSE=\w+)$/;
+
+/** After so many lines of something else, the build is over or has started a program. */
+const PATIENCE = 20;
+
+export function createReader(host: Host): Reader {
+  return new CcReader(host);
+}
+
+/** Reads gcc, clang and the linkers, and make, CMake and ninja around them or around any other tool. */
+class CcReader implements Reader {
+  state: ReaderState = "idle";
+  readonly #host: Host;
+  readonly #compiler: CompilerDiagnostics;
+  readonly #linker: LinkerDiagnostics;
+  readonly #showsCommands: boolean;
+  /** The folders that make has entered. A compiler's paths start from the last. */
+  readonly #folders: string[] = [];
+  /** ninja's `FAILED:` line, which is noise once an error follows it. */
+  #failedStep?: Line;
+  /** How many diagnostics there were when a recipe last failed, and how deep that make was. */
+  #explained = 0;
+  #failedDepth = 0;
+  #unknownLines = 0;
+
+  constructor(host: Host) {
+    this.#host = host;
+    this.#compiler = new CompilerDiagnostics(host, (file) => SOURCE.test(file), (file) => this.#resolve(file));
+    this.#linker = new LinkerDiagnostics((diagnostic) => this.#compiler.add(diagnostic));
+    this.#showsCommands = host.args?.some((arg) => SHOWS_COMMANDS.test(arg)) ?? false;
+  }
+
+  read(line: Line): boolean {
+    const { text } = line;
+    if (this.#compiler.read(text) || this.#linker.read(text)) {
+      if (this.#failedStep && this.#last?.severity === "error") this.#host.claim(this.#failedStep);
+    } else if (!this.#readBuild(line)) {
+      if (++this.#unknownLines > PATIENCE) this.#sleep();
+      return false;
+    }
+    this.#unknownLines = 0;
+    this.state = "running";
+    return true;
+  }
+
+  finish(): Report[] {
+    this.#compiler.close();
+    return this.#last ? [{ tool: "cc", diagnostics: this.#compiler.list }] : [];
+  }
+
+  #sleep(): void {
+    this.#compiler.close();
+    this.state = "idle";
+  }
+
+  get #last(): Diagnostic | undefined {
+    return this.#compiler.list.at(-1);
+  }
+
+  #readBuild(line: Line): boolean {
+    const { text } = line;
+    if (text.startsWith("FAILED: ")) this.#failedStep = line;
+    else if (text.startsWith("[")) this.#failedStep = undefined;
+    const [, depth = "0", message] = MAKE.exec(text) ?? [];
+    if (message) return this.#readMake(Number(depth), message);
+    return RECAP.test(text) ? this.#last !== undefined : isBuildNoise(text, this.#showsCommands);
+  }
+
+  #readMake(depth: number, message: string): boolean {
+    const [, move, folder] = DIRECTORY.exec(message) ?? [];
+    if (move === "Entering") this.#folders.push(folder);
+    else if (move) this.#folders.splice(this.#folders.lastIndexOf(folder) >>> 0, 1);
+    if (move || AFTERMATH.test(message)) return true;
+    if (!message.startsWith("*** ")) return depth > 0 && message.startsWith("Nothing to be done for ");
+
+    // Each make above the one whose recipe failed says so again.
+    const isEcho = depth < this.#failedDepth;
+    // Straight after a line that some adapter has read, the failure is that tool's.
+    const [unread] = this.#host.before();
+    const isExplained = !unread ||
+      this.#compiler.list.slice(this.#explained).some(({ severity }) => severity === "error");
+    this.#explained = this.#compiler.list.length;
+    this.#failedDepth = depth;
+    return RECIPE_FAILED.test(message) && (isEcho || isExplained);
+  }
+
+  #resolve(file: string): string {
+    const folder = this.#folders.at(-1);
+    const path = file.replace(/^\.\//, "");
+    return folder && !/^(?:[\\/]|[A-Za-z]:)/.test(file) ? `${folder}/${path}` : path;
+  }
+}
