@@ -1,0 +1,144 @@
+import type { Failure, Host, Line } from "../types.ts";
+import { startsCrash, takeCrash } from "./take-crash.ts";
+import type { TestResults } from "./test-results.ts";
+
+/** Every line starts with a symbol, which differs by platform. */
+const MARKED = /^([^\0-\x7f]{1,3}) {1,2}(.*)$/;
+/** The symbols for a comment and for a difference. */
+const FOLLOW_UP = /^(?:↳|→|±|\u{100135}|\u{10017a})/u;
+const SUMMARY = /^Test run with \d+ tests? (?:in \d+ suites? )?(?:passed|failed) after ([\d.]+) seconds/;
+const EVENT =
+  /^(Test|Suite) (".*?"(?: \(aka '[^']*'\))?|`[^`]*`\S*|\S+)(?: with \d+ test cases?)? (started\.$|passed after |failed after |skipped[.:]|recorded an issue|recorded a known issue)/;
+const CASE = /^(?:Passing|Test case passing) \d+ arguments? /;
+const ISSUE = / at ([^\s:][^:\n]{0,200}\.swift):(\d+):\d+: /;
+
+/** Reads Swift Testing. Its tests run side by side, so what they print belongs to none and stays unclaimed. */
+export class SwiftTestingReader {
+  readonly #host: Host;
+  readonly #results: TestResults;
+  /** How many tests of each name are under way. */
+  readonly #running = new Map<string, number>();
+  #isOpen = false;
+  /** An issue's lines so far. Without a name it is a known issue, and is dropped. */
+  #issue?: { name?: string; lines: string[] };
+  /** The arguments of a test case can run over several lines. */
+  #caseLines?: Line[];
+  #crashLines?: Line[];
+
+  constructor(host: Host, results: TestResults) {
+    this.#host = host;
+    this.#results = results;
+  }
+
+  get inRecord(): boolean {
+    return this.#issue?.name !== undefined || this.#crashLines !== undefined || this.#caseLines !== undefined;
+  }
+
+  get isOpen(): boolean {
+    return this.#isOpen;
+  }
+
+  read(line: Line): boolean {
+    const [, symbol, text] = MARKED.exec(line.text) ?? [];
+    if (text === "Test run started.") {
+      this.finish();
+      return this.#isOpen = this.#results.hasRun = true;
+    }
+    if (!this.#isOpen) return false;
+    if (symbol && FOLLOW_UP.test(symbol)) {
+      // Comments in the source are echoed. Outside an issue, that is all there is, but for the library's version.
+      if (!text.startsWith("//")) this.#issue?.lines.push(text);
+      return this.#issue !== undefined || /^(?:\/\/|Testing Library Version: |Target Platform: )/.test(text);
+    }
+    return (symbol !== undefined && this.#readEvent(text)) || this.#readOther(line);
+  }
+
+  finish(): void {
+    this.#flushIssue();
+    if (!this.#isOpen) return;
+    this.#isOpen = false;
+    const lines = this.#crashLines ?? [];
+    const { crash, rest } = takeCrash(lines);
+    const kept = new Set(rest);
+    for (const line of lines) if (!kept.has(line)) this.#host.claim(line);
+    const names = [...this.#running.keys()];
+    const inTrace = names.find((name) => crash?.frames?.some((frame) => `.${frame.name}`.endsWith(`.${name}`)));
+    const id = inTrace ?? (names.length === 1 ? names[0] : "");
+    if (crash) this.#results.failures.push({ id: unquote(id), ...crash });
+    if (crash) this.#results.count("failed");
+    const more = names.length > 5 ? ` and ${names.length - 5} more` : "";
+    this.#results.unfinished = true;
+    if (!crash || !id) this.#results.running = names.slice(0, 5).join(", ") + more || undefined;
+    this.#running.clear();
+    this.#crashLines = undefined;
+  }
+
+  #readEvent(text: string): boolean {
+    const seconds = SUMMARY.exec(text)?.[1];
+    const [event, kind, name, verb] = EVENT.exec(text) ?? [];
+    if (!seconds && !event && !CASE.test(text)) return false;
+    this.#flushIssue();
+    this.#caseLines = this.#crashLines = undefined;
+    if (seconds) {
+      this.#results.seconds += Number(seconds);
+      this.#isOpen = false;
+      this.#running.clear();
+    } else if (!event) this.#caseLines = this.#endsCase(text) ? undefined : [];
+    else if (verb.startsWith("recorded")) {
+      this.#issue = { name: verb.endsWith("an issue") ? name : undefined, lines: [text.slice(event.length)] };
+    } else if (kind === "Test") this.#count(name, verb.match(/\w+/)![0]);
+    return true;
+  }
+
+  #count(name: string, event: string): void {
+    if (event !== "started") this.#results.count(event);
+    if (event === "skipped") return;
+    const count = (this.#running.get(name) ?? 0) + (event === "started" ? 1 : -1);
+    if (count > 0) this.#running.set(name, count);
+    else this.#running.delete(name);
+  }
+
+  #readOther(line: Line): boolean {
+    if (startsCrash(line.text)) {
+      this.#flushIssue();
+      this.#crashLines ??= [];
+    }
+    this.#crashLines?.push(line);
+    if (this.#issue?.name !== undefined) return Boolean(this.#issue.lines.push(line.text));
+    if (this.#caseLines?.push(line) && this.#endsCase(line.text)) {
+      for (const earlier of this.#caseLines) this.#host.claim(earlier);
+      this.#caseLines = undefined;
+      return true;
+    }
+    return false;
+  }
+
+  #endsCase(text: string): boolean {
+    const parts = text.slice(-500).replace(/ started\.$/, "").split(" to ");
+    return parts.some((_, index) => index > 0 && this.#running.has(parts.slice(index).join(" to ")));
+  }
+
+  #flushIssue(): void {
+    const { name, lines } = this.#issue ?? {};
+    this.#issue = undefined;
+    if (name !== undefined) this.#results.failures.push(readIssue(unquote(name), lines!.join("\n")));
+  }
+}
+
+/** Reads ` with 1 argument net → 2 at Cart.swift:7:56: Expectation failed: …`, where only the message is certain. */
+function readIssue(name: string, text: string): Failure {
+  const place = ISSUE.exec(text);
+  const [first, ...others] = (place ? text.slice(0, place.index) : "").replace(/^ with \d+ arguments? /, "").split(
+    "\n",
+  );
+  const [message, ...details] = (place ? text.slice(place.index + place[0].length) : text.replace(/^:? /, "")).split(
+    "\n",
+  );
+  const id = first && others.length === 0 ? `${name} ${first}` : name;
+  const output = others.length > 0 ? [first, ...others] : undefined;
+  return { id, file: place?.[1], line: place ? Number(place[2]) : undefined, message, details, output };
+}
+
+function unquote(name: string): string {
+  return name.replace(/^"(.*)"$/, "$1");
+}
