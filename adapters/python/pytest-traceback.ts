@@ -14,7 +14,7 @@ const VALUE = /^[\w@.]+ += /;
 /** `--showlocals` pads names to ten columns, and indents them under a short frame. */
 const SHORT_LOCAL = /^ {8}(?=[\w ]{10} = )\w+ {2,}= /;
 const NOISE =
-  /^(?:(?:ImportError while importing test module|ImportError while loading conftest) '|Hint: make sure your test modules|Traceback:$|!!! Recursion detected|\[gw\d+\] \w+ -- Python )/;
+  /^(?:ImportError while importing test module '|Hint: make sure your test modules|Traceback:$|!!! Recursion detected|\[gw\d+\] \w+ -- Python )/;
 const FIXTURE_REQUEST = /^file .+, line \d+$/;
 const DOCTEST_END = /:\d+: (?:DocTestFailure|UnexpectedException)$/;
 

@@ -1,0 +1,80 @@
+import { toDiagnostic } from "../helpers/diagnostic-format.ts";
+import type { Diagnostic, Host, Line, Reader, ReaderState, Report } from "../types.ts";
+
+const DIAGNOSTIC =
+  /^(?<file>(?:[A-Za-z]:)?[^\s:][^:]*\.pyi?):(?<line>\d+)(?::(?<column>\d+))?(?::\d+:\d+)?: (?<severity>error|warning|note):(?: (?<message>.*))?$/;
+const CODE = / \[([a-z][a-z-]*)\]$/;
+const CONTEXT = /^[^:]+\.pyi?: note: (?:In (?:function|member|class) .*|At top level):$/;
+const LINK = /^See https:\/\/mypy\.(?:readthedocs|rtfd)\.io\/\S+(?: for more info)?$/;
+const CARETS = /^ {4,}\^~*$/;
+const FOUND = /^Found \d+ errors? in \d+ files? \((?:checked \d+ source files?|(errors prevented further checking))\)$/;
+
+export function createReader(host: Host): Reader {
+  return new MypyReader(host);
+}
+
+class MypyReader implements Reader {
+  state: ReaderState = "idle";
+  readonly #host: Host;
+  readonly #reports: Report[] = [];
+  #diagnostics: Diagnostic[] = [];
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  read({ text }: Line): boolean {
+    const groups = DIAGNOSTIC.exec(text)?.groups;
+    if (groups) this.#add(toDiagnostic(groups));
+    if (groups || CONTEXT.test(text)) return true;
+    if (this.state === "idle") return false;
+    if (CARETS.test(text)) return this.#readPretty();
+    const found = FOUND.exec(text);
+    if (!found && !text.startsWith("Success: no issues found in ")) return false;
+    this.#close(found ? found[1] : text);
+    return true;
+  }
+
+  finish(): Report[] {
+    this.#close();
+    return this.#reports;
+  }
+
+  #add(diagnostic: Diagnostic): void {
+    this.state = "running";
+    takeCode(diagnostic);
+    const { severity, file, line, message } = diagnostic;
+    const last = this.#diagnostics.at(-1);
+    if (severity === "note" && LINK.test(message)) return;
+    if (severity === "note" && last?.file === file && last?.line === line) (last!.details ??= []).push(message);
+    else this.#diagnostics.push(diagnostic);
+  }
+
+  /** `--pretty` wraps the message, then shows the source line above its carets. */
+  #readPretty(): boolean {
+    const [source, ...wrapped] = this.#host.before();
+    const last = this.#diagnostics.at(-1);
+    if (!last || !source?.text.startsWith("    ")) return false;
+    this.#host.claim(source);
+    if (last.code || !CODE.test(` ${wrapped[0]?.text}`)) return true;
+    for (const line of wrapped.reverse()) {
+      last.message += ` ${line.text.trim()}`;
+      this.#host.claim(line);
+    }
+    takeCode(last);
+    return true;
+  }
+
+  #close(verdict?: string): void {
+    if (this.#diagnostics.length > 0) this.#reports.push({ tool: "mypy", verdict, diagnostics: this.#diagnostics });
+    this.#diagnostics = [];
+    this.state = "idle";
+  }
+}
+
+function takeCode(diagnostic: Diagnostic): void {
+  const code = diagnostic.severity === "note" ? null : CODE.exec(diagnostic.message);
+  if (!code) return;
+  diagnostic.code = code[1];
+  diagnostic.message = diagnostic.message.slice(0, code.index).trimEnd();
+}

@@ -1,0 +1,122 @@
+import { isCodeFrame } from "../helpers/code-frame.ts";
+import { toDiagnostic } from "../helpers/diagnostic-format.ts";
+import type { Diagnostic, Host, Line, Reader, ReaderState, Report } from "../types.ts";
+
+const PLACE = String
+  .raw`(?<file>(?:[A-Za-z]:)?[^\s:][^:]*\.(?:pyi?|pyw|ipynb|toml|md)(?::cell \d+)?):(?<line>\d+):(?<column>\d+)`;
+const RULE = String
+  .raw`(?<code>[A-Z]{1,5}\d{3,4}(?= )|[a-z]+(?:-[a-z\d]+)+(?=:)|unformatted(?=:)|SyntaxError(?=:)):? (?<fixable>\[\*\] )?(?<message>.+)$`;
+const CONCISE = new RegExp(`^${PLACE}: ${RULE}`);
+const TITLE = new RegExp(`^${RULE}`);
+const ARROW = new RegExp(`^ +(?<arrow>-->|:::) ${PLACE}$`);
+const WOULD_REFORMAT = /^(?<message>Would reformat): (?<file>.+)$/;
+const LABEL = /^ +\| [ |_]*[\^-]+ (\S.*)$/;
+const ADVICE = /^(?: += )?((?:help|info|note): .*)$/;
+/** The preview of a fix, and the marks for lines that an excerpt skips. */
+const EXCERPT =
+  /^(?: *\d+ [-+]| {2,}-)(?: |$)|^\.\.\.$|^ *::: cell \d+$|^note: This is (?:an unsafe|a display-only) fix/;
+const FOUND = /^Found (\d+) errors?(?: \((\d+) fixed, (\d+) remaining\))?\.$/;
+const FORMATTED = /^\d+ files? would be reformatted(?:, \d+ files? already formatted)?$/;
+
+export function createReader(host: Host): Reader {
+  return new RuffReader(host);
+}
+
+/** Ruff's concise lines are flake8's too. Without a sign of ruff, they are reported as flake8's. */
+class RuffReader implements Reader {
+  state: ReaderState = "idle";
+  readonly #host: Host;
+  readonly #reports: Report[] = [];
+  #diagnostics: Diagnostic[] = [];
+  #isRuff = false;
+  #afterDiagnostic = false;
+  /** The other place that the excerpt at hand shows. */
+  #elsewhere = "";
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  read({ text }: Line): boolean {
+    const found = FOUND.exec(text);
+    if (this.state === "idle" && (found || CONCISE.test(text))) this.#readEarlier();
+    if (this.#readOneLine(text) || this.#readArrow(text)) return true;
+    if (this.#afterDiagnostic && this.#readExcerpt(text)) return true;
+    this.#afterDiagnostic = false;
+    if (this.#diagnostics.length === 0 || !(found || FORMATTED.test(text))) return false;
+
+    // In a run of several linters, what ruff did not count was flake8's.
+    const own = found && this.#diagnostics.splice(-Number(found[3] ?? found[1]));
+    if (own) this.#close("flake8");
+    this.#diagnostics = own ?? this.#diagnostics;
+    this.#close("ruff", found?.[2] ? { errors: Number(found[3]), fixed: Number(found[2]) } : undefined);
+    return true;
+  }
+
+  finish(): Report[] {
+    this.#close(this.#isRuff || this.#host.args ? "ruff" : "flake8");
+    return this.#reports;
+  }
+
+  /** There are too many rules for each to be a cue. */
+  #readEarlier(): void {
+    const earlier: Line[] = [];
+    for (const line of this.#host.before()) {
+      if (!CONCISE.test(line.text)) break;
+      earlier.push(line);
+    }
+    for (const line of earlier.reverse()) if (this.#readOneLine(line.text)) this.#host.claim(line);
+  }
+
+  #readOneLine(text: string): boolean {
+    const groups = (CONCISE.exec(text) ?? WOULD_REFORMAT.exec(text))?.groups;
+    if (groups) this.#add(groups, Boolean(groups.fixable) || !groups.line);
+    return groups !== undefined;
+  }
+
+  #readArrow(text: string): boolean {
+    const place = ARROW.exec(text)?.groups;
+    if (!place) return false;
+    if (place.arrow === ":::") {
+      this.#elsewhere = `${place.file}:${place.line}: `;
+      return this.#afterDiagnostic;
+    }
+    const [previous] = this.#host.before();
+    const title = previous && TITLE.exec(previous.text)?.groups;
+    if (!title) return false;
+    this.#host.claim(previous);
+    this.#add({ ...title, ...place }, true);
+    return true;
+  }
+
+  #readExcerpt(text: string): boolean {
+    const diagnostic = this.#diagnostics.at(-1)!;
+    if (text === "" || EXCERPT.test(text)) return true;
+    const label = LABEL.exec(text)?.[1];
+    const advice = ADVICE.exec(text)?.[1];
+    if (label && label !== diagnostic.code) (diagnostic.details ??= []).push(this.#elsewhere + label);
+    if (advice && !restates(advice, diagnostic.message)) (diagnostic.details ??= []).push(advice);
+    return advice !== undefined || (isCodeFrame(text) && text.includes("|"));
+  }
+
+  #add(groups: Record<string, string>, isRuff: boolean): void {
+    this.#diagnostics.push(toDiagnostic(groups));
+    this.#isRuff ||= isRuff;
+    this.#afterDiagnostic = true;
+    this.#elsewhere = "";
+    this.state = "running";
+  }
+
+  #close(tool: string, counts?: Report["counts"]): void {
+    if (this.#diagnostics.length > 0) this.#reports.push({ tool, counts, diagnostics: this.#diagnostics });
+    this.#diagnostics = [];
+    this.#isRuff = false;
+    this.state = "idle";
+  }
+}
+
+/** "Remove unused import: `os`" adds nothing to "`os` imported but unused". */
+function restates(advice: string, message: string): boolean {
+  const name = /^help: Remove (?:unused import:|assignment to unused variable) (`[^`]+`)$/.exec(advice)?.[1];
+  return name !== undefined && message.includes(name);
+}
