@@ -11,6 +11,9 @@ const EQUAL_PARTS = /^(?:Common items|Matching attributes):$/;
 const HEADING = /^(?:Differing |Left contains |Right contains |Full diff:)/;
 /** Up to this length, two values are compared faster in the message than in a diff. */
 const SHORT_MESSAGE = 120;
+/** How much stays of a longer message, whose values a whole diff repeats. */
+const OPENING_CHARS = 40;
+const TRUNCATED = /^\.\.\.Full output truncated/;
 
 /** Splits an exception's text, with pytest's or unittest's account of a failed assertion, into its parts. */
 export function readExplanation(lines: readonly string[]): Pick<Failure, "message" | "details" | "diff"> {
@@ -25,9 +28,16 @@ export function readExplanation(lines: readonly string[]): Pick<Failure, "messag
   const compares = COMPARISON.test(message) || rest.some((line) => /^assert .* == /.test(line));
   const [start, end] = compares ? findDiff(rest) : [0, 0];
   const diff = rest.slice(start, end).filter((line) => line !== "" && !line.startsWith("? "));
-  const details = withoutNoise([...rest.slice(0, start), ...rest.slice(end)]);
+  // Under `-v` pytest often cuts its diff off before the first change.
+  const stub = diff.length === 0 && rest.some((line) => TRUNCATED.test(line))
+    ? rest.findIndex((line) => line.startsWith("Full diff:"))
+    : -1;
+  const details = withoutNoise(stub > 0 ? rest.slice(0, stub) : [...rest.slice(0, start), ...rest.slice(end)]);
   const repeatsMessage = message.length <= SHORT_MESSAGE &&
     diff.every((line) => !CHANGE.test(line) || message.includes(line.slice(2).trimStart().replace(/,$/, "")));
+  if (diff.length > 0 && message.length > SHORT_MESSAGE && !details.some((line) => TRUNCATED.test(line))) {
+    return { message: `${message.slice(0, OPENING_CHARS)}…`, details, diff };
+  }
   if (!repeatsMessage) return { message, details, diff };
 
   const first = details.findIndex((line) => line.startsWith("First differing element "));

@@ -1,8 +1,6 @@
-import { diagnosticFormat } from "../helpers/diagnostic-format.ts";
+import type { Host, Reader } from "../types.ts";
+import { RuffReader } from "./ruff.ts";
 
-export const createReader = diagnosticFormat({
-  tool: "flake8",
-  patterns: [
-    /^(?<file>(?:[A-Za-z]:)?[^\s:][^:]*\.pyi?):(?<line>\d+):(?<column>\d+): (?<code>[A-Z]{1,3}\d{3}) (?<message>.+)$/,
-  ],
-});
+export function createReader(host: Host): Reader {
+  return new RuffReader(host, "flake8");
+}

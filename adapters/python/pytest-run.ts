@@ -92,10 +92,10 @@ export class Run {
     if (this.#doubted) this.#host.claim(this.#doubted);
     const { blocks, mentions } = this.#blocks;
     const progress = this.#progress;
-    const failures = joinFailures(
-      blocks,
-      mentions.length >= progress.mentions.length || this.#totals && mentions.length > 0 ? mentions : progress.mentions,
-    )
+    // A bare F says nothing that the totals do not.
+    const seen = progress.mentions.filter(({ nodeId }) => !this.#totals || blocks.length > 0 || nodeId.includes("::"));
+    const summaryIsWhole = mentions.length >= (this.#totals ? 1 : seen.length);
+    const failures = joinFailures(blocks, summaryIsWhole ? mentions : seen)
       .concat(this.#crashes.failures(), this.#coverage ?? []);
     // `-qq` prints neither banner nor totals.
     const endedQuietly = !this.#hasBanner && progress.complete && mentions.length >= progress.mentions.length;

@@ -8,26 +8,28 @@ const CONFIG_FILES = [
   "pyproject.toml",
   "tox.ini",
   "setup.cfg",
+  "conftest.py",
 ];
 /** The user's own report, or the plugin switched off. */
 const JUNIT = /--junit-?x|no:junitxml|\bxmlpath\b/;
 const RUNS_NO_TESTS =
   /(?:^|[\s"'=])(?:-h|-VV?|--help|--version|--co|--collect-?only|--fixtures(?:-per-test)?|--funcargs|--markers|--cache-show|--setup-(?:plan|only))(?:$|[\s"'=])/;
 const ARGUMENT_FILE = /(?:^|[\s"'])@([^\s"']+)/g;
-const CONFIG_OPTION = /(?:^|\n)(?:-[a-z]*c|--config-file)[\n=]?([^\n]+)/g;
+const CONFIG_OPTION = /(?:^|\n)(?:-[lqsvx]*c|--config-file)[\n=]?([^\n]+)/g;
 
 export const sideFile: SideFile = {
   inject(call, folder) {
     const options = expand([...call.args, ...(call.env.PYTEST_ADDOPTS ?? "").split(/\s+/)].join("\n"), call);
     if (options === undefined || JUNIT.test(options) || RUNS_NO_TESTS.test(options)) return undefined;
     const hasOwn = (text: string) =>
-      JUNIT.test(text) || (/^\s*addopts\b.*/m.exec(text)?.[0].match(RUNS_NO_TESTS) ?? false) ||
+      JUNIT.test(text) ||
       JUNIT.test(expand(text, call) ?? "");
     if (configPaths(options).flatMap((path) => call.readConfig(path)).some(hasOwn)) return undefined;
     // In front, the flag can be neither a path behind `--` nor the value of an option.
-    return [`--junit-xml=${folder}/junit.xml`, ...call.args];
+    // With the default family, `record_property` would warn, which fails a test under `-W error`.
+    return [`--junit-xml=${folder}/junit.xml`, "--override-ini=junit_family=xunit1", ...call.args];
   },
-  trace: /^(?:\x1b\[[\d;]*m)*-+ generated xml file: .*junit\.xml -+/,
+  trace: /^-+ generated xml file: .*junit\.xml -+/,
   read: async (text) => (await import("../helpers/junit.ts")).readJunit(text, "pytest"),
 };
 

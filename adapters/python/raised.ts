@@ -41,7 +41,11 @@ export function toFault(chain: readonly Raised[]): Fault {
   if (!last) return { message: "" };
   const fault = readExplanation(last.text);
   const details = [...fault.details ?? [], ...causes.flatMap((cause) => describe("caused by", cause))];
-  return { ...fault, details, frames: last.frames.toReversed() };
+  // A comprehension, or a function that calls itself, is on the stack twice with one place.
+  const frames = last.frames.filter(({ file, line }, index, all) =>
+    all[index - 1]?.file !== file || all[index - 1].line !== line
+  );
+  return { ...fault, details, frames: frames.reverse() };
 }
 
 /** An exception as lines of details: `caused by KeyError: 'id' at shop/cart.py:7`. */

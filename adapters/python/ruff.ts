@@ -19,13 +19,14 @@ const FOUND = /^Found (\d+) errors?(?: \((\d+) fixed, (\d+) remaining\))?\.$/;
 const FORMATTED = /^\d+ files? would be reformatted(?:, \d+ files? already formatted)?$/;
 
 export function createReader(host: Host): Reader {
-  return new RuffReader(host);
+  return new RuffReader(host, host.args ? "ruff" : "flake8");
 }
 
-/** Ruff's concise lines are flake8's too. Without a sign of ruff, they are reported as flake8's. */
-class RuffReader implements Reader {
+/** Ruff's concise lines are flake8's too, so this reads both. */
+export class RuffReader implements Reader {
   state: ReaderState = "idle";
   readonly #host: Host;
+  readonly #presumed: string;
   readonly #reports: Report[] = [];
   #diagnostics: Diagnostic[] = [];
   #isRuff = false;
@@ -33,8 +34,10 @@ class RuffReader implements Reader {
   /** The other place that the excerpt at hand shows. */
   #elsewhere = "";
 
-  constructor(host: Host) {
+  /** `presumed` is the tool to name where the output has no sign of ruff. */
+  constructor(host: Host, presumed: string) {
     this.#host = host;
+    this.#presumed = presumed;
   }
 
   read({ text }: Line): boolean {
@@ -43,6 +46,7 @@ class RuffReader implements Reader {
     if (this.#readOneLine(text) || this.#readArrow(text)) return true;
     if (this.#afterDiagnostic && this.#readExcerpt(text)) return true;
     this.#afterDiagnostic = false;
+    if (this.state === "running" && /^\s*\^$/.test(text)) return this.#readShownSource();
     if (this.#diagnostics.length === 0 || !(found || FORMATTED.test(text))) return false;
 
     // In a run of several linters, what ruff did not count was flake8's.
@@ -54,7 +58,7 @@ class RuffReader implements Reader {
   }
 
   finish(): Report[] {
-    this.#close(this.#isRuff || this.#host.args ? "ruff" : "flake8");
+    this.#close(this.#isRuff ? "ruff" : this.#presumed);
     return this.#reports;
   }
 
@@ -97,6 +101,13 @@ class RuffReader implements Reader {
     if (label && label !== diagnostic.code) (diagnostic.details ??= []).push(this.#elsewhere + label);
     if (advice && !restates(advice, diagnostic.message)) (diagnostic.details ??= []).push(advice);
     return advice !== undefined || (isCodeFrame(text) && text.includes("|"));
+  }
+
+  /** flake8's `--show-source` has no gutter. */
+  #readShownSource(): boolean {
+    const [source, other] = this.#host.before();
+    if (source && !other) this.#host.claim(source);
+    return !other;
   }
 
   #add(groups: Record<string, string>, isRuff: boolean): void {

@@ -2,6 +2,14 @@ import type { Failure } from "../types.ts";
 import { toFault } from "./raised.ts";
 import { readTraceback } from "./traceback.ts";
 
+/** What unittest prints about one test. */
+export interface Block {
+  kind: string;
+  title: string;
+  /** Undefined while in the heading, which may hold a docstring. */
+  body?: string[];
+}
+
 /** A test as unittest names it: `test_level (tests.StockTest.test_level) (item='bolt')`. */
 export const TEST_NAME = String.raw`([\w.]+) \(([\w.<>]*)\)((?: [[(].*)?)`;
 
@@ -25,7 +33,8 @@ export function readFailure(title: string, body: readonly string[]): Failure {
 
   // Before Python 3.11 the path ended with the class.
   const owner = path.endsWith(`.${method}`) ? path.slice(0, -method.length - 1) : path;
-  const testFile = fault.frames?.findLast(({ name }) => name === method)?.file;
+  const module = `${owner.split(".").at(-2)}.py`;
+  const testFile = fault.frames?.findLast(({ file, name }) => name === method || file.endsWith(module))?.file;
   const phase = fault.frames?.findLast(({ name }) => FIXTURE.test(name ?? ""))?.name;
   // The module is worth its tokens only where no file shows it.
   const suite = testFile ? owner.slice(owner.lastIndexOf(".") + 1) : owner;

@@ -18,6 +18,7 @@ export class Progress {
   readonly failures: Failure[] = [];
   readonly passedNames: string[] = [];
   readonly #host: Host;
+
   readonly #reasons = new Set<string>();
 
   constructor(host: Host) {
@@ -36,7 +37,9 @@ export class Progress {
     let known = 0;
     for (const line of this.#host.before()) {
       if (earlier.push(line) - known > LOOK_BACK) break;
-      if (DOTS.test(line.text) || DJANGO.test(line.text) || NAME.test(line.text)) known = earlier.length;
+      if (DOTS.test(line.text) || DJANGO.test(line.text) || NAME.test(line.text)) {
+        known = earlier.length;
+      }
     }
     let previous: Line | undefined;
     for (const line of earlier.slice(0, known).reverse()) {
@@ -47,6 +50,7 @@ export class Progress {
 
   read({ text }: Line, previous: Line | undefined): boolean {
     if (text === "" || DJANGO.test(text)) return true;
+
     if (DOTS.test(text)) {
       this.tests += text.length;
       for (const mark of text) {

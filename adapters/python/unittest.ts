@@ -1,5 +1,6 @@
 import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
-import { readFailure } from "./unittest-failure.ts";
+import { readCounts } from "./unittest-counts.ts";
+import { type Block, readFailure } from "./unittest-failure.ts";
 import { Progress } from "./unittest-progress.ts";
 
 const THICK_RULE = "=".repeat(70);
@@ -7,13 +8,6 @@ const THIN_RULE = "-".repeat(70);
 const TITLE = /^(FAIL|ERROR|UNEXPECTED SUCCESS): (\S+(?: \(.*)?|Doctest: .+)$/;
 const RAN = /^Ran (\d+) tests? in (\d+\.\d+)s$/;
 const VERDICT = /^(?:OK|FAILED|NO TESTS RAN)(?: \(([a-z][a-z=\d, ]*)\))?$/;
-
-interface Block {
-  kind: string;
-  title: string;
-  /** Undefined while in the heading, which may hold a docstring. */
-  body?: string[];
-}
 
 export function createReader(host: Host): Reader {
   return new UnittestReader(host);
@@ -93,26 +87,11 @@ class UnittestReader implements Reader {
     const [rule, ran, blank, verdict] = this.#recent.map(({ text }) => text);
     const [, total, seconds] = RAN.exec(ran ?? "") ?? [];
     if (!total || blank !== "" || verdict === undefined || !this.#progress) return false;
-    const counts: Record<string, number> = {};
-    for (const part of VERDICT.exec(verdict)![1]?.split(", ") ?? []) {
-      const [word, count] = part.split("=");
-      counts[word === "failures" ? "failed" : word] = Number(count);
-    }
-    const { failed = 0, errors = 0, skipped = 0, "unexpected successes": lucky = 0, "expected failures": known = 0 } =
-      counts;
-    if (failed + errors + lucky < Math.max(this.#blocks.length, Math.sign(this.#progress.failures.length))) {
-      return false;
-    }
+    const { counts, faults } = readCounts(VERDICT.exec(verdict)![1], Number(total), this.#blocks);
+    if (faults < Math.max(this.#blocks.length, Math.sign(this.#progress.failures.length))) return false;
 
-    const body = this.#blocks.at(-1)?.body;
-    body?.splice(rule === THIN_RULE ? -3 : -2);
-    // Subtests fail many times in one test, and a class's fixture fails in none. Skips can be of either.
-    const broken = new Set(
-      this.#blocks.filter(({ kind }) => kind !== "UNEXPECTED SUCCESS").map(({ title }) => title.split(")", 1)[0])
-        .filter((title) => !/^(?:setUp|tearDown)(?:Class|Module) /.test(title)),
-    );
-    if (skipped > 0 || failed + errors > this.#blocks.length) counts.run = Number(total);
-    else counts.passed = Number(total) - broken.size - lucky - known;
+    this.#blocks.at(-1)?.body?.splice(rule === THIN_RULE ? -3 : -2);
+
     const { passedNames, tests } = this.#progress;
     const report: Report = {
       tool: "unittest",
