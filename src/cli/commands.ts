@@ -4,6 +4,9 @@ import type { Command } from "./spec.ts";
 export const COMMANDS: Record<string, () => Promise<Command>> = {
   ingest: () => import("./ingest.ts"),
   logs: () => import("./logs.ts"),
+  last: () => import("./last.ts"),
+  diff: () => import("./diff.ts"),
+  stats: () => import("./stats.ts"),
 
   adapters: () => import("./adapters.ts"),
 };

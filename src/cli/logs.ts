@@ -2,8 +2,8 @@ import { encode } from "@toon-format/toon";
 import { loadConfig } from "../config/load-config.ts";
 import type { Stream } from "../pipeline/types.ts";
 import { grepLog } from "../store/grep-log.ts";
-import { appendLedger } from "../store/ledger.ts";
 import { logChunks, logLines } from "../store/read-log.ts";
+import { recordRead } from "../store/record-read.ts";
 import { findRun, isRunning, listRuns, type StoredRun } from "../store/runs.ts";
 import { clip } from "../text/clip.ts";
 import { messageOf } from "../text/message-of.ts";
@@ -123,16 +123,15 @@ async function grep(flags: Flags): Promise<number> {
 }
 
 /** Prints from a raw log, and books that against what the run saved. Resolves to the characters printed. */
-async function printRead({ id }: StoredRun, chunks: Iterable<Buffer>): Promise<number> {
+async function printRead(run: StoredRun, chunks: Iterable<Buffer>): Promise<number> {
   const meter = new Meter();
   for (const bytes of chunks) {
     if (!isOpen("stdout")) break;
     meter.add(bytes);
     await print(bytes);
   }
-  const shown = meter.read((await loadConfig()).tokenizer ?? "o200k");
-  try {
-    appendLedger({ kind: "read", id, shown });
-  } catch { /* A log is worth reading even where nothing can be written. */ }
-  return shown.chars;
+  const { tokens, chars } = meter.read((await loadConfig()).tokenizer ?? "o200k");
+  // A log is worth reading even where nothing can be written.
+  await recordRead(run, tokens).catch(() => {});
+  return chars;
 }

@@ -87,7 +87,7 @@ function showRows({ rows, labelColumn, weight: top }: Table, caps: Caps): ShownR
       notes: lines.map(({ text, discount }, index) => {
         const shown = clip(text, caps.lineChars).replace(/\r\n?|[\n\u2028\u2029]/g, "\n  # ");
         return {
-          text: `  # ${shown}`.trimEnd(),
+          text: shown === "" ? "  #" : `  # ${shown}`,
           weight: weight - discount - Math.min(index, 40) / 2,
           size: shown.length,
         };

@@ -90,9 +90,10 @@ function memberLines(group: Failure[], caps: Caps): string[] {
   const exemplary = new Set(examples);
   const alike = group.filter((failure) => !exemplary.has(failure));
   const lead = first.phase ? `in ${first.phase}: ` : "";
-  const files = () => countByFile(group.map(({ testFile, file }) => testFile ?? file ?? ""), caps.names);
+  const files = group.map(({ testFile, file }) => testFile ?? file ?? "");
+  const where = () => files.every((file) => file === first.file) ? "" : `${countByFile(files, caps.names)}; `;
   return [
-    few ? lead + alike.map(name).join(", ") : `${lead}${files()}; first ${first.id}`,
+    few ? lead + alike.map(name).join(", ") : `${lead}${where()}first ${first.id}`,
     ...examples.map((failure) => `${name(failure)}: ${excerpt(ownLines(failure), caps.details / 6).join(" | ")}`),
     ...differing.length > examples.length ? [`… ${differing.length - examples.length} more with other values`] : [],
   ];

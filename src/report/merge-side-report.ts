@@ -34,6 +34,7 @@ export function mergeSideReport(text: Report, side: Report): Report {
   const agrees = text.counts && !text.unfinished && failedCount(text) >= failedCount(side);
   return {
     ...text,
+    diagnostics: text.diagnostics?.length ? text.diagnostics : side.diagnostics,
     counts: agrees ? text.counts : side.counts,
     failures: failures.concat([...unmatched.values()].flat().slice(0, missing)),
   };
@@ -45,7 +46,12 @@ export function sumReports(reports: readonly Report[]): Report {
   for (const report of reports) {
     for (const [word, count] of Object.entries(report.counts ?? {})) counts[word] = (counts[word] ?? 0) + count;
   }
-  return { tool: reports[0].tool, counts, failures: reports.flatMap(({ failures = [] }) => failures) };
+  return {
+    tool: reports[0].tool,
+    counts,
+    failures: reports.flatMap(({ failures = [] }) => failures),
+    diagnostics: reports.flatMap(({ diagnostics = [] }) => diagnostics),
+  };
 }
 
 function failedCount({ counts = {} }: Report): number {

@@ -2,12 +2,24 @@ import { ownFrames } from "./own-frames.ts";
 import { shortenPath } from "./shorten-path.ts";
 import type { Diagnostic, Failure, Report } from "./types.ts";
 
+const PLACE = /^[^\s:"'(]{1,300}(?::\d|\(\d|", line \d|:line \d)/;
+
 /** A report with short paths, only the project's own frames, a place for each failure, and no diagnostic twice. */
 export function normalize(report: Report, root: string | undefined): Report {
   const paths = new Map<string, string>();
   function short(path: string): string {
     if (!paths.has(path)) paths.set(path, shortenPath(path, root));
     return paths.get(path)!;
+  }
+
+  /** Places that a tool names inside its text. Any other mention of the root may be a value, and stays. */
+  function shortPlaces(lines: string[] | undefined): string[] | undefined {
+    if (!root || root === "/") return lines;
+    return lines?.map((line) =>
+      line.split(`${root}/`).reduce((text, rest) =>
+        PLACE.test(rest) ? text.replace(/file:\/\/$/, "") + rest : `${text}${root}/${rest}`
+      )
+    );
   }
 
   function normalizeFailure(failure: Failure): Failure {
@@ -17,14 +29,26 @@ export function normalize(report: Report, root: string | undefined): Report {
     const stated = failure.file ? { file: short(failure.file), line: failure.line } : undefined;
     // A place inside a library is of no use where the project's own frame is known.
     const place = stated && (frames.length === 0 || ownFrames([stated]).length > 0) ? stated : frames[0];
-    return { ...failure, file: place?.file ?? testFile, line: place?.line, testFile, frames };
+    return {
+      ...failure,
+      file: place?.file ?? testFile,
+      line: place?.line,
+      testFile,
+      frames,
+      details: shortPlaces(failure.details),
+      output: shortPlaces(failure.output),
+    };
   }
 
   const diagnostics = new Map<string, Diagnostic>();
   for (const diagnostic of report.diagnostics ?? []) {
     const file = diagnostic.file && short(diagnostic.file);
     const { line, column, code, message, details = [] } = diagnostic;
-    diagnostics.set(`${file}:${line}:${column}:${code}:${message}:${details}`, { ...diagnostic, file });
+    diagnostics.set(`${file}:${line}:${column}:${code}:${message}:${details}`, {
+      ...diagnostic,
+      file,
+      details: shortPlaces(diagnostic.details),
+    });
   }
   return { ...report, failures: report.failures?.map(normalizeFailure) ?? [], diagnostics: [...diagnostics.values()] };
 }

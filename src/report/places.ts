@@ -13,9 +13,9 @@ export function formatPlaces(places: readonly Place[]): string {
   }).join(" ");
 }
 
-/** How many there are in each file, for up to `max` files: `a.py 30, b.py 30`. */
+/** How many there are in each file, `a.py 30, b.py 30`, or else in how many files, where that is more than `max`. */
 export function countByFile(files: readonly string[], max: number): string {
   const groups = [...groupBy(files, (file) => file)];
-  const listed = groups.slice(0, max).map(([file, { length }]) => `${file} ${length}`.trim());
-  return [...listed, ...groups.length > max ? [`+${groups.length - max} files`] : []].join(", ");
+  if (groups.length > max) return `${groups.length} files`;
+  return groups.map(([file, { length }]) => `${file} ${length}`.trim()).join(", ");
 }

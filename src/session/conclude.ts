@@ -1,17 +1,31 @@
+import { inLightOfHistory } from "../history/in-light-of-history.ts";
 import { present, type Shown } from "../pipeline/present.ts";
+import { joinPieces } from "../pipeline/row.ts";
 import type { Reading } from "../pipeline/types.ts";
 import { normalize } from "../report/normalize.ts";
+import { writeReport } from "../store/stored-report.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Closing, SessionOptions } from "./session.ts";
 
-/** Adds what lies outside the output to a reading, and decides what to print. */
+/** Adds what lies outside the output to a reading, decides what to print, and keeps the reports for later runs. */
 export async function conclude(
   reading: Reading,
-  { complete, remarks = {} }: Closing,
+  closing: Closing,
   { settings, cwd }: SessionOptions,
   recorder: Recorder,
 ): Promise<Shown> {
-  const completed = await complete?.(reading.reports, reading.notices) ?? reading.reports;
-  const reports = completed.map((report) => reading.reports.includes(report) ? report : normalize(report, cwd));
-  return present({ ...reading, reports, remarks, pointer: recorder.pointer }, settings, recorder.rawAmount.tokens);
+  const completed = await closing.complete?.(reading.reports, reading.notices) ?? reading.reports;
+  const found = completed.map((report) => reading.reports.includes(report) ? report : normalize(report, cwd));
+  const { reports, rerun } = found.length > 0
+    ? inLightOfHistory({ reports: found, failed: reading.ending.exit !== 0 }, cwd, recorder.run?.meta)
+    : { reports: found, rerun: undefined };
+  const remarks = { ...rerun && { rerun }, ...closing.remarks };
+  const shown = await present(
+    { ...reading, reports, remarks, pointer: recorder.pointer },
+    settings,
+    recorder.rawAmount.tokens,
+  );
+  const text = shown !== "original" && settings.format === "auto" && reports.length > 0 ? joinPieces(shown) : undefined;
+  if (reports.length > 0) recorder.attempt((run) => writeReport(run, { reports, text }));
+  return shown;
 }

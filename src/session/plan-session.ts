@@ -11,14 +11,25 @@ export interface SessionRequest {
   cwd?: string;
   tags?: string[];
   overrides?: Overrides;
+  agent?: SessionOptions["agent"];
+  wouldShow?: Buffer;
 }
 
 /** Looks at the command and the configuration, and works out how the run is to be shown. */
 export async function planSession(request: SessionRequest): Promise<SessionOptions> {
-  const { entrance, cwd = workingFolder(), tags = [], overrides = {} } = request;
+  const { entrance, cwd = workingFolder(), tags = [], overrides = {}, agent, wouldShow } = request;
   const command = await describeCommand(request.command);
   const config = await loadConfig(cwd);
-  return { entrance, command, cwd, tags, config, settings: resolveSettings(config, command, overrides) };
+  return {
+    entrance,
+    command,
+    cwd,
+    tags,
+    agent,
+    wouldShow,
+    config,
+    settings: resolveSettings(config, command, overrides),
+  };
 }
 
 /** A command still runs in a folder that has been deleted. */

@@ -82,7 +82,7 @@ export class Session {
   /** Prints the rest and records the run. Resolves to whether the output differs from the command's own. */
   async finish(closing: Closing): Promise<boolean> {
     const notices = [...closing.notices ?? []];
-    let adapters: string[] = [];
+    let adapters = this.#live ? undefined : [] as string[];
     let changed = false;
     await this.#inTurn(async () => {
       if (this.#live || (!this.#pipeline && !closing.complete && this.#options.settings.format === "auto")) return;
@@ -90,7 +90,8 @@ export class Session {
       const reading = await (this.#pipeline ?? await this.#openPipeline()).close(closing.ending);
       notices.push(...reading.notices);
       const shown = await conclude({ ...reading, notices }, closing, this.#options, this.recorder);
-      adapters = reading.adapters;
+      // Launchers' noise is not what a run is filed under, where a tool gave a report.
+      adapters = reading.reports.length > 0 ? [...new Set(reading.reports.map(({ tool }) => tool))] : reading.adapters;
       changed = shown !== "original";
       await (shown === "original" ? this.#replay() : this.#release(shown));
     });

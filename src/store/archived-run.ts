@@ -1,14 +1,14 @@
 import { closeSync, mkdirSync, openSync, rmdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../config/types.ts";
-import type { Ending, Stream } from "../pipeline/types.ts";
+import type { Stream } from "../pipeline/types.ts";
 import { codeOf } from "../text/message-of.ts";
 import { prune } from "./prune.ts";
 import { ARCHIVE_VERSION, logPath, type RunMeta, runNumbers, type StoredRun, storedRun } from "./runs.ts";
 import { type StateFolder, writeState } from "./state-folders.ts";
 import { writeAtomically } from "./write-file.ts";
 
-export type RunDescription = Pick<RunMeta, "entrance" | "command" | "cwd" | "tags">;
+export type RunDescription = Pick<RunMeta, "entrance" | "command" | "name" | "cwd" | "tags">;
 
 /** A run that is being written to the archive. */
 export class ArchivedRun implements StoredRun {
@@ -39,7 +39,11 @@ export class ArchivedRun implements StoredRun {
   }
 
   /** Records the ending, and brings the archive back within its limits. `newlines` are those of each whole log. */
-  async close(ending: Ending, newlines: Record<Stream, number>, config: Config): Promise<void> {
+  async close(
+    ending: Pick<RunMeta, "exit" | "signal" | "adapters">,
+    newlines: Record<Stream, number>,
+    config: Config,
+  ): Promise<void> {
     Object.values(this.logs).forEach(closeSync);
     const maxBytes = prune(this.#place, this, config);
     const gaps = maxBytes === undefined ? undefined : (await import("./trim-run.ts")).trimRun(this, newlines, maxBytes);

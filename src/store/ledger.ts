@@ -1,36 +1,61 @@
-import { appendFileSync } from "node:fs";
+import { closeSync, fstatSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import type { Amount } from "../tokens/meter.ts";
 import type { Entrance } from "./runs.ts";
 import { writeState } from "./state-folders.ts";
 
 export const LEDGER_VERSION = 1;
 export const LEDGER_FILE = "stats.jsonl";
 
-/** One run or MCP call. It names no argument, since those hold secrets. */
-export interface RunEntry {
+/** At this size the file is rolled into totals, which keeps the whole ledger under 20 MB. */
+const ROLL_BYTES = 12 << 20;
+
+/** What the ledger adds up. A line leaves out those that are 0. */
+export const COUNTERS = [
+  "runs",
+  "failed",
+  /** Runs whose tokens were not counted exactly. */
+  "estimated",
+  /** All that the command printed. */
+  "tokensRaw",
+  /** What the reader would have been shown without cartoon, and was shown with it. Both end at the agent's limit. */
+  "tokensIn",
+  "tokensOut",
+  "charsIn",
+  "charsOut",
+  "linesIn",
+  "linesOut",
+  /** Runs whose raw log was read later, and the tokens of those reads. */
+  "reopened",
+  "tokensRead",
+] as const;
+
+export type Counters = Record<typeof COUNTERS[number], number>;
+
+/** A line of the ledger: one run, one read of a run's raw log, or the total of many. It holds no argument. */
+export interface LedgerEntry extends Partial<Counters> {
+  /** When the run started, in milliseconds since 1970. */
+  at: number;
   kind: Entrance;
-  /** The run's id in the archive. */
-  id?: string;
   /** The program's name. For an MCP call, `<server>:<tool>`. */
   command: string;
   adapters: string[];
   tags: string[];
-  ok: boolean;
-  /** What the command printed, and what cartoon did. */
-  raw: Amount;
-  shown: Amount;
 }
 
-/** A later look at a run's raw log. */
-export interface ReadEntry {
-  kind: "read";
-  id: string;
-  shown: Amount;
+export function ledgerLine(entry: LedgerEntry): string {
+  return `${JSON.stringify({ version: LEDGER_VERSION, ...entry }, (_, value) => value === 0 ? undefined : value)}\n`;
 }
 
-/** Adds a line to the ledger. One write in append mode keeps lines whole among many writers. */
-export function appendLedger(entry: RunEntry | ReadEntry): void {
-  const line = `${JSON.stringify({ version: LEDGER_VERSION, at: Date.now(), ...entry })}\n`;
-  writeState(({ path }) => appendFileSync(join(path, LEDGER_FILE), line, { mode: 0o600 }));
+/** Adds a line. One write in append mode keeps lines whole among many writers. */
+export async function appendLedger(entry: LedgerEntry): Promise<void> {
+  const fullFolder = writeState(({ path }) => {
+    const fd = openSync(join(path, LEDGER_FILE), "a", 0o600);
+    try {
+      writeSync(fd, ledgerLine(entry));
+      return fstatSync(fd).size > ROLL_BYTES ? path : undefined;
+    } finally {
+      closeSync(fd);
+    }
+  });
+  if (fullFolder) await (await import("./roll-ledger.ts")).rollLedger(fullFolder);
 }

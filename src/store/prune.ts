@@ -1,6 +1,6 @@
 import { rmSync, statSync } from "node:fs";
 import type { Config } from "../config/types.ts";
-import { isRunning, logPath, readMeta, runNumbers, type StoredRun, storedRun } from "./runs.ts";
+import { isRunning, logPath, readMeta, reportPath, runNumbers, type StoredRun, storedRun } from "./runs.ts";
 import type { StateFolder } from "./state-folders.ts";
 
 /** A folder without `meta.json` that is younger than this belongs to a run that is just starting. */
@@ -27,9 +27,9 @@ export function prune(place: StateFolder, current: StoredRun, { keepRuns, maxArc
   return allowed;
 }
 
-export function sizeOf(run: StoredRun): number {
+function sizeOf(run: StoredRun): number {
   const size = (path: string) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-  return size(logPath(run, "stdout")) + size(logPath(run, "stderr"));
+  return size(logPath(run, "stdout")) + size(logPath(run, "stderr")) + size(reportPath(run));
 }
 
 function isInUse(run: StoredRun): boolean {

@@ -21,6 +21,8 @@ export interface RunMeta {
   version: number;
   entrance: Entrance;
   command: string;
+  /** The program's name, as in the ledger. */
+  name: string;
   cwd: string;
   tags: string[];
   /** Milliseconds since 1970. */
@@ -30,6 +32,8 @@ export interface RunMeta {
   ms?: number;
   exit?: number;
   signal?: string;
+  /** The adapters that read it. Absent where the output passed unread. */
+  adapters?: string[];
   gaps?: Partial<Record<Stream, Gap>>;
 }
 
@@ -37,6 +41,8 @@ export interface StoredRun {
   id: string;
   folder: string;
 }
+
+export type ListedRun = StoredRun & { meta: RunMeta };
 
 /** The numbers of the runs in a place, newest first. The Rust cartoon's folders have other names. */
 export function runNumbers({ path }: StateFolder): number[] {
@@ -51,6 +57,10 @@ export function storedRun({ path, idPrefix }: StateFolder, number: number): Stor
 
 export function logPath({ folder }: StoredRun, stream: Stream): string {
   return join(folder, `${stream}.log`);
+}
+
+export function reportPath({ folder }: StoredRun): string {
+  return join(folder, "report.json");
 }
 
 /** Undefined where the file is missing or damaged. */
@@ -80,7 +90,7 @@ function numbersIn(place: StateFolder): number[] {
 }
 
 /** Every archived run that can be read, newest first. Each is read only when it is reached. */
-export function* listRuns(): Generator<StoredRun & { meta: RunMeta }> {
+export function* listRuns(): Generator<ListedRun> {
   const places = stateFolders().map(function* (place) {
     for (const number of numbersIn(place)) {
       const run = storedRun(place, number);

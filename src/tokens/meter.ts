@@ -16,21 +16,19 @@ export class Meter {
   #bytes = 0;
   #openLine = false;
 
-  add(bytes: Buffer): void {
-    if (bytes.length === 0) return;
+  add(bytes: Buffer): this {
+    if (bytes.length === 0) return this;
     if (this.#bytes <= EXACT_LIMIT) this.#start.push(bytes.subarray(0, EXACT_LIMIT));
     this.#bytes += bytes.length;
     this.newlines += countNewlines(bytes);
     this.#openLine = bytes.at(-1) !== 0x0a;
+    return this;
   }
 
-  /** The first megabyte or so. */
-  start(): string {
-    return Buffer.concat(this.#start).toString();
-  }
-
-  read(tokenizer: Tokenizer): Amount {
-    const text = this.start();
+  /** The amount, or that of the first `maxChars` characters. */
+  read(tokenizer: Tokenizer, maxChars = Infinity): Amount {
+    const text = Buffer.concat(this.#start).toString();
+    if (text.length > maxChars) return new Meter().add(Buffer.from(text.slice(0, maxChars))).read(tokenizer);
     const whole = this.#bytes <= EXACT_LIMIT;
     const approx = tokenizer === "approx";
     return {

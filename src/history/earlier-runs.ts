@@ -1,0 +1,38 @@
+import type { ReportedRun } from "../report/compare-runs.ts";
+import { type ListedRun, listRuns, type RunMeta } from "../store/runs.ts";
+import { readReport } from "../store/stored-report.ts";
+
+/** The finished runs of the same command in the same folder before this one, newest first. */
+export function* earlierRuns({ command, cwd, started }: RunMeta): Generator<ListedRun> {
+  for (const run of listRuns()) {
+    const { meta } = run;
+    if (meta.command === command && meta.cwd === cwd && meta.started < started && meta.ms !== undefined) yield run;
+  }
+}
+
+/** What a run found. Undefined where that is unknown: it passed unread, or failed without a report. */
+export function reportedRun(run: ListedRun): ReportedRun | undefined {
+  const { exit, adapters } = run.meta;
+  const reports = readReport(run)?.reports ?? (exit === 0 && adapters ? [] : undefined);
+  return reports && { reports, failed: exit !== 0 };
+}
+
+/** The latest earlier run that this one can be compared with. */
+export function previousRun(meta: RunMeta): (ReportedRun & { id: string }) | undefined {
+  // A log that names no command may come from anything.
+  if (meta.entrance === "ingest" && meta.name === "ingest") return undefined;
+  for (const run of earlierRuns(meta)) {
+    const reported = reportedRun(run);
+    if (reported) return { ...reported, id: run.id };
+  }
+}
+
+/** The newest run that `accepts` gives a value for, one from this folder before any other. */
+export function newestRun<T>(accepts: (run: ListedRun) => T | undefined): T | undefined {
+  const runs = [...listRuns()];
+  const here = runs.filter(({ meta }) => meta.cwd === process.cwd());
+  for (const run of [...here, ...runs]) {
+    const value = accepts(run);
+    if (value !== undefined) return value;
+  }
+}
