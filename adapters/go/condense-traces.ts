@@ -1,4 +1,4 @@
-import { describeStack, GOROUTINE, isCallAt, parseStacks } from "./stacks.ts";
+import { describeStack, GOROUTINE, parseStacks, placeOfCall } from "./stacks.ts";
 
 /**
  * Puts each stack trace in a test's text on one line, and says the same trace once. Servers and test suites print
@@ -9,7 +9,7 @@ export function condenseTraces(lines: readonly string[]): string[] {
   const said = new Set<string>();
   for (let index = 0; index < lines.length; index++) {
     let end = index + 1;
-    if (GOROUTINE.test(lines[index])) { while (isCallAt(lines, end)) end += 2; }
+    if (GOROUTINE.test(lines[index])) { while (placeOfCall(lines, end)) end += 2; }
     const [stack] = end > index + 1 ? parseStacks(lines.slice(index, end), GOROUTINE).stacks : [];
     const [trace] = stack ? describeStack({ ...stack, heading: "at" }) : [];
     if (trace === undefined) {

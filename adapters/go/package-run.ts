@@ -3,11 +3,12 @@ import { type Crash, parseCrash } from "./crash.ts";
 import { UNCLAIMED_LINES } from "./passing-output.ts";
 import { isRaceFence, Races } from "./races.ts";
 import { GOROUTINE } from "./stacks.ts";
-import { asOutput, hasAssertion, parseTestLog } from "./test-log.ts";
+import { asOutput, hasAssertion, isLogLine, parseTestLog } from "./test-log.ts";
 
 const EVENT = /^=== (?<event>RUN|PAUSE|CONT|NAME)(?: +(?<name>\S+))? *$/;
 const RESULT = /^(?<indent> *)--- (?<status>PASS|FAIL|SKIP): (?<name>\S+)(?: \([\d.]+ ?s(?:econds)?\))?$/;
 const EXIT = /^(?:exit status \S+|signal: [\w /()]+)$/;
+const LONG_OUTPUT = 12;
 const RACE_NOTICE = /^ {4}testing\.go:\d+: race detected during execution of test$/;
 
 interface FailedTest {
@@ -173,7 +174,8 @@ export class PackageRun {
 
   #addFailure(name: string, indent: number, printed: string[]): void {
     const test: FailedTest = { name, indent, lines: [] };
-    const written = this.#open.has(name) ? this.#claimLines(name) : this.#claimTraces();
+    const lines = this.#open.get(name);
+    const written = !lines ? this.#claimTraces() : isOwnReport(lines) ? [] : this.#claimLines(name);
     for (const text of [...written, ...printed]) this.#addLine(test, text);
     const parent = this.#nesting.at(-1);
     if (parent) parent.failedChild ??= test;
@@ -189,7 +191,7 @@ export class PackageRun {
     const depth = text.search(/[^ ]|$/);
     const owner = this.#inExample ? innermost : this.#nesting.findLast(({ indent }) => indent + 4 <= depth);
     if (owner) this.#addLine(owner, text.slice(owner.indent));
-    else if (/^(?:panic: |--- BENCH)/.test(text)) this.#nesting = [];
+    else if (text !== "") this.#nesting = [];
     return Boolean(owner);
   }
 
@@ -214,10 +216,16 @@ export class PackageRun {
   }
 }
 
+/** Frameworks such as Ginkgo print their whole report from within one test. That is better left as it is. */
+function isOwnReport(lines: readonly Line[]): boolean {
+  return lines.length > LONG_OUTPUT && lines.length <= UNCLAIMED_LINES &&
+    !lines.some(({ text }) => isLogLine(text, false));
+}
+
 /** A test that failed only through a subtest is no failure of its own, and hands its lines down. */
 function toFailure({ name, lines, failedChild, race }: FailedTest): Failure[] {
   if (race && !(failedChild && !race.file)) return [{ id: name, ...race, output: asOutput(lines) }];
-  if (!failedChild || hasAssertion(lines)) return [{ id: name, ...parseTestLog(lines) }];
+  if (!failedChild || hasAssertion(lines)) return parseTestLog(lines).map((failure) => ({ id: name, ...failure }));
   failedChild.lines = [...asOutput(lines), ...failedChild.lines];
   return [];
 }

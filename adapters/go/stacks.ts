@@ -9,6 +9,7 @@ export interface Stack {
 export const GOROUTINE = /^(?:goroutine \d+ (?:\w+=\S+ )*\[.+\]|runtime stack):$/;
 
 const DESCRIBED_FRAMES = 4;
+const CALL = /^ *(?:created by |[^\s(]+\(.*\)$)/;
 const PLACE = /^\s+(?<file>\S.*\.(?:go|s|c)):(?<line>\d+)(?: \+0x[\da-f]+)?(?: fp=.*)?$/;
 const ELIDED = /^\.\.\.(?:\d+|additional) frames elided\.\.\.$/;
 const STANDARD_CALL = /^(testing|runtime|sync|time|reflect|net\/http)\./;
@@ -22,7 +23,7 @@ export function parseStacks(lines: readonly string[], heading: RegExp): { stacks
   for (let index = 0; index < lines.length; index++) {
     const text = lines[index];
     const frames = stacks.at(-1)?.frames;
-    const place = frames && PLACE.exec(lines[index + 1] ?? "")?.groups;
+    const place = frames && placeOfCall(lines, index);
     if (heading.test(text)) stacks.push({ heading: text, frames: [] });
     else if (place) {
       index++;
@@ -38,9 +39,9 @@ export function parseStacks(lines: readonly string[], heading: RegExp): { stacks
   return { stacks, rest };
 }
 
-/** Whether the two lines of a frame, the call and its place, start at this index. */
-export function isCallAt(lines: readonly string[], index: number): boolean {
-  return PLACE.test(lines[index + 1] ?? "");
+/** The place of the frame whose two lines, a call and its place, start at this index. */
+export function placeOfCall(lines: readonly string[], index: number): Record<string, string> | undefined {
+  return CALL.test(lines[index] ?? "") ? PLACE.exec(lines[index + 1] ?? "")?.groups : undefined;
 }
 
 /** A stack on one line, by its own frames; nothing where it has none. */

@@ -12,7 +12,7 @@ interface Entry {
 
 const ENTRY = /^ {4}(?<file>\S+\.go):(?<line>\d+):(?: (?<text>.*))?$/;
 const CONTINUATION = " ".repeat(8);
-const ASSERTION = /\b(?:want|wanted|expected|got|mismatch)\b|!=|^\tError Trace:/i;
+const ASSERTION = /\b(?:want|wanted|(?:un)?expected|got|mismatch)\b|!=|^FAIL:|^\tError Trace:/i;
 const DIFF_LEGEND = /\(-\w+,? \+\w+\)/;
 const FUZZ_HINT = /^ {4}(?:To re-run:|go test -run=\S+)$/;
 
@@ -31,20 +31,28 @@ export function asOutput(lines: readonly string[]): string[] {
   return parseEntries(lines).flatMap(spellOut);
 }
 
-/** Makes a failure of a test's lines. Its message is the first that reads like a failed check, or else the last. */
-export function parseTestLog(lines: readonly string[]): Omit<Failure, "id"> {
+/**
+ * Makes a failure of each entry that reads like a failed check, with the entries before it as its output. Where none
+ * does, the last call is taken for the check, since that is where `t.Fatal` would be.
+ */
+export function parseTestLog(lines: readonly string[]): Omit<Failure, "id">[] {
   const entries = parseEntries(lines);
-  const assertion = entries.findIndex(isAssertion);
-  const index = assertion < 0 ? entries.findLastIndex(({ file }) => file) : assertion;
-  if (index < 0) return { message: "FAIL", details: entries.flatMap(spellOut) };
+  const last = entries.findLast(({ file }) => file);
+  if (!last) return [{ message: "FAIL", details: entries.flatMap(spellOut) }];
+  const isCheck = entries.some(isAssertion)
+    ? isAssertion
+    : ({ file, line }: Entry) => file === last.file && line === last.line;
 
-  const failure = toFailure(entries[index]);
-  const later = entries.slice(index + 1);
-  return {
-    ...failure,
-    details: [...failure.details ?? [], ...later.filter(({ file }) => file).flatMap(spellOut)],
-    output: [...entries.slice(0, index), ...later.filter(({ file }) => !file)].flatMap(spellOut),
-  };
+  const failures: Omit<Failure, "id">[] = [];
+  const others: Entry[] = [];
+  for (const entry of entries) {
+    if (isCheck(entry)) failures.push({ ...toFailure(entry), output: others.splice(0).flatMap(spellOut) });
+    else others.push(entry);
+  }
+  const final = failures.at(-1)!;
+  final.details = [...final.details ?? [], ...others.filter(({ file }) => file).flatMap(spellOut)];
+  final.output = [...final.output!, ...others.filter(({ file }) => !file).flatMap(spellOut)];
+  return failures;
 }
 
 function parseEntries(lines: readonly string[]): Entry[] {

@@ -43,13 +43,17 @@ class TestReader implements Reader {
 
   finish(): Report[] {
     const { passed, skipped, ok, cached } = this.#tally;
-    const failures = [...withFolders(this.#packages), ...this.#run.flush()];
+    const unclosed = this.#run.flush();
+    const failures = [...withFolders(this.#packages), ...unclosed];
     const unfinished = this.#run.isUnfinished || this.#wasCutShort;
     if (failures.length + passed + skipped + ok === 0 && !unfinished) {
       return this.#note ? [{ tool: "go_test", verdict: this.#note }] : [];
     }
     const counts = {
-      failed: failures.length,
+      failed: [...this.#packages.map(({ failures }) => failures), unclosed].reduce(
+        (sum, each) => sum + countTests(each),
+        0,
+      ),
       passed,
       skipped,
       // Without `-v`, Go says nothing of the tests that pass.
@@ -90,6 +94,10 @@ class TestReader implements Reader {
       else if (this.#tally.passed++ < PASSED_NAMES) this.#passedNames.push(name);
     });
   }
+}
+
+function countTests(failures: readonly Failure[]): number {
+  return new Set(failures.map(({ id }) => id)).size;
 }
 
 /** Go names a test file without its folder. What sets its package apart from the others of the run is that folder. */

@@ -79,7 +79,8 @@ class EslintReader implements Reader {
     const earlier = [...this.#host.before()].reverse();
     for (const line of earlier) this.#host.claim(line);
     open.code = code;
-    open.details = [...earlier.map((line) => line.text), last].flatMap(withoutExcerpt);
+    const place = `${open.file}:${open.line}:${open.column}`;
+    open.details = [...earlier.map(({ text }) => text), last].filter((text) => text !== place).flatMap(withoutExcerpt);
     return true;
   }
 

@@ -1,0 +1,113 @@
+import assert from "node:assert/strict";
+import { reduce } from "../../src/mod.ts";
+
+const read = (lines, command = "./check.sh") => reduce({ text: lines.join("\n") + "\n", command, exitCode: 1 });
+const report = async (lines, command) => (await read(lines, command)).reports[0];
+const passing = (count, ...body) =>
+  Array.from({ length: count }, (_, n) => [`=== RUN   Test${n}`, ...body, `--- PASS: Test${n} (0.00s)`]).flat();
+const OK = ["PASS", "ok  \texample.com/shop\t0.1s"];
+const FAILED = ["FAIL", "FAIL\texample.com/shop\t0.1s"];
+
+Deno.test("go test: a run that is cut off names its test, and keeps what that wrote", async () => {
+  const { reports, text } = await read([...passing(30), "=== RUN   TestSync", "=== RUN   TestSync/eu", "dialling"]);
+  assert.equal(reports[0].unfinished, true);
+  assert.equal(reports[0].running, "TestSync/eu");
+  assert.match(text, /^dialling$/m);
+});
+
+Deno.test("go test: a print without a newline does not hide the result after it", async () => {
+  const { counts, failures } = await report([
+    "=== RUN   TestA",
+    "dots--- PASS: TestA (0.00s)",
+    "=== RUN   TestB",
+    "half a line--- FAIL: TestB (0.00s)",
+    ...FAILED,
+  ]);
+  assert.deepEqual([counts.passed, counts.failed], [1, 1]);
+  assert.deepEqual(failures[0].details, ["half a line"]);
+});
+
+Deno.test("go test: parallel tests keep their own lines", async () => {
+  const { failures } = await report([
+    ...["A", "B"].flatMap((name) => [`=== RUN   Test${name}`, `=== PAUSE Test${name}`]),
+    "=== CONT  TestA",
+    "=== CONT  TestB",
+    "    a_test.go:9: got 2",
+    "=== NAME  TestA",
+    "    a_test.go:4: got 1",
+    "--- FAIL: TestB (0.00s)",
+    "--- FAIL: TestA (0.00s)",
+    ...FAILED,
+  ]);
+  assert.deepEqual(failures.map(({ id, message }) => `${id} ${message}`), ["TestB got 2", "TestA got 1"]);
+});
+
+Deno.test("go test: a parent's own error stands beside its subtest's", async () => {
+  const { failures } = await report([
+    "--- FAIL: TestA (0.00s)",
+    "    --- FAIL: TestA/one (0.00s)",
+    "        a_test.go:5: got 1",
+    "    a_test.go:8: got 2 open files, want 0",
+    ...FAILED,
+  ]);
+  assert.deepEqual(failures.map(({ id, line }) => `${id}:${line}`), ["TestA:8", "TestA/one:5"]);
+});
+
+Deno.test("go test: a few prints of passing tests stay, and many are counted", async () => {
+  assert.match((await read([...passing(15, "cache is cold"), ...OK])).text, /cache is cold/);
+  const { text } = await read([...passing(30, "cache is cold"), ...OK]);
+  assert.doesNotMatch(text, /cache is cold/);
+  assert.match(text, /30 printed lines omitted/);
+});
+
+Deno.test("go test: a crash is found after more output than the pipeline holds", async () => {
+  const { failures } = await report([
+    "=== RUN   TestA",
+    ...Array.from({ length: 12_000 }, (_, n) => `row ${n}`),
+    "fatal error: concurrent map writes",
+    "",
+    "goroutine 7 [running]:",
+    "example.com/shop.put(...)",
+    "\tC:/shop/store.go:12 +0x1d",
+    "FAIL\texample.com/shop\t0.1s",
+  ]);
+  assert.deepEqual(failures.map(({ id, file, line }) => [id, file, line]), [["TestA", "C:/shop/store.go", 12]]);
+});
+
+Deno.test("go test: the report of a framework inside a test is left as it is", async () => {
+  const inner = Array.from({ length: 40 }, (_, n) => `spec ${n} says why`);
+  const { text } = await read([...passing(30), "=== RUN   TestAll", ...inner, "--- FAIL: TestAll (0.00s)", ...FAILED]);
+  assert.ok(text.includes(inner.join("\n")));
+});
+
+Deno.test("go test: a binary that exits after a failure is a failure of its own", async () => {
+  const { failures, unfinished } = await report([
+    "--- FAIL: TestA (0.00s)",
+    "    a_test.go:5: got 1",
+    "exit status 3",
+    "FAIL\texample.com/shop\t0.1s",
+  ]);
+  assert.deepEqual(failures.map(({ message }) => message), ["got 1", "exit status 3"]);
+  assert.equal(unfinished, true);
+});
+
+Deno.test("go: a program's own panic, race and log lines are not claimed", async () => {
+  const { reports } = await read([
+    "main.go:12: listening (tcp)",
+    "==================",
+    "WARNING: DATA RACE",
+    "==================",
+    "panic: boom",
+    "goroutine 1 [running]:",
+    "main.main()",
+    "\t/app/main.go:5 +0x1d",
+    "exit status 2",
+  ], "go run .");
+  assert.deepEqual(reports, []);
+});
+
+Deno.test("go build: Windows paths, and a message that ends like a linter's name", async () => {
+  const { tool, diagnostics } = await report(["# example.com/shop", ".\\cart.go:3:8: cannot use n (int)"]);
+  assert.equal(tool, "go");
+  assert.deepEqual([diagnostics[0].file, diagnostics[0].message], [".\\cart.go", "cannot use n (int)"]);
+});

@@ -1,0 +1,88 @@
+import assert from "node:assert/strict";
+import { reduce } from "../../src/mod.ts";
+
+const read = (lines, command = "./check.sh") => reduce({ text: lines.join("\n") + "\n", command, exitCode: 1 });
+const report = async (lines, command) => (await read(lines, command)).reports[0];
+const BANNER = ["", "> shop@1.0.0 test", `> jest ${"--no-cache ".repeat(20)}`, ""];
+
+Deno.test("npm: a quotation is no banner", async () => {
+  const { text } = await read([...BANNER, "mail:", "", "> hello", "> world", ""]);
+  assert.doesNotMatch(text, /jest/);
+  assert.match(text, /> hello\n> world/);
+});
+
+Deno.test("npm: the command and output of a failed install script stay", async () => {
+  const failure = [
+    "npm error code 1",
+    "npm error command sh -c node-gyp rebuild",
+    "npm error Options:",
+    "npm error -j",
+  ];
+  assert.ok((await read([...BANNER, ...failure])).text.includes(failure.join("\n")));
+});
+
+Deno.test("npm: the deprecation of a package that was asked for stays", async () => {
+  const notice = "npm warn deprecated request@2.88.2: use fetch";
+  assert.deepEqual((await read([notice], "npm install request")).reports, []);
+  assert.equal((await report([notice], "npm ci")).diagnostics[0].file, "request@2.88.2");
+});
+
+Deno.test("eslint: Windows paths, and a run that is cut off", async () => {
+  const { diagnostics, unfinished } = await report(["", "C:\\my app\\a.js", "  1:2  error  Missing semicolon  semi"]);
+  assert.deepEqual([diagnostics[0].file, diagnostics[0].code, unfinished], ["C:\\my app\\a.js", "semi", true]);
+});
+
+Deno.test("eslint: an excerpt inside a message leaves its label", async () => {
+  const { diagnostics } = await report([
+    "/app/a.js",
+    "  5:5  error  Error: State is set in an effect",
+    "",
+    "/app/a.js:5:5",
+    "> 5 |     setX(a);",
+    "    |     ^^^^ Set here",
+    "  6 |   });  hooks/no-set",
+    "  7:1  error  Missing semicolon  semi",
+    "",
+    "✖ 2 problems (2 errors, 0 warnings)",
+  ]);
+  assert.deepEqual(diagnostics.map(({ file, code }) => `${file} ${code}`), [
+    "/app/a.js hooks/no-set",
+    "/app/a.js semi",
+  ]);
+  assert.deepEqual(diagnostics[0].details, ["Set here"]);
+});
+
+Deno.test("eslint: yamllint's rows are not claimed", async () => {
+  assert.deepEqual((await read(["./a.yml", "  1:1       warning  no document start  (document-start)"])).reports, []);
+});
+
+Deno.test("tsc: paths with brackets, drives and a workspace's prefix", async () => {
+  const files = ["app/(shop)/page.tsx", "C:\\app\\a.ts", "packages/cart build: src/a.ts"];
+  const { diagnostics } = await report(files.map((file) => `${file}(3,1): error TS2304: Cannot find name 'x'.`));
+  assert.deepEqual(diagnostics.map(({ file }) => file), files);
+});
+
+Deno.test("tsc: a line that starts with a number is no excerpt", async () => {
+  const excerpt = ["a.ts:3:1 - error TS2304: Cannot find name 'x'.", "", `3 ${"x + ".repeat(50)}`, "  ~", ""];
+  const { text, changed } = await read([...excerpt, "12 files were copied"]);
+  assert.ok(changed);
+  assert.match(text, /^12 files were copied$/m);
+});
+
+Deno.test("biome: warnings that fail the run say so", async () => {
+  const rule = "━".repeat(30);
+  const { diagnostics } = await report([
+    ...[`a.js:1:1 lint/style/useConst ${rule}`, "", "  ! Use const.", ""],
+    ...[`check ${rule}`, "", "  × Some warnings were emitted while running checks.", ""],
+  ]);
+  assert.deepEqual(diagnostics.map(({ severity }) => severity), ["warning", "error"]);
+});
+
+Deno.test("oxlint: another tool's box is not claimed", async () => {
+  assert.deepEqual((await read(["  x Expected ';'", "   ,-[a.js:1:5]", " 1 | let a b", "   `----"])).reports, []);
+});
+
+Deno.test("prettier: no success is reported when no file could be read", async () => {
+  const lines = ["Checking formatting...", "[error] No files", "All matched files use Prettier code style!"];
+  assert.deepEqual((await read(lines)).reports, []);
+});
