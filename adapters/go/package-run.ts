@@ -1,24 +1,16 @@
 import type { Failure, Host, Line } from "../types.ts";
+import { traceIndexes } from "./printed-traces.ts";
 import { type Crash, parseCrash } from "./crash.ts";
+import { type FailedTest, toFailures } from "./failed-test.ts";
 import { UNCLAIMED_LINES } from "./passing-output.ts";
 import { isRaceFence, Races } from "./races.ts";
-import { GOROUTINE } from "./stacks.ts";
-import { asOutput, hasAssertion, isLogLine, parseTestLog } from "./test-log.ts";
+import { asOutput, isLogLine } from "./test-log.ts";
 
 const EVENT = /^=== (?<event>RUN|PAUSE|CONT|NAME)(?: +(?<name>\S+))? *$/;
 const RESULT = /^(?<indent> *)--- (?<status>PASS|FAIL|SKIP): (?<name>\S+)(?: \([\d.]+ ?s(?:econds)?\))?$/;
 const EXIT = /^(?:exit status \S+|signal: [\w /()]+)$/;
 const LONG_OUTPUT = 12;
 const RACE_NOTICE = /^ {4}testing\.go:\d+: race detected during execution of test$/;
-
-interface FailedTest {
-  name: string;
-  /** The column of its `--- FAIL` line. */
-  indent: number;
-  lines: string[];
-  failedChild?: FailedTest;
-  race?: Omit<Failure, "id">;
-}
 
 /** Is told of each test that did not fail, with the unclaimed lines that it wrote. */
 export type OnPass = (name: string, status: "PASS" | "SKIP", lines: Line[]) => void;
@@ -94,7 +86,7 @@ export class PackageRun {
 
   /** The failures of a package that the output gives no result for. */
   flush(): Failure[] {
-    return this.#failed.flatMap(toFailure);
+    return this.#failed.flatMap(toFailures);
   }
 
   /** The failures of a package that is reported as failed, with `note` such as `[build failed]`. */
@@ -202,15 +194,15 @@ export class PackageRun {
 
   /** Without `-v` nothing says who printed what, but a stack trace just before a failure is taken to be its cause. */
   #claimTraces(): string[] {
-    const before = this.#races.isPending ? [] : [...this.#host.before()];
-    const heading = before.findLastIndex(({ text }) => GOROUTINE.test(text));
-    const lines = heading < 0 ? [] : before.slice(0, heading + 2).reverse();
-    for (const line of lines) this.#host.claim(line);
-    return lines.map(({ text }) => text);
+    const before = [...this.#host.before()].reverse();
+    return this.#claim(traceIndexes(before.map(({ text }) => text)).map((index) => before[index]));
   }
 
   #claimLines(name: string | undefined, except?: Set<Line>): string[] {
-    const lines = this.#open.get(name!)?.filter((line) => !except?.has(line)) ?? [];
+    return this.#claim(this.#open.get(name!)?.filter((line) => !except?.has(line)) ?? []);
+  }
+
+  #claim(lines: readonly Line[]): string[] {
     for (const line of lines) this.#host.claim(line);
     return lines.map(({ text }) => text);
   }
@@ -220,12 +212,4 @@ export class PackageRun {
 function isOwnReport(lines: readonly Line[]): boolean {
   return lines.length > LONG_OUTPUT && lines.length <= UNCLAIMED_LINES &&
     !lines.some(({ text }) => isLogLine(text, false));
-}
-
-/** A test that failed only through a subtest is no failure of its own, and hands its lines down. */
-function toFailure({ name, lines, failedChild, race }: FailedTest): Failure[] {
-  if (race && !(failedChild && !race.file)) return [{ id: name, ...race, output: asOutput(lines) }];
-  if (!failedChild || hasAssertion(lines)) return parseTestLog(lines).map((failure) => ({ id: name, ...failure }));
-  failedChild.lines = [...asOutput(lines), ...failedChild.lines];
-  return [];
 }

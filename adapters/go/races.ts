@@ -19,10 +19,6 @@ export class Races {
     return this.#open !== undefined;
   }
 
-  get isPending(): boolean {
-    return this.#lines.length > 0;
-  }
-
   /** Whether the line is part of a report. */
   read(line: Line): boolean {
     if (line.text === TITLE) {

@@ -1,5 +1,5 @@
 import type { Failure } from "../types.ts";
-import { condenseTraces } from "./condense-traces.ts";
+import { condenseTraces } from "./printed-traces.ts";
 import { GOROUTINE, parseStacks } from "./stacks.ts";
 import { parseTestify } from "./testify.ts";
 
@@ -13,6 +13,7 @@ interface Entry {
 const ENTRY = /^ {4}(?<file>\S+\.go):(?<line>\d+):(?: (?<text>.*))?$/;
 const CONTINUATION = " ".repeat(8);
 const ASSERTION = /\b(?:want|wanted|(?:un)?expected|got|mismatch)\b|!=|^FAIL:|^\tError Trace:/i;
+const FEW_CHECKS = 3;
 const DIFF_LEGEND = /\(-\w+,? \+\w+\)/;
 const FUZZ_HINT = /^ {4}(?:To re-run:|go test -run=\S+)$/;
 
@@ -31,22 +32,16 @@ export function asOutput(lines: readonly string[]): string[] {
   return parseEntries(lines).flatMap(spellOut);
 }
 
-/**
- * Makes a failure of each entry that reads like a failed check, with the entries before it as its output. Where none
- * does, the last call is taken for the check, since that is where `t.Fatal` would be.
- */
+/** Makes a failure of each failed check, with the entries before it as its output. */
 export function parseTestLog(lines: readonly string[]): Omit<Failure, "id">[] {
   const entries = parseEntries(lines);
-  const last = entries.findLast(({ file }) => file);
-  if (!last) return [{ message: "FAIL", details: entries.flatMap(spellOut) }];
-  const isCheck = entries.some(isAssertion)
-    ? isAssertion
-    : ({ file, line }: Entry) => file === last.file && line === last.line;
+  const checks = findChecks(entries.filter(({ file }) => file));
+  if (checks.size === 0) return [{ message: "FAIL", details: entries.flatMap(spellOut) }];
 
   const failures: Omit<Failure, "id">[] = [];
   const others: Entry[] = [];
   for (const entry of entries) {
-    if (isCheck(entry)) failures.push({ ...toFailure(entry), output: others.splice(0).flatMap(spellOut) });
+    if (checks.has(entry)) failures.push({ ...toFailure(entry), output: others.splice(0).flatMap(spellOut) });
     else others.push(entry);
   }
   const final = failures.at(-1)!;
@@ -67,6 +62,20 @@ function parseEntries(lines: readonly string[]): Entry[] {
     }
   }
   return entries;
+}
+
+/** The calls that read like failed checks. Where none does it is the last, since that is where `t.Fatal` would be. */
+function findChecks(calls: Entry[]): Set<Entry> {
+  const placeOf = ({ file, line }: Entry) => `${file}:${line}`;
+  const assertions = calls.filter(isAssertion);
+  const checks = new Set(
+    assertions.length > 0 ? assertions : calls.filter((call) => placeOf(call) === placeOf(calls.at(-1)!)),
+  );
+  if (checks.size <= FEW_CHECKS) return checks;
+  // In a table of cases, a call that comes less often than the check is the odd one out, and no log of each case.
+  const times = new Map<string, number>();
+  for (const call of calls) times.set(placeOf(call), (times.get(placeOf(call)) ?? 0) + 1);
+  return new Set(calls.filter((call) => checks.has(call) || times.get(placeOf(call))! < checks.size));
 }
 
 function isAssertion({ file, lines }: Entry): boolean {

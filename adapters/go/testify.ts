@@ -1,5 +1,5 @@
 import type { Failure, Frame } from "../types.ts";
-import { condenseTraces } from "./condense-traces.ts";
+import { condenseTraces } from "./printed-traces.ts";
 
 const FIELD = /^\t(?:(?<label>[A-Z][\w ]*):)? *\t(?<value>.*)$/;
 const FRAME = /^(?<file>.+):(?<line>\d+)$/;

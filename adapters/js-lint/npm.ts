@@ -7,7 +7,7 @@ const NOISE = [
   /^Run `npm audit` for details\.$/,
   /^npm notice(?:$| run | New \w+ version of npm | Changelog: | To update run: | Run npm install -g npm@)/,
 ];
-const DEPRECATED = /^npm (?:warn|WARN) deprecated (?<name>@?[^@\s]+)@(?<version>\S+): (?<reason>.*)$/;
+const DEPRECATED = /^npm (?:warn|WARN) deprecated (?<release>\S+): (?<reason>.*)$/;
 const ERROR = /^npm (?:error|ERR!)(?: (?<text>.*))?$/;
 const LOG_FILE = /^A complete log of this run can be found in:|^ {4}\S.*-debug(?:-\d+)?\.log$/;
 const LIFECYCLE_ECHO = /^(?:code \d+$|location |command failed$|command (?:sh -c|\S*cmd\.exe) )/;
@@ -60,14 +60,13 @@ class NpmReader implements Reader {
     return /^npm (?:error|ERR!) npm /.test(synopsis?.text ?? "");
   }
 
-  /** Deprecated packages are only listed, unless the user asked for one or its notice is about security. */
+  /** Deprecated packages are only listed, unless the notice is about security. */
   #readDeprecation(text: string): boolean {
     const groups = DEPRECATED.exec(text)?.groups;
     if (!groups) return false;
-    const { name, version, reason } = groups;
-    const wasNamed = this.#host.args?.some((arg) => arg === name || arg.startsWith(`${name}@`));
-    if (wasNamed || /secur|vulnerab|CVE-|malicious/i.test(reason)) return false;
-    this.#deprecations.push({ severity: "warning", file: `${name}@${version}`, message: "deprecated" });
+    const { release, reason } = groups;
+    if (/secur|vulnerab|CVE-|malicious/i.test(reason)) return false;
+    this.#deprecations.push({ severity: "warning", file: release, message: "deprecated" });
     return true;
   }
 }

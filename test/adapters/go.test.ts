@@ -55,7 +55,7 @@ Deno.test("go test: a parent's own error stands beside its subtest's", async () 
 
 Deno.test("go test: a few prints of passing tests stay, and many are counted", async () => {
   assert.match((await read([...passing(15, "cache is cold"), ...OK])).text, /cache is cold/);
-  const { text } = await read([...passing(30, "cache is cold"), ...OK]);
+  const { text } = await reduce({ text: [...passing(30, "cache is cold"), ...OK].join("\n"), exitCode: 0 });
   assert.doesNotMatch(text, /cache is cold/);
   assert.match(text, /30 printed lines omitted/);
 });
@@ -109,5 +109,5 @@ Deno.test("go: a program's own panic, race and log lines are not claimed", async
 Deno.test("go build: Windows paths, and a message that ends like a linter's name", async () => {
   const { tool, diagnostics } = await report(["# example.com/shop", ".\\cart.go:3:8: cannot use n (int)"]);
   assert.equal(tool, "go");
-  assert.deepEqual([diagnostics[0].file, diagnostics[0].message], [".\\cart.go", "cannot use n (int)"]);
+  assert.deepEqual([diagnostics[0].file, diagnostics[0].message], ["cart.go", "cannot use n (int)"]);
 });

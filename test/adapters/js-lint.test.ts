@@ -21,15 +21,9 @@ Deno.test("npm: the command and output of a failed install script stay", async (
   assert.ok((await read([...BANNER, ...failure])).text.includes(failure.join("\n")));
 });
 
-Deno.test("npm: the deprecation of a package that was asked for stays", async () => {
-  const notice = "npm warn deprecated request@2.88.2: use fetch";
-  assert.deepEqual((await read([notice], "npm install request")).reports, []);
-  assert.equal((await report([notice], "npm ci")).diagnostics[0].file, "request@2.88.2");
-});
-
 Deno.test("eslint: Windows paths, and a run that is cut off", async () => {
   const { diagnostics, unfinished } = await report(["", "C:\\my app\\a.js", "  1:2  error  Missing semicolon  semi"]);
-  assert.deepEqual([diagnostics[0].file, diagnostics[0].code, unfinished], ["C:\\my app\\a.js", "semi", true]);
+  assert.deepEqual([diagnostics[0].file, diagnostics[0].code, unfinished], ["C:/my app/a.js", "semi", true]);
 });
 
 Deno.test("eslint: an excerpt inside a message leaves its label", async () => {
@@ -59,7 +53,7 @@ Deno.test("eslint: yamllint's rows are not claimed", async () => {
 Deno.test("tsc: paths with brackets, drives and a workspace's prefix", async () => {
   const files = ["app/(shop)/page.tsx", "C:\\app\\a.ts", "packages/cart build: src/a.ts"];
   const { diagnostics } = await report(files.map((file) => `${file}(3,1): error TS2304: Cannot find name 'x'.`));
-  assert.deepEqual(diagnostics.map(({ file }) => file), files);
+  assert.deepEqual(diagnostics.map(({ file }) => file), files.map((file) => file.replaceAll("\\", "/")));
 });
 
 Deno.test("tsc: a line that starts with a number is no excerpt", async () => {

@@ -22,3 +22,13 @@ export function condenseTraces(lines: readonly string[]): string[] {
   }
   return condensed;
 }
+
+/** Where these lines hold stack traces, each with the line above it, which says what happened. */
+export function traceIndexes(lines: readonly string[]): number[] {
+  const indexes = new Set<number>();
+  lines.forEach((text, index) => {
+    if (GOROUTINE.test(text)) indexes.add(Math.max(index - 1, 0)).add(index);
+    else if (indexes.size > 0 && text[0] !== " " && placeOfCall(lines, index)) indexes.add(index).add(index + 1);
+  });
+  return [...indexes];
+}
