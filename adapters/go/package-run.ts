@@ -101,7 +101,8 @@ export class PackageRun {
     const failures = this.flush();
     if (this.#verdict === "FAIL" && failures.length > 0) return failures;
     const output = asOutput(this.#claimLines(this.#writer).filter((text) => text !== exit?.text));
-    const message = exit?.text ?? (this.#verdict === "PASS" ? "FAIL after its tests passed" : "FAIL");
+    const message = exit?.text ??
+      (this.#verdict === "PASS" ? "FAIL after its tests passed" : "FAIL: the test binary exited");
     return [...failures, { id: this.#writer ?? name, message, output, ...this.#races.take() }];
   }
 
