@@ -7,7 +7,8 @@ const CATEGORY = String
 const HEADING = new RegExp(`^(?:${PLACE} )?${CATEGORY}(?: {1,2}[A-Z]{4,10} ?){0,3} ━{10,200}$`);
 const CONCISE = new RegExp(`^(?<mark>[×✖!⚠iℹ]) ${PLACE}: ${CATEGORY}: (?<message>.+)$`);
 const ADVICE = /^ {2}(?<mark>[×✖!⚠iℹ]) (?<message>.+)$/;
-const EXCERPT = /^ {2}(?<marked>> )?(?<gutter>[ \d]{1,24})│(?: (?<change>[+-] )?(?<source>.*))?$|^ +·{3,} │/;
+const EXCERPT =
+  /^ {2}(?<marked> {0,6}> )?(?<gutter>[ \d]{1,24})│(?: (?<change>[+-] )?(?<source>.*))?$|^ +(?:·{3,} │|\.\.\.$)/;
 const CHECKED =
   /^(?<verdict>(?:Checked|Formatted) \d+ files?) in \S+\.(?: No fixes applied\.| Fixed (?<fixed>\d+) files?\.)?$/;
 const FOUND = /^Found (\d+) ((?:error|warning|info)s?)\.$/;

@@ -8,7 +8,7 @@ const ONE_LINE = new RegExp(
 const HEADING = new RegExp(`^ {2}(?<mark>[x×!⚠]) (?:${RULE}: )?(?<message>.+)$`);
 const PLACE = /^ +(?:,-|╭─)\[(?<file>.+):(?<line>\d+):(?<column>\d+)\]$/;
 const SOURCE = /^ *(?<line>\d+) [|│,╭`╰├]/;
-const MARKS = /^ +[:·](?: |$)/;
+const MARKS = /^ +(?:\.\.\. )?[:·⋮](?: |$)/;
 const LABEL = /(?:`|╰)[-─]{2,4} (.+)$/;
 const EXCERPT_END = /^ +(?:`----|╰────)$/;
 const FOUND = /^Found \d+ warnings? and \d+ errors?\.$/;
@@ -37,6 +37,11 @@ class OxlintReader implements Reader {
   read({ text }: Line): boolean {
     if (this.#stage === "excerpt" && this.#readExcerpt(text)) return true;
     if (this.#stage === "help" && /^ {2}(?:help: |note: | {6}\S)/.test(text)) return this.#addDetail(text.trim());
+    // Labels that are far apart each get an excerpt.
+    if (this.#stage === "help" && PLACE.test(text)) {
+      this.#stage = "excerpt";
+      return true;
+    }
     const endsHelp = this.#stage === "help" && text === "";
     this.#stage = "idle";
     return endsHelp || this.#readPlace(text) || this.#readOneLine(text) || this.#readTotals(text);

@@ -80,3 +80,18 @@ Deno.test("prettier: no success is reported when no file could be read", async (
   const lines = ["Checking formatting...", "[error] No files", "All matched files use Prettier code style!"];
   assert.deepEqual((await read(lines)).reports, []);
 });
+
+Deno.test("oxlint: a label in a second excerpt keeps its line", async () => {
+  const box = (
+    line,
+    label,
+  ) => [`   ,-[a.js:${line}:1]`, ` ${line} | let a`, " ... : ", `   :  \`-- ${label}`, "   `----"];
+  const lines = ["  x eslint(no-shadow): Shadowed.", ...box(1, "first"), ...box(40, "again"), "  help: Rename it."];
+  assert.deepEqual((await report(lines)).diagnostics[0].details, ["first", "line 40: again", "help: Rename it."]);
+});
+
+Deno.test("biome: an excerpt of many lines is dropped whole", async () => {
+  const excerpt = ["     9 │ a", "   > 10 │ b", "        │ ^", "     ...", "  > 100 │ c"];
+  const lines = [`a.js:10:1 assist/source/organizeImports ${"━".repeat(30)}`, "", "  × Sort these.", ...excerpt];
+  assert.equal((await report(lines)).diagnostics[0].details, undefined);
+});
