@@ -1,9 +1,51 @@
-const TIMESTAMP = /^\ufeff?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{7}Z /;
+const TIME = String.raw`\ufeff?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.`;
 
-/** Finds what a CI service puts before each line of one stream. */
+/** GitHub Actions and Azure Pipelines give seven decimals; GitLab gives six and then the stream. */
+export const CI_TIMESTAMP = new RegExp(String.raw`${TIME}(?:\d{7}Z(?: |$)|\d{6}Z [\da-f]{2}[OE](?:[ +]|$))`);
+
+/** A line that opens or closes a group, or the tag that a runner puts before a message. */
+const MARKER = String.raw`##\[(?:group|endgroup|section|command|debug|notice|warning|error)\]|::(?:end)?group::` +
+  String.raw`|travis_(?:fold|time):(?:start|end):\S*|section_(?:start|end):\d+:\S*`;
+
+/** The output of a step of `docker build`, and of a service of `docker compose`. */
+const CONTAINER = String.raw`#\d+ \d+\.\d+(?: |$)|[a-z][\w.-]{0,80}[-_]\d+ {1,80}\|(?: |$)`;
+
+const PART = new RegExp(`${CI_TIMESTAMP.source}|${MARKER}|${CONTAINER}`, "y");
+
+/** `gh run view --log` puts the job and the step before the timestamp. */
+const JOB_AND_STEP = new RegExp(String.raw`^[^\t]{1,300}\t[^\t]{1,300}\t(?=${TIME}\d{7}Z)`);
+
+/** Lines that announce prefixes which could otherwise be any text: turbo's tasks, and containers with their own names. */
+const ANNOUNCEMENT = /([^\s:]{1,100}:\S{1,100}:) (?:cache (?:miss|hit|bypass)\b|> \S+@)|Attaching to ([\w., -]+)$/y;
+const NAMED = /(\S{1,200})( {1,80}\|)?(?: |$)/y;
+const MAX_NAMES = 10_000;
+
+/** Finds what a CI service, a container or a task runner puts before each line of one stream. */
 export class CiPrefixes {
-  /** The length of a line's prefix, or 0. */
+  readonly #names = new Set<string>();
+
+  /** The length of a line's prefix, or 0. Prefixes nest, as when a CI job runs `docker build`. */
   lengthIn(text: string): number {
-    return TIMESTAMP.exec(text)?.[0].length ?? 0;
+    let length = text.includes("\t") ? JOB_AND_STEP.exec(text)?.[0].length ?? 0 : 0;
+    for (let depth = 0; depth < 4; depth++) {
+      PART.lastIndex = length;
+      const end = PART.test(text) ? PART.lastIndex : this.#afterName(text, length);
+      if (end === length) break;
+      length = end;
+    }
+    return length;
+  }
+
+  #afterName(text: string, start: number): number {
+    ANNOUNCEMENT.lastIndex = NAMED.lastIndex = start;
+    const announced = ANNOUNCEMENT.exec(text);
+    if (announced) this.#learn(announced);
+    const named = this.#names.size > 0 && NAMED.exec(text);
+    return named && this.#names.has(named[2] ? `${named[1]}|` : named[1]) ? NAMED.lastIndex : start;
+  }
+
+  #learn([, task, containers]: RegExpExecArray): void {
+    const names = task ? [task] : containers.split(", ").map((name) => `${name}|`);
+    for (const name of names) if (this.#names.size < MAX_NAMES) this.#names.add(name);
   }
 }

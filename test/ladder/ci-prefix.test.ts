@@ -1,0 +1,56 @@
+import assert from "node:assert/strict";
+import { CiPrefixes } from "../../src/pipeline/ci-prefix.ts";
+
+const STAMP = "2026-04-23T04:08:22.8180462Z ";
+
+function bodies(...lines) {
+  const prefixes = new CiPrefixes();
+  return lines.map((line) => line.slice(prefixes.lengthIn(line)));
+}
+
+Deno.test("each service's prefix comes off, and the line's own indentation stays", () => {
+  for (
+    const prefix of [
+      STAMP,
+      `${STAMP}##[error]`,
+      `${STAMP}##[group]`,
+      `test (ubuntu, 3.12)\tRun tests\t${STAMP}`,
+      `build\tUNKNOWN STEP\t\ufeff${STAMP}`,
+      "2026-09-24T17:23:52.851799Z 01O ",
+      "2026-09-24T17:23:52.851799Z 00E+",
+      "#12 0.345 ",
+      `${STAMP}#7 102.3 `,
+      "web-1  | ",
+      "shop_db_1 | ",
+    ]
+  ) assert.deepEqual(bodies(`${prefix}  1 failed`), ["  1 failed"], prefix);
+});
+
+Deno.test("a marker is all prefix", () => {
+  const markers = ["travis_fold:end:git.checkout", "section_end:1691389375:get_sources", `${STAMP}##[endgroup]`];
+  assert.deepEqual(bodies(...markers, STAMP.trim(), "web-1  |"), ["", "", "", "", ""]);
+});
+
+Deno.test("a task's or container's name is a prefix once it has been announced", () => {
+  assert.deepEqual(
+    bodies("@a/ui:test: x", "@a/ui:test: cache miss, executing 1f", "@a/ui:test:  FAIL a.ts", "@a/ui:test:", "b:c: x"),
+    ["@a/ui:test: x", "cache miss, executing 1f", " FAIL a.ts", "", "b:c: x"],
+  );
+  assert.deepEqual(bodies("db  | x", "Attaching to db, api", "db   | ready", "db is up").slice(2), [
+    "ready",
+    "db is up",
+  ]);
+});
+
+Deno.test("ordinary lines have no prefix", () => {
+  const lines = [
+    "2026-04-23T04:08:22.818Z INFO started",
+    "#0  0x00007f in main ()",
+    "#12 [build 2/4] RUN make",
+    "src/a.c:12: error: x",
+    "12 | let x = 1;",
+    "ok  \texample.com/a\t0.01s",
+    "",
+  ];
+  assert.deepEqual(bodies(...lines), lines);
+});
