@@ -33,9 +33,14 @@ export function parseXml(text: string): XmlElement {
   const verdict = XMLValidator.validate(text);
   if (verdict !== true) {
     const { msg, line } = verdict.err;
+    if (/^(?:Unclosed tag|Invalid '\[)/.test(msg)) throw new Error("the XML is cut short: not all elements are closed");
     throw new Error(`not well-formed XML, line ${line}: ${msg.replace(/\s+/g, " ").slice(0, 120)}`);
   }
   return toElement("", parser.parse(text)).children[0];
+}
+
+export function childrenNamed(element: XmlElement, ...names: string[]): XmlElement[] {
+  return element.children.filter(({ name }) => names.includes(name));
 }
 
 function toElement(name: string, nodes: ParsedNode[], attributes: Record<string, string> = {}): XmlElement {

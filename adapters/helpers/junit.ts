@@ -1,6 +1,10 @@
-import type { Failure, Report } from "../types.ts";
+import type { Diagnostic, Failure, Report } from "../types.ts";
 import { readFailure } from "./junit-failure.ts";
-import { parseXml, type XmlElement } from "./junit-xml.ts";
+import { flakeWarning } from "./junit-flake.ts";
+import { childrenNamed, parseXml, type XmlElement } from "./junit-xml.ts";
+
+/** CTest fails a test that it cannot start, yet writes it as skipped. */
+const NOT_STARTED = /^(?:Unable to find|Required Files Missing|Fixture dependency failed)/;
 
 /** Reads JUnit or xunit XML as any tool writes it. Throws an error that names the cause for anything else. */
 export function readJunit(text: string, tool: string): Report {
@@ -8,21 +12,66 @@ export function readJunit(text: string, tool: string): Report {
   if (root.name !== "testsuites" && root.name !== "testsuite") {
     throw new Error(`not JUnit XML: the root element is <${root.name}>`);
   }
-  const counts = { failed: 0, errors: 0, passed: 0, skipped: 0 };
-  const failures: Failure[] = [];
+  const results = new Results();
+  results.addSuite(root);
+  const { counts, failures, diagnostics } = results;
+  return { tool, counts, failures, diagnostics };
+}
 
-  function visit(element: XmlElement): void {
-    const faults = element.children.filter(({ name }) => name === "failure" || name === "error");
-    for (const fault of faults) {
-      counts[fault.name === "failure" ? "failed" : "errors"]++;
-      failures.push(readFailure(fault, element));
+class Results {
+  readonly counts: Record<string, number> = { failed: 0, errors: 0, passed: 0, skipped: 0 };
+  readonly failures: Failure[] = [];
+  readonly diagnostics: Diagnostic[] = [];
+  readonly #shown = new Set<XmlElement>();
+
+  addSuite(suite: XmlElement): void {
+    const before = this.failures.length + this.diagnostics.length;
+    for (const child of suite.children) {
+      if (child.name === "testcase") this.#addCase(child, suite);
+      else if (child.name === "testsuite" || child.name === "testsuites") this.addSuite(child);
     }
-    if (element.name === "testcase" && faults.length === 0) {
-      counts[element.children.some(({ name }) => name === "skipped") ? "skipped" : "passed"]++;
+    this.#addFaults(childrenNamed(suite, "failure", "error"), suite);
+    if (this.failures.length + this.diagnostics.length > before) return;
+
+    // A suite that crashed may say so in nothing but its totals.
+    for (const [attribute, word] of [["failures", "failed"], ["errors", "errors"]]) {
+      const count = Number(suite.attributes[attribute]);
+      if (!(count > 0)) continue;
+      this.counts[word] += count;
+      this.failures.push(readFailure(bareFault(attribute, `${attribute}="${count}"`), suite));
     }
-    for (const child of element.children) if (child.name === "testsuite" || child.name === "testcase") visit(child);
   }
 
-  visit(root);
-  return { tool, counts, failures };
+  #addCase(test: XmlElement, suite: XmlElement): void {
+    const { status = "" } = test.attributes;
+    const [skipped] = childrenNamed(test, "skipped");
+    const [flake] = childrenNamed(test, "flakyFailure", "flakyError");
+    const faults = childrenNamed(test, "failure", "error");
+    if (faults.length > 0) this.#addFaults(faults, test, suite);
+    else if (/^(?:fail|error)/i.test(status)) this.#addFaults([bareFault("failure", status)], test, suite);
+    else if (status === "notrun" && NOT_STARTED.test(skipped?.attributes.message ?? "")) {
+      this.#addFaults([skipped], test);
+    } else if (skipped || /^(?:disabled|notrun|skipped)$/.test(status)) this.counts.skipped++;
+    else if (!flake) this.counts.passed++;
+    else {
+      this.counts.flaky = (this.counts.flaky ?? 0) + 1;
+      this.diagnostics.push(flakeWarning(readFailure(flake, test)));
+    }
+  }
+
+  /** A test counts once, however many of its checks failed. */
+  #addFaults(faults: XmlElement[], test: XmlElement, suite?: XmlElement): void {
+    if (faults.length === 0) return;
+    this.counts[faults[0].name === "failure" ? "failed" : "errors"]++;
+    // Gradle captures output by class. It is shown once, with the class's first failure.
+    const printer = childrenNamed(test, "system-out", "system-err").length === 0 && suite && !this.#shown.has(suite)
+      ? suite
+      : test;
+    this.#shown.add(printer);
+    faults.forEach((fault, index) => this.failures.push(readFailure(fault, test, index === 0 ? printer : fault)));
+  }
+}
+
+function bareFault(name: string, message: string): XmlElement {
+  return { name, attributes: { message }, children: [], text: "" };
 }

@@ -6,6 +6,8 @@ const INFO = [
   /Deleting \S|Copying \d+ resources?|skip non existing resourceDirectory |Using '[\w-]+' encoding to copy /,
   /Compiling \d+ source files? |Recompiling the module |Changes detected - recompiling |Nothing to compile|No sources to compile/,
   /\d+ (?:error|warning)s? ?$|\S+\.java: Recompile with -Xlint|Installing \S+ to \S+$|argLine set to /,
+  /Rule \d+: \S+ passed$|Execut(?:ing|ed) tasks$|Loading execution data file |Analyzed bundle '|Writing manifest: /,
+  /\S+\.java: .* (?:overrides? a deprecated API|unchecked or unsafe operations)\.$/,
   / T E S T S$|Using (?:auto detected|configured) provider |(?:Sure|Fail)[a-z]+ report directory: /,
 ];
 

@@ -12,7 +12,7 @@ export const jvm: AdapterEntry[] = [
     // deno-fmt-ignore
     cues: [
       "Scanning for projects", "] Tests run: ", "\n[INFO] --- ", "] BUILD ", "] COMPILATION ERROR", "[Help 1]\n",
-      "] Failed to execute goal", "] Results:\n", "] Failures: \n", "] Errors: \n", "<<< FAILURE!", "<<< ERROR!",
+      "] Failed to execute goal", "<<< FAILURE!", "<<< ERROR!",
       "Downloading from ", "Downloaded from ",
     ],
     load: () => import("./maven.ts"),

@@ -1,5 +1,6 @@
 import { dedent } from "../helpers/dedent.ts";
 import type { Failure, Frame } from "../types.ts";
+import { diffComparedTexts } from "./compared-texts.ts";
 
 /** `at app//shop.Cart.total(Cart.java:5)`, perhaps with a logger's note on the jar. Kotlin's methods may hold spaces. */
 const FRAME = /^\s*at ([^\s(]+\.[^.(]+)\(([^():]+)(?::(-?\d+))?\)(?: ~?\[[^\]]*\])?$/;
@@ -29,7 +30,9 @@ export function isJvmFrame(text: string): boolean {
 export function readJvmException(printed: readonly string[], testClass: string): Omit<Failure, "id"> {
   const [thrown, ...causes] = splitCauses(dedent(printed), OWNER.exec(testClass)?.[0]);
   const [first = "", ...rest] = thrown.text;
-  const [message = first, ...details] = dedent([first.replace(ASSERTION_TYPE, ""), ...rest]);
+  const stated = dedent([first.replace(ASSERTION_TYPE, ""), ...rest]);
+  const compared = diffComparedTexts(stated);
+  const [message = first, ...details] = compared ? [compared.message] : stated;
   const placeOf = ({ file, line }: Frame) => `${file}:${line}`;
   const places = new Set(thrown.frames.map(placeOf));
   // `assertAll` lists each failed check in its message, and then again with the trace.
@@ -43,7 +46,12 @@ export function readJvmException(printed: readonly string[], testClass: string):
     else for (const text of [head.trim() + at, ...more]) details.push(text);
   }
   const { frames = [] } = [thrown, ...causes].find(({ frames }) => frames.some(({ library }) => !library)) ?? {};
-  return { message: message.trim(), details: details.map((text) => text.replace(LISTED_TYPE, "")), frames };
+  return {
+    message: message.trim(),
+    details: details.map((text) => text.replace(LISTED_TYPE, "")),
+    frames,
+    diff: compared?.diff,
+  };
 }
 
 function splitCauses(lines: string[], owner: string | undefined): Thrown[] {

@@ -3,6 +3,7 @@ import type { Diagnostic, Failure, Host, Line } from "../types.ts";
 import { isJvmFrame, readJvmException } from "./stack-trace.ts";
 
 const RUNNING = /^Running ([\w.$]+)$/;
+const CLASS = /(?<=^|\()((?:[a-z_]\w*\.){1,20})([A-Z]\w*)/;
 const TALLY =
   /^Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)(?:, Flakes: (\d+))?(, Time elapsed: .*)?$/;
 const FAULT = / Time elapsed: [\d.,]+ s(?:ec)? {1,2}<<< (?:FAILURE|ERROR)!$/;
@@ -20,6 +21,8 @@ export class Surefire {
   readonly #sawStart: boolean;
   /** By id and message, since a rerun repeats a failure. */
   readonly #failures = new Map<string, Failure>();
+  /** Each test class's package; empty where several have one of that name. */
+  readonly #packages = new Map<string, string>();
   #open: { id: string; body: string[] } | undefined;
   /** What the class printed, when only one of its tests failed. */
   #printed: Line[] = [];
@@ -55,6 +58,7 @@ export class Surefire {
       if (!ended) return body.push(line.text) > 0;
       this.#close();
     }
+    if (fault > 0 || running) this.#noteClass(running?.[1] ?? text);
     if (fault > 0) this.#open = { id: text.slice(0, fault).replace(/ (?:--)?$/, ""), body: [] };
     else if (running) this.running = running[1];
     else if (tally?.[6]) this.#endClass(Number(tally[2]) + Number(tally[3]));
@@ -65,7 +69,17 @@ export class Surefire {
 
   finish(): Failure[] {
     this.#close();
-    return [...this.#failures.values()];
+    return [...this.#failures.values()].map((failure) => ({ ...failure, id: this.#withoutPackage(failure.id) }));
+  }
+
+  #noteClass(text: string): void {
+    const [, packageName, name] = CLASS.exec(text) ?? [];
+    if (name) this.#packages.set(name, (this.#packages.get(name) ?? packageName) === packageName ? packageName : "");
+  }
+
+  /** The package stays only where it tells namesakes apart. */
+  #withoutPackage(id: string): string {
+    return id.replace(CLASS, (whole, _, name) => this.#packages.get(name) ? name : whole);
   }
 
   #endClass(faults: number): void {

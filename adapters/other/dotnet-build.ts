@@ -3,7 +3,7 @@ import type { Diagnostic, Line, Reader, ReaderState, Report } from "../types.ts"
 
 /** MSBuild's form. The codes leave out other users of it, such as tsc and MSVC. */
 const DIAGNOSTIC =
-  /^ {0,9}(?:\d+>)?(?<file>[^\s(][^(]{0,400}?)(?:\((?<line>\d+),(?<column>\d+)[\d,]*\))? ?: (?<severity>error|warning) (?<code>(?!TS\d|C\d|LNK\d)[A-Za-z]+\d+): (?<message>.*)$/;
+  /^ {0,9}(?:\d+>)?(?<file>\S.{0,400}?)(?:\((?<line>\d+),(?<column>\d+)[\d,]*\))? ?: (?<severity>error|warning) (?<code>(?!TS\d|C\d|LNK\d)[A-Za-z]+\d+): (?<message>.*)$/;
 const START = /^(?: {2}Determining projects to restore\.\.\.|MSBuild version \S+ for \.NET.*)$/;
 const NOISE =
   /^(?: {2}(?:Restored \S.*\)\.|Failed to restore \S.*\)\.|(?:All|\d+ of \d+) projects are up-to-date for restore\.|[\w.-]+ -> \S.*)| {4}\d+ (?:Warning|Error)\(s\))?$/;

@@ -1,0 +1,81 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { diffComparedTexts } from "../../adapters/jvm/compared-texts.ts";
+import { readJvmException } from "../../adapters/jvm/stack-trace.ts";
+import { reduce } from "../../src/mod.ts";
+
+const recorded = (name) => readFileSync(new URL(`../../fixtures/${name}/output.log`, import.meta.url), "utf8");
+const run = (text, exitCode = 1) => reduce({ text, exitCode, root: "/project" });
+const upTo = (text, marker) => text.slice(0, text.indexOf("\n", text.indexOf(marker)) + 1);
+
+Deno.test("Maven cut off in a test class names it and invents no totals", async () => {
+  const [report] = (await run(upTo(recorded("maven/one-cause"), "Running shop.StockTest"), 137)).reports;
+  assert.deepEqual([report.unfinished, report.running, report.counts], [true, "shop.StockTest", undefined]);
+  assert.equal(report.failures.length, 6);
+});
+
+Deno.test("the tail of a Maven log keeps the recap, which is then all there is", async () => {
+  const log = recorded("maven/one-cause");
+  const { text } = await run(log.slice(log.indexOf("[ERROR] shop.StockTest --")));
+  assert.match(text, /OrderTest\.sums:19/);
+  assert.match(text, /expected: <7> but was: <6>/);
+  assert.match(text, /1 failed, 6 errors?, 80 passed/);
+});
+
+Deno.test("Surefire keeps the package only of namesakes, and a lone failure gets its class's output", async () => {
+  const failing = (name) =>
+    `[INFO] Running ${name}\nprinted by ${name}\n` +
+    `[ERROR] Tests run: 1, Failures: 1, Errors: 0, Skipped: 0, Time elapsed: 0,1 s <<< FAILURE! -- in ${name}\n` +
+    `[ERROR] ${name}.adds -- Time elapsed: 0,1 s <<< FAILURE!\njava.lang.AssertionError: no\n\tat ${name}.adds(A.java:3)\n\n`;
+  const log = "[INFO] Scanning for projects...\n" + ["a.CartTest", "b.CartTest", "b.TaxTest"].map(failing).join("");
+  const [{ failures }] = (await run(log)).reports;
+  assert.deepEqual(failures.map(({ id }) => id), ["a.CartTest.adds", "b.CartTest.adds", "TaxTest.adds"]);
+  assert.deepEqual(failures[2].output, ["printed by b.TaxTest"]);
+});
+
+Deno.test("two builds in one log give two reports", async () => {
+  for (const tool of ["maven", "gradle"]) {
+    const { reports } = await run(`${recorded(`${tool}/failures`)}\n${recorded(`${tool}/pass`)}`);
+    assert.deepEqual(reports.map(({ failures }) => failures.length), [4, 0], tool);
+  }
+});
+
+Deno.test("an application's log with levels is not Maven's", async () => {
+  const log =
+    "[INFO] Building index 2\n[INFO] Deleting old rows\n[INFO] Results:\n[ERROR] Errors: \n[INFO] BUILD STARTED\n";
+  assert.equal((await run(log.repeat(3))).text, log.repeat(3));
+});
+
+Deno.test("Gradle says when the test task ran nothing", async () => {
+  const [report] = (await run("> Task :test NO-SOURCE\n\nBUILD SUCCESSFUL in 1s\n", 0)).reports;
+  assert.equal(report.verdict, "BUILD SUCCESSFUL; test tasks NO-SOURCE: 1");
+});
+
+Deno.test("compilers' Windows paths", async () => {
+  const log = "C:\\My Shop\\Cart.java:3: error: ';' expected\nint a\n     ^\n" +
+    "[ERROR] /C:/shop/Tax.java:[4,9] missing return statement\ne: file:///C:/shop/Cart.kt:5:1 Expecting '}'\n";
+  const diagnostics = (await run(log)).reports.flatMap(({ diagnostics }) => diagnostics);
+  assert.deepEqual(diagnostics.map(({ file, line }) => `${file.split(/[\\/]/).at(-1)}:${line}`), [
+    "Cart.java:3",
+    "Tax.java:4",
+    "Cart.kt:5",
+  ]);
+});
+
+Deno.test("frames of other owners' packages are a library's", () => {
+  const { frames } = readJvmException([
+    "java.lang.Error: no",
+    "\tat org.apache.commons.io.Files.read(Files.java:1)",
+    "\tat app//com.acme.core.Cart.total(Cart.java:2)",
+    "\tat com.acme.web.CartTest.adds the tax(CartTest.kt:3)",
+    "\tat java.base@17/java.lang.Thread.run(Thread.java:4)",
+  ], "com.acme.web.CartTest");
+  assert.deepEqual(frames.filter(({ library }) => !library).map(({ line }) => line), [2, 3]);
+});
+
+Deno.test("compared texts of different lengths become a diff", () => {
+  assert.deepEqual(diffComparedTexts(["receipt ==> expected: <a", "b", "z> but was: <a", "c", "d", "z>"]), {
+    message: "receipt ==> expected (-) but was (+)",
+    diff: [" a", "-b", "+c", "+d", " z"],
+  });
+});
