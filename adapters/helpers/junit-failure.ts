@@ -11,25 +11,25 @@ const LIBTEST_RECAP = /^test \S+ \.\.\. FAILED\n\nfailures:\n\nfailures:\n.*/m;
 const PLACEHOLDER = /^(?:failed|failure|test failure|collection failure)?$/i;
 
 /** Reads a `<failure>` or the like of a test. `printer` is the element that holds the captured output. */
-export function readFailure(fault: XmlElement, test: XmlElement, printer = test): Failure {
+export function readFailures(fault: XmlElement, test: XmlElement, printer = test): Failure[] {
   const { name = "", classname = "", file, line } = test.attributes;
   const { message: summary = "", type } = fault.attributes;
   const body = toLines(childrenNamed(fault, "stackTrace")[0]?.text ?? fault.text);
-  const { message, details = [], ...rest } = readTrace(body, name, classname);
   const stated = PLACEHOLDER.test(summary) || restates(body, summary) ? [] : toLines(summary);
-  const [first, ...others] = [...stated, ...message ? [message] : [], ...details];
-
-  const placed = rest.file !== undefined || Boolean(rest.frames?.length);
-  return {
-    ...rest,
-    ...!placed && { file, line: line ? Number(line) : undefined },
-    id: toId(classname, name, file),
-    testFile: file,
-    phase: /^failed on (\w+) with "/.exec(summary)?.[1],
-    message: first ?? (summary || type || fault.name),
-    details: others,
-    output: readOutput(printer, body).concat(rest.output ?? []),
-  };
+  return readTrace(body, name, classname).map(({ message, details = [], output = [], ...rest }, index) => {
+    const [first, ...others] = [...index === 0 ? stated : [], ...message ? [message] : [], ...details];
+    const placed = rest.file !== undefined || Boolean(rest.frames?.length);
+    return {
+      ...rest,
+      ...!placed && { file, line: line ? Number(line) : undefined },
+      id: toId(classname, name, file),
+      testFile: file,
+      phase: /^failed on (\w+) with "/.exec(summary)?.[1],
+      message: first ?? (summary || type || fault.name),
+      details: others,
+      output: index === 0 ? readOutput(printer, body).concat(output) : output,
+    };
+  });
 }
 
 /** nextest repeats the body among what the test wrote. */

@@ -15,7 +15,7 @@ type Fault = Omit<Failure, "id">;
 interface Dialect {
   /** Whether a line shows that a body is of this kind. */
   shows(line: string): boolean;
-  read(body: string[], name: string, classname: string): Fault;
+  read(body: string[], name: string, classname: string): Fault | Fault[];
 }
 
 const PLACE = /^((?:[A-Za-z]:)?[^\s:]+\.\w+):(\d+)(?::\d+)?(?:: (.*))?$/;
@@ -35,9 +35,10 @@ const DIALECTS: Dialect[] = [
   { shows: (line) => /\.php:\d+$/.test(line), read: readPhpunit },
 ];
 
-/** Reads the body of a `<failure>`, which is whatever the test's own framework prints. */
-export function readTrace(body: string[], name: string, classname: string): Fault {
-  return DIALECTS.find(({ shows }) => body.some(shows))?.read(body, name, classname) ?? readPlain(body);
+/** Reads the body of a `<failure>`, which is whatever the test's own framework prints. At least one fault. */
+export function readTrace(body: string[], name: string, classname: string): Fault[] {
+  const faults = [DIALECTS.find(({ shows }) => body.some(shows))?.read(body, name, classname) ?? []].flat();
+  return faults.length > 0 ? faults : [readPlain(body)];
 }
 
 function readPlain([first = "", ...details]: string[]): Fault {
@@ -59,15 +60,9 @@ function readJavaScript(body: string[]): Fault {
 }
 
 /** Here the backtrace lacks the `# ` that it has in the console. */
-function readRspec(body: string[]): Fault {
+function readRspec(body: string[]): Fault[] {
   const trace = body.findIndex((line) => /^\S+:\d+:in /.test(line));
-  const [fault, ...others] = readRspecFailure(
-    body.map((line, index) => trace >= 0 && index >= trace ? `# ${line}` : line),
-  );
-  return {
-    ...fault,
-    details: [fault.details ?? [], ...others.map(({ message, details = [] }) => [message, ...details])].flat(),
-  };
+  return readRspecFailure(body.map((line, index) => trace >= 0 && index >= trace ? `# ${line}` : line));
 }
 
 /** The first line names the test, with the values of its data set. */

@@ -1,5 +1,5 @@
 import type { Diagnostic, Failure, Report } from "../types.ts";
-import { readFailure } from "./junit-failure.ts";
+import { readFailures } from "./junit-failure.ts";
 import { flakeWarning } from "./junit-flake.ts";
 import { childrenNamed, parseXml, type XmlElement } from "./junit-xml.ts";
 
@@ -38,7 +38,7 @@ class Results {
       const count = Number(suite.attributes[attribute]);
       if (!(count > 0)) continue;
       this.counts[word] += count;
-      this.failures.push(readFailure(bareFault(attribute, `${attribute}="${count}"`), suite));
+      this.failures.push(readFailures(bareFault(attribute, `${attribute}="${count}"`), suite)[0]);
     }
   }
 
@@ -55,7 +55,7 @@ class Results {
     else if (!flake) this.counts.passed++;
     else {
       this.counts.flaky = (this.counts.flaky ?? 0) + 1;
-      this.diagnostics.push(flakeWarning(readFailure(flake, test)));
+      this.diagnostics.push(flakeWarning(readFailures(flake, test)[0]));
     }
   }
 
@@ -68,7 +68,8 @@ class Results {
       ? suite
       : test;
     this.#shown.add(printer);
-    faults.forEach((fault, index) => this.failures.push(readFailure(fault, test, index === 0 ? printer : fault)));
+    const failures = faults.flatMap((fault, index) => readFailures(fault, test, index === 0 ? printer : fault));
+    for (const failure of failures) this.failures.push(failure);
   }
 }
 

@@ -7,7 +7,7 @@ const LEVEL = /^\[(INFO|WARNING|ERROR)\](?: |$)/;
 const START = "[INFO] Scanning for projects...";
 /** Quiet and cut-off logs start elsewhere. */
 const SIGN =
-  /^\[(?:INFO|ERROR)\] (?:Tests run: \d|--- \S+ .*@|BUILD (?:SUCCESS|FAILURE)$|COMPILATION ERROR|Failed to execute goal)|<<< (?:FAILURE|ERROR)!|\[Help 1\]$/;
+  /^\[(?:INFO|ERROR)\] (?:Tests run: \d|--- \S+ .*@|BUILD (?:SUCCESS|FAILURE)$|COMPILATION ERROR|Failed to execute goal)|<<< (?:FAILURE|ERROR)!|^\[ERROR\] .+ -> \[Help 1\]$/;
 const MODULE = /^(.{1,200}?) \.* ?(FAILURE \[[^\]]+\]|SKIPPED)$/;
 const GOAL = /^Failed to execute goal (?:[\w.-]+:(\S+) \(\S+\) )?on project (\S+): ?/;
 const HELP = / -> \[Help \d+\]$/;
