@@ -4,7 +4,7 @@ import { readJvmException } from "./stack-trace.ts";
 
 const EVENT = / (PASSED|FAILED|SKIPPED|STARTED|STANDARD_OUT|STANDARD_ERROR)$/;
 export const TOTALS = /^(\d+) tests? completed, (\d+) failed(?:, (\d+) skipped)?$/;
-/** Gradle's default for an exception: its type and the test's line, without the message. */
+/** Gradle's default for an exception: its type and the test's line, without the message, which a JUnit file can add. */
 const SHORT_FORM = /^([\w.$]+) at ([\w$]+\.\w+):(\d+)$/;
 
 /** Reads the test events of a Gradle build, and adds up its test tasks. */
@@ -14,7 +14,7 @@ export class GradleTests {
   readonly #counts = { failed: 0, passed: 0, skipped: 0 };
   /** Events that no totals cover: a task without failures prints none. */
   readonly #listed = { passed: 0, skipped: 0 };
-  #open: { id: string; body: string[]; output: string[] } | undefined;
+  #open: { id: string; body: string[]; output?: string[] } | undefined;
   /** What the latest test printed. The user asked to see it, so it is claimed only for a failure. */
   #printed: { id: string; lines: Line[]; open: boolean } | undefined;
 
@@ -74,8 +74,9 @@ export class GradleTests {
     return true;
   }
 
-  #takePrinted(id: string): string[] {
-    const lines = this.#printed?.id === id ? this.#printed.lines : [];
+  #takePrinted(id: string): string[] | undefined {
+    if (this.#printed?.id !== id) return undefined;
+    const { lines } = this.#printed;
     this.#printed = undefined;
     for (const line of lines) this.#host.claim(line);
     return dedent(lines.map(({ text }) => text).filter((text) => text.startsWith(" ")));
@@ -86,10 +87,10 @@ export class GradleTests {
     if (!this.#open) return;
     const { id, body, output } = this.#open;
     const [first = "", ...causes] = dedent(body);
-    const [, message, file, line] = SHORT_FORM.exec(first) ?? [];
+    const [, type, file, line] = SHORT_FORM.exec(first) ?? [];
     this.#failures.push(
-      message
-        ? { id, output, message, file, line: Number(line), details: causes.map((cause) => cause.trim()) }
+      type
+        ? { id, output, message: "", file, line: Number(line), details: [type, ...causes.map((cause) => cause.trim())] }
         : { id, output, ...readJvmException(body, id) },
     );
     this.#open = undefined;

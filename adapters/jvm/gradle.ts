@@ -83,7 +83,7 @@ class Build {
     else if (where) this.#where = where;
     else if (text === "* What went wrong:") this.#cause = [];
     else if (VERDICT.test(text)) this.verdict = text.split(" in ")[0];
-    else return NOISE.test(text) || OPENING.test(text);
+    else return NOISE.test(text) || OPENING.test(text) || AFTERWORD.test(text);
     return true;
   }
 

@@ -79,3 +79,9 @@ Deno.test("compared texts of different lengths become a diff", () => {
     diff: [" a", "-b", "+c", "+d", " z"],
   });
 });
+
+Deno.test("Gradle's last line on stdout may overtake its verdict on stderr", async () => {
+  const [verdict, tasks] = recorded("gradle/failures").split(/(?<=\n)/).slice(-2);
+  const { text, reports } = await run(recorded("gradle/failures").replace(verdict + tasks, tasks + verdict));
+  assert.deepEqual([reports.length, text.includes("actionable")], [1, false]);
+});
