@@ -17,6 +17,10 @@ const TRUNCATED = /^\.\.\.Full output truncated/;
 
 /** Splits an exception's text, with pytest's or unittest's account of a failed assertion, into its parts. */
 export function readExplanation(lines: readonly string[]): Pick<Failure, "message" | "details" | "diff"> {
+  // NumPy begins its messages with a line break.
+  if (/^\w+: ?$/.test(lines[0] ?? "") && hasText(lines[1] ?? "")) {
+    lines = [`${lines[0].trimEnd()} ${lines[1]}`, ...lines.slice(2)];
+  }
   const message = (lines[0] ?? "").replace(/^AssertionError: (?=assert )/, "");
   if (!/^(?:AssertionError|assert )/.test(message)) return { message, details: lines.slice(1).filter(hasText) };
 

@@ -7,6 +7,7 @@ const CODE = / \[([a-z][a-z-]*)\]$/;
 const CONTEXT = /^[^:]+\.pyi?: note: (?:In (?:function|member|class) .*|At top level):$/;
 const LINK = /^See https:\/\/mypy\.(?:readthedocs|rtfd)\.io\/\S+(?: for more info)?$/;
 const CARETS = /^ {4,}\^~*$/;
+const MOST_WRAPPED_LINES = 30;
 const FOUND = /^Found \d+ errors? in \d+ files? \((?:checked \d+ source files?|(errors prevented further checking))\)$/;
 
 export function createReader(host: Host): Reader {
@@ -52,16 +53,18 @@ class MypyReader implements Reader {
 
   /** `--pretty` wraps the message, then shows the source line above its carets. */
   #readPretty(): boolean {
-    const [source, ...wrapped] = this.#host.before();
+    const earlier: Line[] = [];
+    for (const line of this.#host.before()) if (earlier.push(line) > MOST_WRAPPED_LINES) return false;
+    const [source, ...wrapped] = earlier;
     const last = this.#diagnostics.at(-1);
     if (!last || !source?.text.startsWith("    ")) return false;
+    if (wrapped.length > 0 && (last.code || !CODE.test(` ${wrapped[0].text}`))) return false;
     this.#host.claim(source);
-    if (last.code || !CODE.test(` ${wrapped[0]?.text}`)) return true;
     for (const line of wrapped.reverse()) {
       last.message += ` ${line.text.trim()}`;
       this.#host.claim(line);
     }
-    takeCode(last);
+    if (!last.code) takeCode(last);
     return true;
   }
 

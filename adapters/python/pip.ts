@@ -3,7 +3,7 @@ import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
 const PACKAGE =
   /^(?:Collecting [\w.-]+(?:[[<>=!~@;]\S*)?(?: \(from .+\)| @? ?\S+:\/\/\S+)?|Obtaining \w[\w+]*:\/\/.+)$/;
 const LOCAL_PACKAGE = /^Processing (?:\.|\/|[A-Za-z]:\\)\S*(?: \(from .+\))?$/;
-const SATISFIED = /^Requirement already satisfied: ([\w.-]+)\S* in .+ \(([^\s()]+)\)$/;
+const SATISFIED = /^Requirement already satisfied: ([\w.-]+)(?:[^\w\s.-]\S*)? in .+ \(([^\s()]+)\)$/;
 const STEP =
   /^ {0,6}(?:(?:Downloading|Using cached) \S+ \([\d.]+ (?:bytes|[kMG]B)\)$|Obtaining dependency information for |[━╸╺-]+ +[\d.]+\/[\d.]+ (?:bytes|[kMG]B) |Created wheel for |Stored in directory: |Attempting uninstall: |Found existing installation: |Uninstalling \S+:$|INFO: pip is (?:still )?looking at multiple versions )/;
 const BUILD_STEP =

@@ -3,8 +3,9 @@ import { FRAME_RULE } from "./pytest-traceback.ts";
 
 const TITLE = /^_+ (.+) _+$/;
 const CAPTURED = /^-+ Captured [\w ]+ -+$/;
-const MENTION =
-  /^(?:(ERROR)|FAILED|SUBFAIL(?:ED)?(?: ?\[.*?\])?(?: ?\(.*?\))?) ([^\s[]+(?:\[.*?\](?= - |$))?|.+?)(?: - (.*))?$/;
+const MENTION = /^(?:(ERROR)|FAILED) ([^\s[]+(?:\[.*?\](?= - |$))?|.+?)(?: - (.*))?$/;
+/** pytest puts a subtest's parameters behind the word, and the plugin before it. */
+const SUBTEST = /^(?:SUBFAILED(?:[[(].*?[\])])?|(?:[[(].*?[\])] )?SUBFAIL) (?=[^\s:]+::)/;
 
 /** Collects what FAILURES, ERRORS and the short summary say. */
 export class Blocks {
@@ -33,12 +34,12 @@ export class Blocks {
   read(text: string): boolean {
     const title = FRAME_RULE.test(text) ? undefined : TITLE.exec(text)?.[1];
     if (title && (!this.capturing || this.#fills(text))) {
-      this.openBlock(title);
+      this.#openBlock(title);
       return true;
     }
     // Before the first title, only `--tb=line` has anything to say.
     if (!this.#open && !text.startsWith("E   ") && !CRASH_LINE.test(text)) return text === "";
-    const block = this.#open ?? this.openBlock("");
+    const block = this.#open ?? this.#openBlock("");
     if (block.title === "" && CRASH_LINE.test(text) && (!this.capturing || this.#repeatsMessage(text))) {
       block.body.push(text);
       this.closeSection();
@@ -51,7 +52,7 @@ export class Blocks {
     return true;
   }
 
-  openBlock(title: string): Block {
+  #openBlock(title: string): Block {
     this.capturing = false;
     this.#open = { outcome: this.#outcome, title, body: [], output: [] };
     this.blocks.push(this.#open);
@@ -59,13 +60,14 @@ export class Blocks {
   }
 
   print(text: string): void {
-    if (text !== "") this.#open?.output.push(text);
+    if (text !== "") this.blocks.at(-1)?.output.push(text);
   }
 
   /** Takes a line of the short summary, where `-vv` and CI runs repeat whole messages. */
   readSummary(text: string): boolean {
-    const mention = MENTION.exec(text);
-    if (mention) {
+    const mention = MENTION.exec(text.replace(SUBTEST, "FAILED "));
+    // A path or a test's name tells pytest's line from a log's.
+    if (mention && /::|^\S+$/.test(mention[2])) {
       const [, error, nodeId, message] = mention;
       this.mentions.push({ outcome: error ? "ERROR" : "FAILED", nodeId, text: message ? [message] : [] });
       return true;

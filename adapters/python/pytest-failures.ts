@@ -42,6 +42,8 @@ export function joinFailures(blocks: readonly Block[], mentions: readonly Mentio
     const named = mentions.filter((mention) => mention.outcome === outcome).map(readMention);
     if (failures.length === named.length) return failures.map((failure, index) => complete(failure, named[index]));
 
+    if (failures.every(({ id, testFile }) => !id && !testFile)) return joinInOrder(failures, named);
+
     const byTitle = new Map<string, Failure[]>();
     for (const mention of named.toReversed()) {
       const title = mention.id.replaceAll("::", ".");
@@ -52,6 +54,16 @@ export function joinFailures(blocks: readonly Block[], mentions: readonly Mentio
     const missing = Math.max(0, named.length - failures.length);
     return joined.concat(named.filter((mention) => unused.has(mention)).slice(unused.size - missing));
   });
+}
+
+/** `--tb=line` names no test, and has no line for some failures. Only the message shows which is which. */
+function joinInOrder(failures: Failure[], named: Failure[]): Failure[] {
+  let next = 0;
+  const joined = named.map((mention) => {
+    const fits = failures[next]?.message.startsWith(mention.message.replace(/\.\.\.$/, ""));
+    return fits ? complete(failures[next++], mention) : mention;
+  });
+  return joined.concat(failures.slice(next));
 }
 
 function complete(failure: Failure, mention?: Failure): Failure {

@@ -5,9 +5,9 @@ const MARKS = /^(?:(\S+\.\w+) )?([.FEsxXR]*)$/;
 /** Subtests and plugins have more letters, which only a gauge tells from ordinary text. */
 const GAUGED_MARKS = /^(?:(\S+|[^:]+\.py) )?([.,FEsxXRuy-]*)$/;
 const WORD = "(PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN|SUB(?:PASS|FAIL|SKIP|XFAIL)\\w*)";
-const VERBOSE = new RegExp(`^(?:(\\S+::[^\\s[]+(?:\\[.*\\])?)(?: <- \\S+)? )?${WORD}(?: ?([[(].*))?$`);
-const WORKER_VERBOSE = new RegExp(`^\\[gw\\d+\\](?: \\[[ \\d%/]+\\])? ${WORD} (\\S+::.*)$`);
-const STARTED = /^\S+::[^\s[]+(?:\[.*\])?(?: <- \S+)? $/;
+const VERBOSE = new RegExp(`^(?:([^\\s:]+::[^\\s[]+(?:\\[.*\\])?)(?: <- \\S+)? )?${WORD}(?: ?([[(].*))?$`);
+const WORKER_VERBOSE = new RegExp(`^\\[gw\\d+\\](?: \\[[ \\d%/]+\\])? ${WORD} ([^\\s:]+::.*)$`);
+const STARTED = /^[^\s:]+::[^\s[]+(?:\[.*\])?(?: <- \S+)? $/;
 const COUNTED: Record<string, string> = {
   ".": "passed",
   F: "failed",

@@ -2,11 +2,11 @@ import type { Failure, Host, Line, Report, Stream } from "../types.ts";
 import { Blocks } from "./pytest-blocks.ts";
 import { Crashes } from "./pytest-crash.ts";
 import { joinFailures } from "./pytest-failures.ts";
+import { Header, SESSION_START } from "./pytest-header.ts";
 import { Progress } from "./pytest-progress.ts";
 import { readTotals, type Totals, worstFirst } from "./pytest-totals.ts";
 import { Warnings } from "./pytest-warnings.ts";
 
-export const SESSION_START = /^=+ test session starts =+$/;
 /** The sections that can follow a test's captured output. */
 export const KNOWN_SECTION =
   /^=+ (?:ERRORS|FAILURES|PASSES|XFAILURES|XPASSES|warnings summary.*|short test summary info|slowest .*durations|tests coverage|rerun test summary info|Hypothesis Statistics) =+$/;
@@ -16,12 +16,6 @@ const PLUGIN_SECTION =
   /^-+ (?:coverage: platform |generated xml file: |Generated html report: |benchmark\b|snapshot report summary|JSON report).*-$/;
 const COVERAGE_BANNER = /^[-_]+ coverage: platform |^=+ tests coverage =+$/;
 const COVERAGE_FAILURE = /^(?:ERROR: Coverage failure: |FAIL Required test coverage )/;
-const HEADER =
-  /^(?:platform \w+ -- Python |(?:rootdir|configfile|inifile|testpaths|plugins|cachedir|asyncio|django|benchmark|metadata|timeout(?: method| func_only)?): |hypothesis profile |collecting \.\.\. ?$)/;
-const COLLECTED =
-  /^(?:collecting \.\.\. )?collected (\d+) items?(?: \/ \d+ [a-z]+)*\s*$|^\d+ workers? \[(\d+) items?\]$/;
-const WORKERS =
-  /^(?:created: \d+\/\d+ workers?|bringing up nodes\.\.\.|scheduling tests via \w+|replacing crashed worker gw\d+|gw0 (?:I|\[\d+\])(?: \/ gw.*)?)$/;
 const INTERRUPTION =
   /^!+ ((?:[\w.]*Interrupted: |stopping after |KeyboardInterrupt|(?:_pytest\.outcomes\.)?Exit: ).*?) !+$/;
 
@@ -35,18 +29,19 @@ export class Run {
   closed = false;
   readonly #host: Host;
   readonly #stream: Stream;
+  readonly #header = new Header();
   readonly #progress = new Progress();
   readonly #blocks = new Blocks();
   readonly #warnings = new Warnings();
   readonly #crashes = new Crashes();
-  #hasBanner = false;
-  #selected: number | undefined;
+
   #totals: Totals | undefined;
   /** A totals line that a test may have printed. It counts only if nothing of the run follows. */
   #doubted: Line | undefined;
   /** The line that named the running test. It stays as the heading of a live log. */
   #started: Line | undefined;
-  #inInnerSession = false;
+  /** The lines of a session that a failing test ran, until its totals show that it ended. */
+  #inner: Line[] = [];
   #interruption: string | undefined;
   #coverage: Failure | undefined;
 
@@ -69,11 +64,12 @@ export class Run {
     this.#started = undefined;
 
     const totals = readTotals(text);
-    if (this.#blocks.capturing && this.#isPrinted(text, totals)) {
-      this.#blocks.print(text);
-      return true;
-    }
-    if (totals) return this.#readTotals(line, totals);
+    if (this.#blocks.capturing && this.#takesAsPrinted(line, totals)) return true;
+    return totals ? this.#readTotals(line, totals) : this.#readOwn(line);
+  }
+
+  #readOwn(line: Line): boolean {
+    const { text } = line;
     const interruption = INTERRUPTION.exec(text)?.[1];
     if (interruption) {
       this.#interruption ??= interruption;
@@ -88,6 +84,7 @@ export class Run {
   }
 
   finish(): Report {
+    this.#reclaimInner();
     if (this.#started) this.#host.claim(this.#started);
     if (this.#doubted) this.#host.claim(this.#doubted);
     const { blocks, mentions } = this.#blocks;
@@ -98,7 +95,7 @@ export class Run {
     const failures = joinFailures(blocks, summaryIsWhole ? mentions : seen)
       .concat(this.#crashes.failures(), this.#coverage ?? []);
     // `-qq` prints neither banner nor totals.
-    const endedQuietly = !this.#hasBanner && progress.complete && mentions.length >= progress.mentions.length;
+    const endedQuietly = !this.#header.hasBanner && progress.complete && mentions.length >= progress.mentions.length;
     const totals = this.#totals ?? (endedQuietly ? { counts: worstFirst(progress.counts) } : undefined);
     return {
       tool: "pytest",
@@ -113,13 +110,22 @@ export class Run {
   }
 
   /** Whether a line that looks like pytest's own is a test's output, as when a test runs pytest. */
-  #isPrinted(text: string, totals: Totals | undefined): boolean {
-    if (totals) {
-      this.#inInnerSession = false;
-      return !this.#agrees(totals);
+  #takesAsPrinted(line: Line, totals: Totals | undefined): boolean {
+    if (totals && this.#agrees(totals)) {
+      this.#reclaimInner();
+      return false;
     }
-    this.#inInnerSession ||= SESSION_START.test(text) || Progress.opens(text);
-    return this.#inInnerSession;
+    const isInner = totals || this.#inner.length > 0 || SESSION_START.test(line.text) || Progress.opens(line.text);
+    if (isInner) this.#inner.push(line);
+    if (totals) { for (const { text } of this.#inner.splice(0)) this.#blocks.print(text); }
+    return Boolean(isInner);
+  }
+
+  /** The test's session never ended, so what followed its first line was this run's. */
+  #reclaimInner(): void {
+    for (const [index, line] of this.#inner.splice(0).entries()) {
+      if (index === 0 || !this.#readOwn(line)) this.#blocks.print(line.text);
+    }
   }
 
   #readTotals(line: Line, totals: Totals): boolean {
@@ -135,15 +141,17 @@ export class Run {
     const { failed = 0, error = 0, errors = error, passed = 0, skipped = 0, xfailed = 0, xpassed = 0 } = counts;
     if (failed + errors < this.#blocks.blocks.length) return false;
     if (this.#interruption) return true;
-    if (this.#progress.complete && passed === (this.#progress.counts.passed ?? 0)) return true;
-    if (this.#progress.complete && this.#blocks.capturing) return false;
-    if (this.#selected === undefined) return this.section !== "progress";
-    return failed + errors + passed + skipped + xfailed + xpassed >= this.#selected;
+    const seen = this.#progress.counts;
+    if (this.#blocks.capturing && Object.keys(seen).length > 0) return passed === (seen.passed ?? 0);
+    if (this.#progress.complete && passed === (seen.passed ?? 0)) return true;
+    if (this.#header.selected === undefined) return this.section !== "progress";
+    // Subtests and teardowns add to the number of tests, but only by failing.
+    const total = failed + errors + passed + skipped + xfailed + xpassed;
+    return this.section === "progress" ? total === this.#header.selected : total >= this.#header.selected;
   }
 
   /** Undefined for a line that opens no section. */
   #readHeading(text: string): boolean | undefined {
-    if (SESSION_START.test(text)) return this.#hasBanner = true;
     const title = SECTION.exec(text)?.[1];
     const couldBeATest = this.section === "progress" || this.section === "failures";
     if (!(title && !couldBeATest) && !KNOWN_SECTION.test(text) && !PLUGIN_SECTION.test(text)) return undefined;
@@ -172,18 +180,13 @@ export class Run {
     if (text === "" || text === "(to show a full traceback on KeyboardInterrupt use --full-trace)") return true;
     if (this.#crashes.read(text)) return true;
     if (this.section === "coverage") return COVERAGE_BANNER.test(text) || /^-+$/.test(text);
-    if (this.section === "summary") return this.#blocks.readSummary(text) || /^PASSED \S+::/.test(text);
+    if (this.section === "summary") return this.#blocks.readSummary(text) || /^PASSED [^\s:]+::/.test(text);
     return this.section === "progress" && this.#readProgress(line);
   }
 
   #readProgress(line: Line): boolean {
     const { text } = line;
-    const collected = COLLECTED.exec(text);
-    if (collected) {
-      this.#selected = Number(/(\d+) selected/.exec(text)?.[1] ?? collected[1] ?? collected[2]);
-      return true;
-    }
-    if (WORKERS.test(text) || (this.#hasBanner && this.#selected === undefined && HEADER.test(text))) return true;
+    if (this.#header.read(text)) return true;
     const dump = Crashes.find(text);
     if (dump > 0) {
       this.#crashes.read(text.slice(dump));

@@ -30,7 +30,7 @@ export const sideFile: SideFile = {
     return [`--junit-xml=${folder}/junit.xml`, "--override-ini=junit_family=xunit1", ...call.args];
   },
   trace: /^-+ generated xml file: .*junit\.xml -+/,
-  read: async (text) => (await import("../helpers/junit.ts")).readJunit(text, "pytest"),
+  read: async (text) => (await import("./pytest-junit.ts")).readPytestJunit(text),
 };
 
 /** Adds the text of every `@file`. Undefined where one cannot be read. */

@@ -2,7 +2,7 @@ import type { Diagnostic } from "../types.ts";
 
 const WARNING = /^ {2}((?:[A-Za-z]:)?[^\s:][^:]*):(\d+): (\w+): ?(.*)$/;
 /** Above each warning stand the tests, files or places that raised it. */
-const ORIGIN = /^(?:\S+::.+|\S+: \d+ warnings?|\S+\.py(?::\d+)?|<[^>]+>:\d+)$/;
+const ORIGIN = /^(?:[^\s:]+::.+|\S+: \d+ warnings?|\S+\.py(?::\d+)?|<[^>]+>:\d+)$/;
 const NOISE = /^-- Docs: https:|^ {2}(?:Enable tracemalloc to get|See https:\/\/docs\.pytest\.org\/)/;
 
 /** Reads the warnings summary. */

@@ -1,7 +1,8 @@
 import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { Crashes } from "./pytest-crash.ts";
+import { SESSION_START } from "./pytest-header.ts";
 import { Progress } from "./pytest-progress.ts";
-import { KNOWN_SECTION, Run, SESSION_START } from "./pytest-run.ts";
+import { KNOWN_SECTION, Run } from "./pytest-run.ts";
 import { readTotals } from "./pytest-totals.ts";
 
 export { sideFile } from "./pytest-side-file.ts";

@@ -16,6 +16,7 @@ const ADVICE = /^(?: += )?((?:help|info|note): .*)$/;
 const EXCERPT =
   /^(?: *\d+ [-+]| {2,}-)(?: |$)|^\.\.\.$|^ *::: cell \d+$|^note: This is (?:an unsafe|a display-only) fix/;
 const FOUND = /^Found (\d+) errors?(?: \((\d+) fixed, (\d+) remaining\))?\.$/;
+const FIXABLE = /^(?:\[\*\] (\d+) fixable with |No fixes available \(|\d+ unsafe fix(?:es)? available with )/;
 const FORMATTED = /^\d+ files? would be reformatted(?:, \d+ files? already formatted)?$/;
 
 export function createReader(host: Host): Reader {
@@ -41,6 +42,12 @@ export class RuffReader implements Reader {
   }
 
   read({ text }: Line): boolean {
+    const fixable = FIXABLE.exec(text);
+    const counts = this.#reports.at(-1)?.counts;
+    if (fixable && counts) {
+      counts.fixable = Number(fixable[1] ?? 0);
+      return true;
+    }
     const found = FOUND.exec(text);
     if (this.state === "idle" && (found || CONCISE.test(text))) this.#readEarlier();
     if (this.#readOneLine(text) || this.#readArrow(text)) return true;
@@ -53,7 +60,11 @@ export class RuffReader implements Reader {
     const own = found && this.#diagnostics.splice(-Number(found[3] ?? found[1]));
     if (own) this.#close("flake8");
     this.#diagnostics = own ?? this.#diagnostics;
-    this.#close("ruff", found?.[2] ? { errors: Number(found[3]), fixed: Number(found[2]) } : undefined);
+    const errors = Number(found?.[3] ?? found?.[1]);
+    this.#close(
+      "ruff",
+      found ? { [errors === 1 ? "error" : "errors"]: errors, fixed: Number(found[2] ?? 0) } : undefined,
+    );
     return true;
   }
 

@@ -34,6 +34,7 @@ class UnittestReader implements Reader {
 
   read(line: Line): boolean {
     const { text } = line;
+    if (this.state !== "idle" && line.stream !== this.#recent.at(-1)?.stream) return false;
     if (this.state === "idle") {
       const [earlier] = this.#host.before();
       this.#recent.splice(0, 4, ...earlier ? [earlier] : []);

@@ -1,0 +1,166 @@
+import assert from "node:assert/strict";
+import { reduce } from "../../src/mod.ts";
+
+const rule = (title, mark = "=") => ` ${title} `.padStart(41 + title.length / 2, mark).padEnd(80, mark);
+const run = (lines, command = "./check.sh") => reduce({ text: lines.join("\n") + "\n", command, exitCode: 1 });
+const block = (
+  name,
+  error,
+) => [rule(name, "_"), `t.py:3: in ${name}`, "    check()", ...error.map((line) => `E   ${line}`)];
+const failureOf = async (error) =>
+  (await run([rule("FAILURES"), ...block("test_a", error), "1 failed in 0.01s"])).reports[0].failures[0];
+
+Deno.test("pytest: Windows paths", async () => {
+  const { reports } = await run([
+    rule("FAILURES"),
+    rule("test_a", "_"),
+    "tests\\test_cart.py:9: in test_a",
+    "    load()",
+    "C:\\Python311\\Lib\\json\\decoder.py:353: in raw_decode",
+    "    raise error",
+    "E   ValueError: bad",
+    "1 failed in 0.01s",
+  ]);
+  assert.deepEqual(reports[0].failures[0].frames.map(({ line, name }) => [line, name]), [[9, "test_a"]]);
+});
+
+Deno.test("pytest: -qq, which prints no totals, is not cut short", async () => {
+  const [report] = (await run(["..s.".padEnd(73) + "[100%]"])).reports;
+  assert.deepEqual([report.counts, report.unfinished], [{ passed: 3, skipped: 1 }, undefined]);
+});
+
+Deno.test("pytest: totals that a test prints under -s stay its output", async () => {
+  const { reports, text } = await run([
+    rule("test session starts"),
+    "collected 2 items",
+    "t.py starting",
+    rule("99 passed in 0.01s"),
+    ".F",
+    rule("FAILURES"),
+    ...block("test_b", ["assert 0"]),
+    rule("1 failed, 1 passed in 0.02s"),
+  ]);
+  assert.deepEqual(reports.map(({ counts }) => counts), [{ failed: 1, passed: 1 }]);
+  assert.match(text, /99 passed/);
+});
+
+Deno.test("pytest: a printed session that never ends hides no later failure", async () => {
+  const { reports } = await run([
+    "FF".padEnd(73) + "[100%]",
+    rule("FAILURES"),
+    ...block("test_a", ["assert 1 == 2"]),
+    rule("Captured stdout call", "-"),
+    rule("test session starts"),
+    ...block("test_b", ["KeyError: 'id'"]),
+    "2 failed in 0.02s",
+  ]);
+  assert.deepEqual(reports[0].failures.map(({ id, message }) => [id, message]), [
+    ["test_a", "assert 1 == 2"],
+    ["test_b", "KeyError: 'id'"],
+  ]);
+});
+
+Deno.test("pytest: each run of several has its report", async () => {
+  const quiet = (dots) => [dots.padEnd(73) + "[100%]", `${dots.length} passed in 0.01s`];
+  const { reports } = await run([...quiet(".."), ...quiet("...")]);
+  assert.deepEqual(reports.map(({ counts }) => counts.passed), [2, 3]);
+});
+
+Deno.test("pytest 7: --tb=line pairs places with names by message", async () => {
+  const { reports } = await run([
+    rule("FAILURES"),
+    "t.py:7: ValueError: a long message",
+    rule("short test summary info"),
+    "FAILED t.py::test_a - [XPASS(strict)] rounds",
+    "FAILED t.py::test_b - ValueError: a lo...",
+    "2 failed in 0.01s",
+  ]);
+  assert.deepEqual(reports[0].failures.map(({ id, line }) => [id, line]), [["test_a", undefined], ["test_b", 7]]);
+});
+
+Deno.test("pytest: a list in a message is no diff", async () => {
+  const { details, diff } = await failureOf(["AssertionError: missing:", "  - bolt", "    (any size)", "assert 0"]);
+  assert.deepEqual([details, diff], [["- bolt", "  (any size)", "assert 0"], undefined]);
+});
+
+Deno.test("pytest: a message that begins with a line break", async () => {
+  const { message } = await failureOf(["AssertionError: ", "Arrays are not equal"]);
+  assert.equal(message, "AssertionError: Arrays are not equal");
+});
+
+Deno.test("pytest: a message that holds a traceback stays whole", async () => {
+  const error = [
+    "RuntimeError: worker died",
+    "Traceback (most recent call last):",
+    '  File "w.py", line 2',
+    "KeyError",
+  ];
+  assert.deepEqual((await failureOf(error)).details, error.slice(1));
+});
+
+Deno.test("unittest before Python 3.11 names no method in the path", async () => {
+  const { reports } = await run([
+    "F",
+    "=".repeat(70),
+    "FAIL: test_a (tests.test_stock.StockTest)",
+    "-".repeat(70),
+    "Traceback (most recent call last):",
+    '  File "tests/test_stock.py", line 4, in test_a',
+    "    self.fail('no')",
+    "AssertionError: no",
+    "",
+    "-".repeat(70),
+    "Ran 1 test in 0.001s",
+    "",
+    "FAILED (failures=1)",
+  ]);
+  assert.deepEqual(reports[0].failures.map(({ id, line }) => [id, line]), [["StockTest.test_a", 4]]);
+});
+
+Deno.test("unittest: a summary that a test printed is no second run", async () => {
+  const summary = (count) => ["-".repeat(70), `Ran ${count} tests in 0.001s`, "", "OK"];
+  const { reports } = await run(["..", ...summary(2), ...summary(99)]);
+  assert.deepEqual(reports.map(({ counts }) => counts), [{ passed: 2 }]);
+});
+
+Deno.test("ruff before 0.13 has its excerpt under the concise line", async () => {
+  const { reports } = await run([
+    "a.py:2:4: UP006 Use `list` instead of `List`",
+    "  |",
+    "2 | x: List[int]",
+    "  |    ^^^^ UP006",
+    "  |",
+    "  = help: Replace with `list`",
+    "",
+    "Found 1 error.",
+  ]);
+  assert.deepEqual(reports[0].diagnostics.map(({ code, details }) => [code, details]), [
+    ["UP006", ["help: Replace with `list`"]],
+  ]);
+});
+
+Deno.test("flake8's lines and ruff's in one log go to their own reports", async () => {
+  const { reports } = await run(["a.py:1:80: E501 line too long", "b.py:1:1: SIM105 Use suppress", "Found 1 error."]);
+  assert.deepEqual(reports.map(({ tool, diagnostics }) => [tool, diagnostics[0].file]), [
+    ["flake8", "a.py"],
+    ["ruff", "b.py"],
+  ]);
+});
+
+Deno.test("look-alikes in ordinary logs are left alone", async () => {
+  const lines = [
+    "Collecting metrics",
+    "Collecting garbage",
+    "deploy.py: error: unrecognized arguments: --now",
+    "Found 3 errors.",
+    "job failed in 2.50s",
+    "backup (daily) ... ok",
+    "=".repeat(70),
+    "ERROR: disk is full",
+    "Resolved 3 tickets in 2s",
+    "health check...Passed",
+    "upload [ 50%]",
+  ];
+  const { text, reports } = await run(lines);
+  assert.deepEqual([text, reports], [lines.join("\n") + "\n", []]);
+});
