@@ -16,7 +16,11 @@ class SwiftReader extends ToolchainReader {
   #unhandledFiles?: string[];
 
   protected readDriver({ text }: Line): boolean {
-    if (this.#unhandledFiles && text.startsWith("    /")) return Boolean(this.#unhandledFiles.push(text.trim()));
+    if (this.#unhandledFiles && text.startsWith("    /")) {
+      // A dependency's files are not the user's to declare.
+      if (!text.includes("/.build/checkouts/")) this.#unhandledFiles.push(text.trim());
+      return true;
+    }
     this.#unhandledFiles = undefined;
     let match;
     if (START.test(text)) this.isBuilding = true;

@@ -8,6 +8,7 @@ const SECTIONS: [heading: RegExp, body: RegExp][] = [
   ],
   [/^Command line invocation:$/, /^ {4}\S*xcodebuild\b/],
   [/^(?:User defaults|Build settings) from command line:$/, /^ {4}\S+ =/],
+  [/^Writing result bundle at path:$/, /^\t.*\.xcresult$/],
   [/^Resolved source packages:$/, /^ {2}[^\s:][^:]*: \S/],
   [/^note: Target dependency graph \(/, /^ {4}(?:Target '| {4}➜ )/],
   [/^\/\* com\.apple\.\w+\.compilation-results \*\/$/, /^\/[^:]+$/],

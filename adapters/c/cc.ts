@@ -33,7 +33,7 @@ class CcReader implements Reader {
   /** How many diagnostics there were when a recipe last failed, and how deep that make was. */
   #explained = 0;
   #failedDepth = 0;
-  #unknownLines = 0;
+  #unknownLines = PATIENCE;
 
   constructor(host: Host) {
     this.#host = host;
@@ -74,11 +74,11 @@ class CcReader implements Reader {
     if (text.startsWith("FAILED: ")) this.#failedStep = line;
     else if (text.startsWith("[")) this.#failedStep = undefined;
     const [, depth = "0", message] = MAKE.exec(text) ?? [];
-    if (message) return this.#readMake(Number(depth), message);
+    if (message) return this.#readMake(Number(depth), message, line);
     return RECAP.test(text) ? this.#last !== undefined : isBuildNoise(text, this.#showsCommands);
   }
 
-  #readMake(depth: number, message: string): boolean {
+  #readMake(depth: number, message: string, { stream }: Line): boolean {
     const [, move, folder] = DIRECTORY.exec(message) ?? [];
     if (move === "Entering") this.#folders.push(folder);
     else if (move) this.#folders.splice(this.#folders.lastIndexOf(folder) >>> 0, 1);
@@ -87,9 +87,10 @@ class CcReader implements Reader {
 
     // Each make above the one whose recipe failed says so again.
     const isEcho = depth < this.#failedDepth;
-    // Straight after a line that some adapter has read, the failure is that tool's.
+    // Straight after a line that another adapter has read, the failure is that tool's. Only merged streams show that.
     const [unread] = this.#host.before();
-    const isExplained = !unread ||
+    const followsTool = !unread && this.#unknownLines > 0 && stream === "stdout";
+    const isExplained = followsTool ||
       this.#compiler.list.slice(this.#explained).some(({ severity }) => severity === "error");
     this.#explained = this.#compiler.list.length;
     this.#failedDepth = depth;

@@ -25,8 +25,8 @@ export class BuildReader implements Reader {
   state: ReaderState = "idle";
   readonly #host: Host;
   readonly #diagnostics: Diagnostic[] = [];
-  /** rustc names a lint only the first time that it fires. */
-  readonly #codes = new Map<string, string | undefined>();
+  /** The first finding of each lint, by the shape of its message. */
+  readonly #lints = new Map<string, Diagnostic>();
   #open?: RustcDiagnostic;
   #hasErrors = false;
   #isCompiling = false;
@@ -111,11 +111,20 @@ export class BuildReader implements Reader {
     this.state = "running";
   }
 
+  /** rustc names a lint, and gives some of its notes, only the first time that it fires. */
+  #completeLint(diagnostic: Diagnostic): void {
+    const shape = diagnostic.message.replace(/`[^`]*`/g, "");
+    const first = this.#lints.get(shape);
+    if (!first) return void (diagnostic.code && this.#lints.set(shape, diagnostic));
+    diagnostic.code ??= first.code;
+    const { details = [] } = diagnostic;
+    const isRepeat = first.message === diagnostic.message && details.length > 0 && details.length < 20 &&
+      details.every((text) => first.details?.includes(text));
+    if (isRepeat) diagnostic.details = first.details;
+  }
+
   #add(diagnostic: Diagnostic): void {
-    if (!diagnostic.code?.startsWith("E")) {
-      const shape = diagnostic.message.replace(/`[^`]*`/g, "");
-      this.#codes.set(shape, diagnostic.code ??= this.#codes.get(shape));
-    }
+    if (!diagnostic.code?.startsWith("E")) this.#completeLint(diagnostic);
     this.#diagnostics.push(diagnostic);
     if (diagnostic.severity !== "error") return;
     this.#hasErrors = true;

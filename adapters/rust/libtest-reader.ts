@@ -1,6 +1,7 @@
 import type { Failure, Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { readTestLine, RUNNING } from "./libtest-lines.ts";
 import { TestBinary } from "./test-binary.ts";
+import { UncapturedPanics } from "./uncaptured-panics.ts";
 
 const TARGET = /^(?: {5}Running (?:(.+\.rs) \(.+\)|\S+[\\/]deps[\\/]\S+)| {3}Doc-tests [\w-]+)$/;
 const RERUN = /error: (?:doc)?test failed, to rerun pass [`']/;
@@ -12,6 +13,7 @@ const DEATH = /^ {2}process didn't exit successfully: `.*` (\(.+\))$/;
 export class LibtestReader implements Reader {
   state: ReaderState = "idle";
   readonly #host: Host;
+  readonly #panics: UncapturedPanics;
   #binaries: TestBinary[] = [];
   #deaths: Failure[] = [];
   #target?: Line;
@@ -21,6 +23,7 @@ export class LibtestReader implements Reader {
 
   constructor(host: Host) {
     this.#host = host;
+    this.#panics = new UncapturedPanics(host);
   }
 
   get isOpen(): boolean {
@@ -30,10 +33,12 @@ export class LibtestReader implements Reader {
   read(line: Line): boolean {
     const binary = this.isOpen ? this.#binaries.at(-1) : undefined;
     const claimed = binary?.section === "failures"
-      ? binary.read(line)
+      ? binary.read(line.text)
       : this.#readCargo(line, binary) || this.#readStart(line, binary) ||
-        (binary?.read(line) ?? (line.text === "" && this.#skipsBlank));
+        (binary?.read(line.text) ?? (line.text === "" && this.#skipsBlank));
     this.#skipsBlank = claimed;
+    if (!claimed && !(this.#hasEnded && line.text === "Caused by:")) this.#panics.read(line, binary?.running);
+    else if (line.text !== "") this.#panics.interrupt(line);
     if (claimed) this.state = binary?.section === "failures" ? "record" : "running";
     return claimed;
   }
@@ -41,7 +46,7 @@ export class LibtestReader implements Reader {
   /** Also starts a new run. */
   finish(): Report[] {
     const binaries = this.#binaries;
-    const failures = [...binaries.flatMap((binary) => binary.failures()), ...this.#deaths];
+    const failures = [...binaries.flatMap((binary) => binary.failures(this.#panics)), ...this.#deaths];
     this.#binaries = [];
     this.#deaths = [];
     if (binaries.length === 0 && failures.length === 0) return [];
@@ -69,7 +74,7 @@ export class LibtestReader implements Reader {
     if (total === undefined || (open && !this.#hasEnded)) return false;
     // On two streams the order is not known, and a wrong file is worse than none.
     this.#binaries.push(
-      new TestBinary(this.#host, Number(total), this.#target?.stream === stream ? this.#file() : undefined),
+      new TestBinary(Number(total), this.#target?.stream === stream ? this.#file() : undefined),
     );
     this.#hasEnded = false;
     this.#claimBefore("");
@@ -82,7 +87,7 @@ export class LibtestReader implements Reader {
     else if (this.state === "idle") return false;
     else if (RERUN.test(text)) {
       const test = readTestLine(text);
-      if (open) Object.assign(open, { hasFailed: true, running: test?.name ?? open.running });
+      if (test && open) open.running = test.name;
       this.#hasEnded = true;
       // The dying test's last words may stand before it.
       return RERUN.exec(test?.outcome ?? text.replace(/^[.iF]+(?=error)/, ""))?.index === 0;

@@ -41,6 +41,9 @@ function readPanic(id: string, lines: string[]): Failure | undefined {
   const firstPanic = earlier.findIndex((text) => PANIC.test(text));
   const causes = firstPanic < 0 ? [] : earlier.splice(firstPanic).map((text) => text.replace(/' \(\d+\) /, "' "));
   const isOwn = place && (!isLibrary(place.file) || frames.every(({ library }) => library));
+  // A helper that tracks its caller has frames above the place.
+  const top = isOwn ? frames.findIndex(({ file, line }) => line === place.line && isSameFile(file, place.file)) : -1;
+  if (top >= 0) frames.splice(0, top + 1);
   const others = tidy(details, message);
   const diff = takeDiff(others);
   return {
@@ -67,6 +70,11 @@ function takePlace(heading: string, lines: string[]): { file: string; line: numb
   }
   const match = /^(.+):(\d+):\d+:?$/.exec(place);
   return match ? { file: match[1], line: Number(match[2]) } : undefined;
+}
+
+/** A panic's path starts at the workspace, a frame's at the package or the root. */
+function isSameFile(a: string, b: string): boolean {
+  return a.endsWith(b) || b.endsWith(a);
 }
 
 /** Drops the padding of aligned values, and `should_panic`'s repeat of the message. */

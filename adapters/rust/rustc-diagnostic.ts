@@ -13,10 +13,12 @@ const CLIPPY_LINK = /^help: for further information visit \S+rust-clippy\S+#(\w+
 const BOILERPLATE = new RegExp(
   "^(?:help: to override `-|note: this (?:error|warning) originates in |note: some arguments are omitted" +
     '|note: +(?:LC_ALL=|"[^" ]+" ")|note: the (?:full (?:type )?name|lint level is defined here)' +
+    "|note: (?:see <http\\S+ for more information|for more information, (?:see|visit) <?http)" +
     "|note: consider using `--verbose`|collect2: error: ld returned|>>> {8})",
 );
 /** Labels that only point at the source, which is not shown. */
-const POINTER = /^(?:required by this bound in |required by a bound introduced by this call|in this macro invocation$)/;
+const POINTER =
+  /^(?:required by this bound in |required by a bound introduced by this call|in this function$|similarly named .+ defined here$)/;
 
 /** Labels that add nothing where they stand on the heading's own line. */
 const OBVIOUS =
@@ -33,6 +35,8 @@ export class RustcDiagnostic {
   /** The place that the last heading named. A label there needs none of its own. */
   #headingLine?: number;
   #remark = "";
+  /** The source line of the last label, and how many details there were with it. */
+  #lastLabel = "";
   /** The changes under a `help:` heading. */
   #changes?: { line: number; sign: string; text: string; column?: number }[];
 
@@ -82,7 +86,12 @@ export class RustcDiagnostic {
     }
     const prefix = this.#prefix(this.#line, this.#headingLine);
     const isObvious = prefix === "" && (OBVIOUS.test(label) || this.#diagnostic.message.includes(label));
-    if (!isObvious && label !== this.#diagnostic.message && !POINTER.test(label)) this.#add(prefix + label);
+    if (isObvious || label === this.#diagnostic.message || POINTER.test(label)) return;
+    // The labels of one source line share a line.
+    const { length } = this.#details;
+    if (this.#lastLabel === `${this.#line} ${length}`) this.#details[length - 1] += `; ${label}`;
+    else this.#details.push(prefix + label);
+    this.#lastLabel = `${this.#line} ${this.#details.length}`;
   }
 
   #readRemark(remark: string, suggests: boolean): void {

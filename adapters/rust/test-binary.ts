@@ -1,6 +1,7 @@
-import type { Failure, Host, Line } from "../types.ts";
+import type { Failure } from "../types.ts";
 import { CAPTURED, readTestLine, RESULT } from "./libtest-lines.ts";
-import { PANIC, readFailure } from "./read-failure.ts";
+import { readFailure } from "./read-failure.ts";
+import type { UncapturedPanics } from "./uncaptured-panics.ts";
 
 const OUTCOME = /^(ok|FAILED|ignored)(?:$|, | <[\d.]+s>$| \(time limit exceeded\))/;
 const DOTS = /^([.iF]+)(?: \d+\/\d+)?$/;
@@ -15,11 +16,8 @@ export class TestBinary {
   running?: string;
   /** How cargo says that the process ended, if it did so before its result. */
   death?: string;
-  /** Cargo has reported the failure, so the lines that follow are cargo's. */
-  hasFailed = false;
   section: "tests" | "successes" | "passed list" | "failures" | "done" = "tests";
 
-  readonly #host: Host;
   readonly #total: number;
   readonly #file?: string;
   /** The captured lines of each failed test. */
@@ -27,46 +25,36 @@ export class TestBinary {
   #captured?: string[];
   /** A failure went by without its name: old quiet runs print an `F`, and uncaptured prints run into the outcome. */
   #hasUnnamed = false;
-  /** Uncaptured panics by thread. They stay unclaimed until their test has failed. */
-  readonly #panics = new Map<string, Line[]>();
-  #panic?: Line[];
 
-  constructor(host: Host, total: number, file?: string) {
-    this.#host = host;
+  constructor(total: number, file?: string) {
     this.#total = total;
     this.#file = file;
   }
 
-  read(line: Line): boolean {
-    const { text } = line;
+  read(text: string): boolean {
     if (this.section === "failures") return this.#readFailures(text);
     if (text === "failures:" && (this.counts.failed > 0 || this.#hasUnnamed)) this.section = "failures";
     else if (text === "successes:") this.section = this.section === "tests" ? "successes" : "passed list";
     else if (this.section === "successes") return this.#readResult(text);
     else if (this.section === "passed list") return /^(?: {4}\S|$)/.test(text) || this.#readResult(text);
-    else if (!this.#readResult(text) && !this.#readProgress(text)) return this.#readUncaptured(line);
-    this.#panic = undefined;
+    else if (text !== "" && !this.#readResult(text) && !this.#readProgress(text)) {
+      this.#hasUnnamed ||= text.includes("FAILED");
+      return false;
+    }
     return true;
   }
 
   /** Called once, when no more lines can come. */
-  failures(): Failure[] {
-    let victim = this.running ?? "";
-    for (const [name, lines] of this.#panics) {
-      const isFatal = this.section !== "done" && (name === this.running || lines[0].text.endsWith("its stack"));
-      if (!isFatal && !this.#failed.has(name)) continue;
-      if (isFatal) victim = name;
-      for (const line of lines) this.#host.claim(line);
-      this.#failed.set(name, [...lines.map(({ text }) => text), ...this.#failed.get(name) ?? []]);
-    }
-    if (this.death) {
+  failures(panics: UncapturedPanics): Failure[] {
+    const testFile = this.#file;
+    const failures = [...this.#failed].map(([name, lines]) => readFailure(name, [...panics.take(name), ...lines]));
+    const victim = panics.overflowed ?? this.running ?? "";
+    const lastWords = this.section === "done" ? [] : panics.take(victim);
+    if (this.death || lastWords.length > 0) {
+      failures.push(readFailure(victim, lastWords.length > 0 ? [...lastWords, this.death ?? ""] : [], this.death));
       this.running = undefined;
-      this.#failed.set(victim, this.#failed.get(victim)?.concat(this.death) ?? []);
     }
-    return [...this.#failed].map(([name, lines]) => ({
-      ...readFailure(name, lines, name === victim ? this.death : undefined),
-      testFile: this.#file,
-    }));
+    return failures.map((failure) => ({ ...failure, testFile }));
   }
 
   #readProgress(text: string): boolean {
@@ -89,21 +77,6 @@ export class TestBinary {
     if (outcome === "FAILED") this.#failed.set(name, []);
     if (outcome === "ok" && this.passedNames.length < PASSED_NAMES) this.passedNames.push(name);
     return true;
-  }
-
-  #readUncaptured(line: Line): boolean {
-    const thread = PANIC.exec(line.text)?.[1];
-    if (thread) {
-      // Some versions run a serial test on the main thread.
-      const name = thread === "main" ? this.running ?? thread : thread;
-      this.#panics.set(name, this.#panic = []);
-    }
-    this.#hasUnnamed ||= line.text.includes("FAILED");
-    if (line.text === "") return true;
-    if (line.text === "Caused by:" && this.hasFailed) return false;
-    if (thread || this.#panic?.[0].stream === line.stream) this.#panic!.push(line);
-    if (line.text.startsWith("note: ")) this.#panic = undefined;
-    return false;
   }
 
   /** A test may print anything, so only a result with this binary's totals, after the list of names, ends the section. */

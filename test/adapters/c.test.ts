@@ -1,0 +1,67 @@
+import assert from "node:assert/strict";
+import { reduce } from "../../src/mod.ts";
+
+const read = (text, command) => reduce({ text, command, exitCode: 2, root: "/project" });
+const diagnosticsOf = async (text) => (await read(text)).reports[0].diagnostics;
+const COMPILES = "cc -Wall -c -o part.o part.c\n".repeat(3) + "cc -Wall -O2 -g -c -o shelf.o shelf.c\n";
+
+Deno.test("make: a compiler's paths start at the folder that make entered", async () => {
+  const diagnostics = await diagnosticsOf(`make[1]: Entering directory '/project/lib'
+a.c:1:2: error: one
+make[1]: Leaving directory '/project/lib'
+b.c:3:4: error: two
+`);
+  assert.deepEqual(diagnostics.map(({ file }) => file), ["lib/a.c", "b.c"]);
+});
+
+Deno.test("make: names a recipe that failed without a word, once", async () => {
+  const failed = "make[1]: *** [Makefile:4: stamp] Error 1\nmake: *** [Makefile:2: all] Error 2\n";
+  for (const before of ["test -f stamp\n", "", "a.c:1:2: warning: odd\n"]) {
+    const { text } = await read(`echo start\n${COMPILES}${before}${failed}`);
+    assert.match(text, /Makefile:4: stamp/);
+  }
+});
+
+Deno.test("make: a dry run keeps its commands", async () => {
+  assert.match((await read(COMPILES, "make -n")).text, /shelf\.c/);
+});
+
+Deno.test("gcc: reads Windows paths", async () => {
+  const [{ file, line, code }] = await diagnosticsOf("C:\\shop\\a.cpp:7:3: warning: unused [-Wunused]\n");
+  assert.deepEqual([file, line, code], ["C:/shop/a.cpp", 7, "-Wunused"]);
+});
+
+Deno.test("gcc: keeps a note from a system header that says what was expected", async () => {
+  const [{ details }] = await diagnosticsOf(`a.c:3:8: warning: passing argument 1 of 'strlen' makes pointer
+In file included from a.c:1:
+/usr/include/string.h:407:35: note: expected 'const char *' but argument is of type 'int'
+`);
+  assert.match(details[0], /expected 'const char \*'/);
+});
+
+Deno.test("cc: leaves the lines of other tools and of ordinary logs", async () => {
+  const text = "app.py:3: error: bad\nworld: hello\nbuild: done\nserver: In maintenance:\nmake: coffee\n";
+  const { reports } = await read(text);
+  assert.deepEqual(reports.filter(({ tool }) => tool === "cc"), []);
+});
+
+Deno.test("gtest: reads MSVC's assertions, and leaves what a passing test printed", async () => {
+  const { reports: [{ counts, failures: [failure] }], text } = await read(
+    `[==========] Running 2 tests from 1 test suite.
+[----------] Global test environment set-up.
+[----------] 2 tests from Cart
+[ RUN      ] Cart.Adds
+cache is warm
+[       OK ] Cart.Adds (0 ms)
+[ RUN      ] Cart.Sums
+C:\\shop\\cart.cc(12): error: Value of: sum
+  Actual: false
+no newline[  FAILED  ] Cart.Sums (0 ms)
+[==========] 2 tests from 1 test suite ran. (0 ms total)
+[  PASSED  ] 1 test.
+`,
+  );
+  assert.deepEqual([counts.failed, counts.passed], [1, 1]);
+  assert.deepEqual([failure.file, failure.line, failure.message], ["C:/shop/cart.cc", 12, "Value of: sum"]);
+  assert.match(text, /^cache is warm$/m);
+});

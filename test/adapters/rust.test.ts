@@ -1,0 +1,92 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { reduce } from "../../src/mod.ts";
+import { ROOT, sandboxTest } from "../helpers/sandbox.ts";
+
+const read = (text, exitCode = 101) => reduce({ text, exitCode, root: "C:\\shop" });
+const result = (passed, failed) =>
+  `test result: ${
+    failed ? "FAILED" : "ok"
+  }. ${passed} passed; ${failed} failed; 0 ignored; 0 measured; 0 filtered out\n`;
+const oneFailure = (body, progress = "test sums ... FAILED") =>
+  `running 1 test\n${progress}\n\nfailures:\n\n---- sums stdout ----\n${body}\n\nfailures:\n    sums\n\n${
+    result(0, 1)
+  }`;
+const failureOf = async (...args) => (await read(oneFailure(...args))).reports[0].failures[0];
+
+Deno.test("cargo test: reads the quoted panics and unnamed quiet failures of older versions", async () => {
+  const panic =
+    "thread 'sums' panicked at 'assertion failed: `(left == right)`\n  left: `1`,\n right: `2`', src/lib.rs:4:5";
+  const { id, file, line, message, details } = await failureOf(panic, "F");
+  assert.deepEqual([id, file, line, message], ["sums", "src/lib.rs", 4, "assertion failed: `(left == right)`"]);
+  assert.deepEqual(details, ["left: `1`,", "right: `2`"]);
+});
+
+Deno.test("cargo test: reads Windows paths", async () => {
+  const { file, line } = await failureOf("thread 'sums' panicked at C:\\shop\\src\\lib.rs:4:5:\nno");
+  assert.deepEqual([file, line], ["src/lib.rs", 4]);
+});
+
+Deno.test("cargo test: takes the diff of pretty_assertions", async () => {
+  const body =
+    "thread 'sums' panicked at src/lib.rs:4:5:\nassertion failed\n\nDiff < left / right > :\n P {\n<  1\n>  2\n }";
+  assert.deepEqual((await failureOf(body)).diff, ["- left", "+ right", " P {", "-  1", "+  2", " }"]);
+});
+
+Deno.test("cargo test: shows the element that a long list lacks, and leaves unlike lists whole", async () => {
+  const list = (items) => `[${items.join(", ")}]`;
+  const numbers = Array.from({ length: 80 }, (_, index) => index);
+  const compare = (right) =>
+    failureOf(
+      `thread 'sums' panicked at src/lib.rs:4:5:\nassertion failed\n  left: ${list(numbers)}\n right: ${list(right)}`,
+    );
+  assert.deepEqual((await compare(numbers.toSpliced(40, 1))).diff.slice(2).filter((line) => line[0] !== " "), ["-40,"]);
+  assert.equal((await compare(numbers.toReversed())).details[1], `right: ${list(numbers.toReversed())}`);
+});
+
+Deno.test("cargo test: keeps the causes of a returned error, and the test's own prints apart", async () => {
+  const { message, details, output } = await failureOf("opening\nError: starting\n\nCaused by:\n    0: no file");
+  assert.deepEqual([message, details, output], ["Error: starting", ["Caused by:", "    0: no file"], ["opening"]]);
+});
+
+Deno.test("cargo test: gives each call its own report", async () => {
+  const run = (passed) =>
+    `    Finished \`test\` profile [unoptimized] target(s) in 1s\n\nrunning ${passed} tests\n${result(passed, 0)}`;
+  assert.deepEqual((await read(run(2) + run(3), 0)).reports.map(({ counts }) => counts.passed), [2, 3]);
+});
+
+Deno.test("cargo build: keeps the call of a macro whose body has the error", async () => {
+  const { reports } = await read(`error[E0369]: cannot add
+ --> src/lib.rs:2:37
+  |
+2 | macro_rules! next { ($x:expr) => { $x + 1 }; }
+  |                                       ^
+...
+9 |     next!("a")
+  |     ---------- in this macro invocation
+`);
+  assert.deepEqual(reports[0].diagnostics[0].details, ["9: in this macro invocation"]);
+});
+
+Deno.test("cargo build: a build that stops without an error is unfinished", async () => {
+  assert.equal((await read("   Compiling shop v0.1.0 (/project)\n")).reports[0].unfinished, true);
+});
+
+Deno.test("cargo run: gives no report, so the program's output is not cut", async () => {
+  const text = "    Finished `dev` profile [unoptimized] target(s) in 1s\n     Running `target/debug/shop`\nhello\n";
+  assert.deepEqual((await read(text, 0)).reports, []);
+});
+
+sandboxTest("cargo test: joins the panics on stderr to the outcomes on stdout", async (box) => {
+  const lines = readFileSync(`${ROOT}/fixtures/cargo-test/nocapture/output.log`, "utf8").split(/(?<=\n)/);
+  const onStderr = /^(?: {3,5}[A-Z]|error|Error|thread|the price|called|assertion| +(?:left|right):|note: run)/;
+  box.write("out", lines.filter((line) => !onStderr.test(line)).join(""));
+  box.write("err", lines.slice(2).filter((line) => onStderr.test(line)).join(""));
+  for (const order of ["cat out; sleep 0.1; cat err >&2", "cat err >&2; sleep 0.1; cat out"]) {
+    box.tool("cargo", `echo "    Finished test [unoptimized] target(s) in 1s" >&2; ${order}; exit 101`);
+    const { stdout, stderr } = await box.cartoon(["cargo", "test"]);
+    assert.match(stdout, /5 failed, 21 passed/);
+    assert.match(stdout, /distinct.rs:4",rounds_up,.*\n {2}# left: 5\n {2}# right: 6\n/);
+    assert.doesNotMatch(stdout + stderr, /panicked|to rerun/);
+  }
+});
