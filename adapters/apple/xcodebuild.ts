@@ -6,7 +6,7 @@ export { resultBundle as sideFile } from "./result-bundle.ts";
 
 const VERDICT = /^\*\* ([A-Z ]+ (?:SUCCEEDED|FAILED|INTERRUPTED)) \*\*(?: \[[\d.]+ sec\])?$/;
 const RECAP =
-  /^(?:The following build commands failed|Testing failed|Failing tests|Test session results, code coverage, and logs):$/;
+  /^(?:The following build commands failed|Testing failed|Failing tests|Test session results(?:, code coverage,)? and logs):$/;
 const BUILD_FAILED =
   /^(?:Testing cancelled because the build failed\.|Command \w+ failed with a nonzero exit code|Linker command failed .*)$/;
 

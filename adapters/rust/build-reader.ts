@@ -13,7 +13,7 @@ const SHORT =
   /^(?<file>[^:]+\.rs|[A-Z]:[^:]+\.rs):(?<line>\d+):(?<column>\d+): (?<severity>error|warning)(?:\[(?<code>E\d+)\])?: (?<message>.+)$/;
 const WARNING_RECAP = /^warning: (?:`[^`]+` \([^)]+\) generated \d+ warning|\d+ warnings? emitted$)/;
 export const ERROR_RECAP = new RegExp(
-  "^(?:error: could not (?:compile|document) `[^`]+`(?: \\([^)]+\\))?(?:$| due to )|error: aborting due to " +
+  "^(?:error: [Cc]ould not (?:compile|document) `[^`]+`(?: \\([^)]+\\))?(?:\\.?$| due to )|error: aborting due to " +
     "|Some errors have detailed explanations: |For more information about (?:this|an) error, try " +
     "|warning: build failed, waiting for other jobs)",
 );

@@ -17,7 +17,7 @@ class CargoReader implements Reader {
   readonly #libtest: LibtestReader;
   readonly #nextest: NextestReader;
   readonly #readers: Reader[];
-  readonly #reports: Report[] = [];
+
   #unknownLines = PATIENCE;
 
   constructor(host: Host) {
@@ -40,14 +40,14 @@ class CargoReader implements Reader {
   }
 
   finish(): Report[] {
-    return [...this.#build.finish(), ...this.#reports, ...this.#libtest.finish(), ...this.#nextest.finish()];
+    return [...this.#build.finish(), ...this.#libtest.finish(), ...this.#nextest.finish()];
   }
 
   #offer(line: Line): boolean {
     const claimant = this.#readers.find((reader) => reader.read(line));
     if (claimant === this.#build) {
       // Every call of cargo starts with a build, so the tests before it were a run of their own.
-      if (!this.#libtest.isOpen) this.#reports.push(...this.#libtest.finish());
+      this.#libtest.endRun();
     } else if (claimant) this.#build.dropVerdict();
     return claimant !== undefined;
   }

@@ -14,6 +14,7 @@ export class LibtestReader implements Reader {
   state: ReaderState = "idle";
   readonly #host: Host;
   readonly #panics: UncapturedPanics;
+  readonly #runs: { binaries: TestBinary[]; deaths: Failure[] }[] = [];
   #binaries: TestBinary[] = [];
   #deaths: Failure[] = [];
   #target?: Line;
@@ -43,12 +44,21 @@ export class LibtestReader implements Reader {
     return claimed;
   }
 
-  /** Also starts a new run. */
-  finish(): Report[] {
-    const binaries = this.#binaries;
-    const failures = [...binaries.flatMap((binary) => binary.failures(this.#panics)), ...this.#deaths];
+  /** The binaries that follow belong to another call of cargo. */
+  endRun(): void {
+    if (this.isOpen || this.#binaries.length + this.#deaths.length === 0) return;
+    this.#runs.push({ binaries: this.#binaries, deaths: this.#deaths });
     this.#binaries = [];
     this.#deaths = [];
+  }
+
+  finish(): Report[] {
+    const runs = [...this.#runs, { binaries: this.#binaries, deaths: this.#deaths }];
+    return runs.flatMap(({ binaries, deaths }) => this.#report(binaries, deaths));
+  }
+
+  #report(binaries: TestBinary[], deaths: Failure[]): Report[] {
+    const failures = [...binaries.flatMap((binary) => binary.failures(this.#panics)), ...deaths];
     if (binaries.length === 0 && failures.length === 0) return [];
 
     const counts: Record<string, number> = {};

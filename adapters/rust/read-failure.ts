@@ -8,7 +8,7 @@ import { takeDiff } from "./take-diff.ts";
 
 export const PANIC = /^thread '([^']*)' (?:\(\d+\) )?(?:panicked at (.+)|(has overflowed its stack))$/;
 const HINT =
-  /^(?:note: (?:run with `RUST_BACKTRACE=1`|Some details are omitted)|Test executable failed \(exit (?:status|code): 101\)\.$)/;
+  /^(?:note: (?:[Rr]un with `RUST_BACKTRACE=1`|Some details are omitted)|Test executable failed \(exit (?:status|code): 101\)\.$)/;
 const PADDING = /^ +(?=left: |right: |panic message: |expected substring: )/;
 const DOCTEST = /^(.+?) - .*\(line (\d+)\)/;
 const NO_PANIC = /^note: (test did not panic as expected)(?: at (.+):(\d+):\d+)?$/;
