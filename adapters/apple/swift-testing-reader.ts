@@ -23,7 +23,9 @@ export class SwiftTestingReader {
   #issue?: { name?: string; lines: string[] };
   /** The arguments of a test case can run over several lines. */
   #caseLines?: Line[];
-  #crashLines?: Line[];
+  /** Other tests may still report between a fatal error and its backtrace. */
+  #crashLines: Line[] = [];
+  #inCrash = false;
 
   constructor(host: Host, results: TestResults) {
     this.#host = host;
@@ -31,7 +33,7 @@ export class SwiftTestingReader {
   }
 
   get inRecord(): boolean {
-    return this.#issue?.name !== undefined || this.#crashLines !== undefined || this.#caseLines !== undefined;
+    return this.#issue?.name !== undefined || this.#inCrash || this.#caseLines !== undefined;
   }
 
   get isOpen(): boolean {
@@ -56,8 +58,7 @@ export class SwiftTestingReader {
   finish(): void {
     this.#flushIssue();
     if (!this.#isOpen) return;
-    this.#isOpen = false;
-    const lines = this.#crashLines ?? [];
+    const lines = this.#crashLines;
     const { crash, rest } = takeCrash(lines);
     const kept = new Set(rest);
     for (const line of lines) if (!kept.has(line)) this.#host.claim(line);
@@ -69,8 +70,14 @@ export class SwiftTestingReader {
     const more = names.length > 5 ? ` and ${names.length - 5} more` : "";
     this.#results.unfinished = true;
     if (!crash || !id) this.#results.running = names.slice(0, 5).join(", ") + more || undefined;
+    this.#reset();
+  }
+
+  #reset(): void {
+    this.#isOpen = this.#inCrash = false;
     this.#running.clear();
-    this.#crashLines = undefined;
+    this.#caseLines = undefined;
+    this.#crashLines = [];
   }
 
   #readEvent(text: string): boolean {
@@ -78,11 +85,11 @@ export class SwiftTestingReader {
     const [event, kind, name, verb] = EVENT.exec(text) ?? [];
     if (!seconds && !event && !CASE.test(text)) return false;
     this.#flushIssue();
-    this.#caseLines = this.#crashLines = undefined;
+    this.#caseLines = undefined;
+    this.#inCrash = false;
     if (seconds) {
       this.#results.seconds += Number(seconds);
-      this.#isOpen = false;
-      this.#running.clear();
+      this.#reset();
     } else if (!event) this.#caseLines = this.#endsCase(text) ? undefined : [];
     else if (verb.startsWith("recorded")) {
       this.#issue = { name: verb.endsWith("an issue") ? name : undefined, lines: [text.slice(event.length)] };
@@ -101,9 +108,9 @@ export class SwiftTestingReader {
   #readOther(line: Line): boolean {
     if (startsCrash(line.text)) {
       this.#flushIssue();
-      this.#crashLines ??= [];
+      this.#inCrash = true;
     }
-    this.#crashLines?.push(line);
+    if (this.#inCrash) this.#crashLines.push(line);
     if (this.#issue?.name !== undefined) return Boolean(this.#issue.lines.push(line.text));
     if (this.#caseLines?.push(line) && this.#endsCase(line.text)) {
       for (const earlier of this.#caseLines) this.#host.claim(earlier);

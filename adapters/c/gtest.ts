@@ -2,7 +2,7 @@ import type { Failure, Host, Line, Reader, ReaderState, Report } from "../types.
 import { ASSERTION, readAssertions } from "./read-assertions.ts";
 
 const TAGGED = /^\[([ A-Z=-]{10})\] (.*)$/;
-const OUTCOME = /\[ +(OK|FAILED|SKIPPED) +\] ([^\s,]+)(?:, (where .+))? \(\d+ ms\)$/;
+const OUTCOME = /\[ {2,7}(OK|FAILED|SKIPPED) {1,2}\] ([^\s,]+)(?:, (where .+))?/;
 const BANNER = /^(?:Running main\(\) from \S+|Note: Google Test filter = .*)$/;
 const START = /^\[={10}\] Running \d+ tests? from \d+ test \w+\.$/;
 const RECAP = /^ ?\d+ FAILED TEST(?:S| SUITES?)?$/;
@@ -54,7 +54,7 @@ class GtestReader implements Reader {
     const { text } = line;
     const test = this.#test;
     if (!test) return undefined;
-    const outcome = text.endsWith(" ms)") ? OUTCOME.exec(text.slice(0, 4000)) ?? OUTCOME.exec(text) : null;
+    const outcome = OUTCOME.exec(text.replace(/ \(\d+ ms\)$/, ""));
     if (outcome && (test.name ?? outcome[2]) === outcome[2]) {
       // A print without a newline stands before the outcome.
       if (outcome.index > 0) test.lines.push(line);

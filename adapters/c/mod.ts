@@ -6,7 +6,7 @@ export const c: AdapterEntry[] = [
   { name: "gtest", commands: [], cues: ["[==========] ", "[ RUN      ] ", "\nRunning main() from ", "\nNote: Google Test ", ": Failure\n"], load: () => import("./gtest.ts") },
   {
     name: "cc",
-    commands: ["gcc", "g++", "cc", "c++", "clang", "clang++", "cmake --build", "ninja"],
+    commands: ["make", "gmake", "gcc", "g++", "cc", "c++", "clang", "clang++", "cmake --build", "ninja"],
     cues: [
       ": error: ", ": fatal error: ", ": warning: ", "\nIn file included from ", ": In ", ": At ", "\nIn function ",
       "ld: ", ": undefined reference to ", "\nUndefined symbols for ", "\nduplicate symbol ",

@@ -119,3 +119,16 @@ Deno.test("Swift Testing: reads the lines of newer versions, and tests of one na
     "net → 1",
   ]]]);
 });
+
+Deno.test("Swift Testing: a fatal error is found though another test ends before the backtrace", async () => {
+  const text = `◇ Test run started.
+◇ Test reads() started.
+◇ Test adds() started.
+Shop/Cart.swift:8: Fatal error: no shelf
+✔ Test adds() passed after 0.001 seconds.
+*** Signal 4: Backtracing from 0x7ff7... done ***
+*** Program crashed: Illegal instruction at 0x7ff7 ***
+`;
+  const [{ id, line, message }] = (await reduce({ text, exitCode: 1 })).reports[0].failures;
+  assert.deepEqual([id, line, message], ["reads()", 8, "Fatal error: no shelf"]);
+});

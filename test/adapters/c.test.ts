@@ -23,7 +23,7 @@ Deno.test("make: names a recipe that failed without a word, once", async () => {
 });
 
 Deno.test("make: a dry run keeps its commands", async () => {
-  assert.match((await read(COMPILES, "make -n")).text, /shelf\.c/);
+  assert.match((await reduce({ text: COMPILES, command: "make -n", exitCode: 0 })).text, /shelf\.c/);
 });
 
 Deno.test("gcc: reads Windows paths", async () => {
