@@ -6,3 +6,4 @@
 export { reduce, type ReduceInput, type ReduceResult } from "./reduce.ts";
 export type { FoldSettings, Format, Level, Settings } from "./pipeline/types.ts";
 export type { Diagnostic, Failure, Frame, Place, Report } from "./report/types.ts";
+export * from "./mcp/mod.ts";

@@ -1,0 +1,45 @@
+import { McpError } from "../../mcp/mcp-error.ts";
+import { toolParts } from "../../mcp/results/parts.ts";
+import { render } from "../../mcp/results/render.ts";
+import { signatureOf } from "../../mcp/tools/signature.ts";
+import type { ToolResult } from "../../mcp/types.ts";
+import type { Flags } from "../parse-flags.ts";
+import { readArguments, splitName } from "./call-operands.ts";
+import { showResult } from "./show-result.ts";
+import { withClient } from "./with-client.ts";
+
+/** How the SDKs word a call that does not fit its schema. */
+const REJECTED = /validation error|invalid arguments|-32602/i;
+
+export function run(flags: Flags): Promise<number> {
+  return withClient(flags, async (client, display) => {
+    const [given, tool, ...words] = splitName(flags, (name) => client.entries.has(name));
+    const server = client.nameOf(given);
+    const { args, pairs } = await readArguments(words, flags);
+    const call = async () => {
+      const result = await client.call(server, tool, args, { pairs, destructive: flags.has("destructive") });
+      if (!result.isError) {
+        return flags.has("envelope") ? [{ text: envelopeOf(result) }] : toolParts(tool, result, display.asData);
+      }
+      const { text } = render(toolParts(tool, result, false), { format: "raw" });
+      throw new McpError("TOOL_ERROR", text.trimEnd() || `${server}:${tool} failed without a message`);
+    };
+    const withSignature = async (error: unknown): Promise<never> => {
+      const rejected = error instanceof McpError && error.code !== "INVALID_ARGUMENTS" && REJECTED.test(error.message);
+      const known = rejected && await client.tool(server, tool).catch(() => undefined);
+      throw known ? new McpError(error.code, `${error.message}\n${signatureOf(known)}`) : error;
+    };
+    return showResult(
+      display,
+      `${server}:${tool}`,
+      { ...args, ...Object.fromEntries(pairs) },
+      () => call().catch(withSignature),
+    );
+  });
+}
+
+function envelopeOf({ structuredText, ...result }: ToolResult): string {
+  if (structuredText === undefined) return JSON.stringify(result);
+  const rest = JSON.stringify({ content: [], ...result, structuredContent: undefined });
+  return `${rest.slice(0, -1)},"structuredContent":${structuredText}}`;
+}

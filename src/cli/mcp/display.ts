@@ -1,0 +1,88 @@
+import { loadConfig } from "../../config/load-config.ts";
+import type { Config } from "../../config/types.ts";
+import type { OutputFormat } from "../../mcp/results/render.ts";
+import type { Secrets } from "../../mcp/secrets.ts";
+import type { Arguments } from "../../mcp/types.ts";
+import { plural } from "../../text/plural.ts";
+import { notice, print } from "../output.ts";
+import type { Flags } from "../parse-flags.ts";
+import type { Survey } from "./survey.ts";
+
+const FORMATS = ["raw", "json", "compact", "toon"] as const;
+const AGENT_FORMATS = new Map<string | undefined, OutputFormat>([["claude", "toon"], ["openai", "json"], [
+  "script",
+  "json",
+]]);
+const RESULT_CHARS = 4000;
+
+/** A list, in each format. */
+export interface Listing {
+  lines(): string[];
+  names(): string[];
+  data(): unknown;
+  /** What `--head` took from it: `3 tools`. */
+  omitted?: string;
+  /** It stops at the default length, as results do. */
+  capped?: boolean;
+}
+
+/** The output flags of one command. */
+export class Display {
+  readonly config: Config;
+  readonly format: OutputFormat;
+  readonly head: number | undefined;
+  secrets: (args?: Arguments) => Secrets = () => new Map();
+  readonly #maxChars: number | undefined;
+
+  static async open(flags: Flags): Promise<Display> {
+    const config = await loadConfig(process.cwd());
+    for (const warning of config.warnings) await notice(warning);
+    return new Display(flags, config);
+  }
+
+  private constructor(flags: Flags, config: Config) {
+    const byAgent = AGENT_FORMATS.get(process.env.MCPTOON_AGENT_TYPE?.toLowerCase());
+    this.config = config;
+    this.format = flags.has("envelope") ? "raw" : FORMATS.find((format) => flags.has(format)) ?? byAgent ?? "auto";
+    // In mcptoon, 0 stands for a flag that was not given.
+    this.head = flags.integer("head") || undefined;
+    const whole = this.format === "json" || this.format === "raw";
+    const asked = flags.integer("max-chars") || undefined;
+    this.#maxChars = whole ? Infinity : asked ?? (flags.has("full") ? Infinity : undefined);
+  }
+
+  get asData(): boolean {
+    return this.format === "json" || this.format === "toon";
+  }
+
+  /** Where a result stops. Without an archive to point to, only where that was asked for. */
+  limit(archived: boolean): number {
+    return this.#maxChars ?? (archived ? RESULT_CHARS : Infinity);
+  }
+
+  /** The first items of a list under `--head`, and the count of the others. */
+  first<T>(items: T[], noun: string): { shown: T[]; omitted?: string } {
+    const gone = items.length - (this.head ?? Infinity);
+    return { shown: items.slice(0, this.head), omitted: gone > 0 ? plural(gone, noun) : undefined };
+  }
+
+  /** Prints a list, with a line for each server that failed. Resolves to the exit status. */
+  async list(listing: Listing, { answers, failures }: Partial<Survey<unknown>> = {}): Promise<number> {
+    const text = await this.#textOf(listing);
+    if (text.length <= this.limit(Boolean(listing.capped))) await print(text && `${text}\n`);
+    else {
+      await (await import("./show-result.ts")).showLongList(this, text);
+    }
+    const remarks = (failures ?? []).map(({ server, error }) => `${server}: ${error}\n`);
+    if (listing.omitted) remarks.push(`omitted: ${listing.omitted}\n`);
+    await print(remarks.join(""), this.format === "auto" ? "stdout" : "stderr");
+    return Number(answers?.length === 0);
+  }
+
+  async #textOf(listing: Listing): Promise<string> {
+    if (this.format === "auto") return listing.lines().join("\n");
+    if (this.format === "compact") return listing.names().join(" ");
+    if (this.format !== "toon") return JSON.stringify(listing.data());
+    return (await import("../../mcp/results/render.ts")).encodeResult(listing.data(), { toon: true });
+  }
+}

@@ -1,0 +1,37 @@
+import { isObject } from "../json/values.ts";
+import { projectFiles, userFiles } from "./paths.ts";
+import { parseSettings, readSettingsText, SECTIONS, serversIn } from "./read-settings.ts";
+import { isTrusted } from "./trust.ts";
+
+/** A server as it was written. It is checked only when it is used, so that a bad one leaves the others working. */
+export interface Entry {
+  name: string;
+  written: unknown;
+  /** The file or variable that it stands in. */
+  source: string;
+  trusted: boolean;
+}
+
+export function entriesOf(servers: [string, unknown][], source: string, trusted = true): Entry[] {
+  return servers.map(([name, written]) => ({ name, written, source, trusted }));
+}
+
+/** The user's servers, overridden by name by the project's, and those by the ones in `MCPTOON_SERVERS`. */
+export async function loadServers(cwd: string): Promise<Entry[]> {
+  const layers: Entry[][] = [];
+  const project = projectFiles(cwd);
+  for (const path of [...userFiles(), ...project]) {
+    const text = readSettingsText(path);
+    const trusted = !project.includes(path) || isTrusted(path, text);
+    layers.push(entriesOf(serversIn(await parseSettings(text, path), path), path, trusted));
+  }
+  const source = "MCPTOON_SERVERS";
+  const variable = await parseSettings(process.env[source] ?? "", source);
+  const bare = !SECTIONS.some((section) => section in variable);
+  layers.push(entriesOf(serversIn(bare ? { servers: variable } : variable, source), source));
+  return [...new Map(layers.flat().map((entry) => [entry.name, entry])).values()];
+}
+
+export function isDisabled(written: unknown): boolean {
+  return isObject(written) && (written.disabled === true || written.enabled === false);
+}

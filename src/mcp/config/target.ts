@@ -1,0 +1,57 @@
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import { digest } from "../digest.ts";
+import { McpError } from "../mcp-error.ts";
+import type { Target } from "../types.ts";
+import { badDefinition, definitionOf } from "./definition.ts";
+import { type Entry, isDisabled } from "./load-servers.ts";
+
+const VARIABLE = /\$\{(env:|input:)?([\w-]+)(?::-([^{}]*))?\}/g;
+/** Our own settings. `MCPTOON_SERVERS` holds the credentials of other servers. */
+const OWN = /^(?:MCPTOON|CARTOON)_/;
+/** What differs between two shells of one user, and so must not start a second server. */
+const INCIDENTAL =
+  /^(?:_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|RANDOM|SECONDS|PS\d|NO_COLOR|FORCE_COLOR|COLORTERM|TERM(?:_\w+)?|(?:GPG|SSH)_TTY|SSH_(?:CLIENT|CONNECTION)|TMUX(?:_PANE)?|STY|WINDOWID|TRACE(?:PARENT|STATE)|\w*_(?:SESSION|THREAD|WINDOW|CALL|USE)_ID|__?(?:CF|fzf)\w*)$/;
+
+/** An entry with its variables filled in, for a caller in this folder and with this process's environment. */
+export function targetOf(entry: Entry, folder: string): Target {
+  const { name, source } = entry;
+  if (!entry.trusted) {
+    const advice = "which is new or has changed. Read it, then run: cartoon mcp trust";
+    throw new McpError("TRUST_REQUIRED", `server ${name} comes from ${source}, ${advice}`);
+  }
+  if (isDisabled(entry.written)) throw badDefinition(entry, "it is disabled");
+  const definition = definitionOf(entry);
+  const environment = Object.entries(process.env as Record<string, string>).filter(([key]) => !OWN.test(key));
+
+  const variables: Record<string, string> = {};
+  const fill = (text: string): string =>
+    text.replace(VARIABLE, (_, kind, key, fallback) => {
+      if (key === "workspaceFolder") return folder;
+      if (key === "userHome") return homedir();
+      const variable = kind === "input:" ? key.replaceAll("-", "_").toUpperCase() : key;
+      const value = fallback === undefined ? process.env[variable] : process.env[variable] || fallback;
+      if (value === undefined) throw badDefinition(entry, `the variable ${variable} is not set`);
+      return variables[variable] = value;
+    });
+  const fillAll = (table: Record<string, string>) =>
+    Object.fromEntries(Object.entries(table).map(([key, value]) => [key, fill(value)]));
+  const filled = {
+    name,
+    transport: definition.transport,
+    command: definition.command.map(fill),
+    env: fillAll(definition.env),
+    cwd: resolve(folder, fill(definition.cwd ?? ".")),
+    url: fill(definition.url),
+    headers: fillAll(definition.headers),
+    oauth: fillAll(definition.oauth),
+  };
+  if (filled.transport !== "stdio" && !(/^https?:\/\//i.test(filled.url) && URL.canParse(filled.url))) {
+    throw badDefinition(entry, 'its "url" must be an http:// or https:// address');
+  }
+
+  const inherited = filled.url ? [] : environment;
+  const telling = inherited.filter(([key]) => !INCIDENTAL.test(key) && !(key in filled.env)).sort();
+  const key = digest([filled, telling]);
+  return { ...filled, key, timeout: definition.timeout, inherited: Object.fromEntries(inherited), variables };
+}

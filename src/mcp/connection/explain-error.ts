@@ -1,0 +1,53 @@
+import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError, SseError } from "@modelcontextprotocol/client";
+import { clip } from "../../text/clip.ts";
+import { codeOf, messageOf } from "../../text/message-of.ts";
+import { McpError } from "../mcp-error.ts";
+import { redact, secretsOf } from "../secrets.ts";
+import type { Target } from "../types.ts";
+import { STREAM_LOST } from "./http-transport.ts";
+
+/** A capability that we lack, and a page that the user would have to visit. */
+const ASKS_FOR_INPUT = [-32021, -32042];
+const UNANSWERED = [SdkErrorCode.CapabilityNotSupported, SdkErrorCode.InputRequiredRoundsExceeded];
+const UNREADABLE = [
+  SdkErrorCode.InvalidResult,
+  SdkErrorCode.UnsupportedResultType,
+  SdkErrorCode.ClientHttpUnexpectedContent,
+];
+
+export function inputRequired({ name }: Target, request: string): McpError {
+  return new McpError("INPUT_REQUIRED", `${name} asks for input that cannot be given here: ${request}`);
+}
+
+/** What the SDK threw, as a code and a cause. */
+export function explainError(thrown: unknown, target: Target): McpError {
+  let error = thrown;
+  while (error instanceof Error && error.cause instanceof Error) error = error.cause;
+  if (error instanceof McpError) return error;
+  const { name } = target;
+  const message = messageOf(error);
+  if (error instanceof ProtocolError && error.code !== STREAM_LOST) {
+    const detail = error.data === undefined ? message : `${message} ${JSON.stringify(error.data)}`;
+    if (ASKS_FOR_INPUT.includes(error.code)) return inputRequired(target, detail);
+    return new McpError("PROTOCOL_ERROR", `${detail} (${error.code})`);
+  }
+  if (error instanceof SdkHttpError || (error instanceof SseError && error.code)) {
+    const [status, body] = error instanceof SseError
+      ? [error.code, message]
+      : [error.status, error.data.text || message];
+    const said = clip(redact(String(body), secretsOf([target])).replace(/\s+/g, " "), 400);
+    return new McpError("HTTP_ERROR", `${name} answered with HTTP ${status}: ${said}`);
+  }
+  if (error instanceof SdkError && UNANSWERED.includes(error.code)) {
+    return inputRequired(target, message.split(": no handler")[0]);
+  }
+  if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {
+    return new McpError("TIMEOUT", `${name} did not finish starting`);
+  }
+  if (error instanceof SyntaxError || (error instanceof SdkError && UNREADABLE.includes(error.code))) {
+    return new McpError("PROTOCOL_ERROR", `${name} did not answer in MCP: ${message}`);
+  }
+  const place = target.url ? ` at ${new URL(target.url).host}` : "";
+  const code = /^E[A-Z]+$|^Conn/.test(codeOf(error) ?? "") ? ` (${codeOf(error)})` : "";
+  return new McpError("CONNECTION_ERROR", `${name}${place}: ${message.split(" For more information")[0]}${code}`);
+}

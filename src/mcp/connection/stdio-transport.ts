@@ -1,0 +1,108 @@
+import { existsSync } from "node:fs";
+import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
+import { codeOf, messageOf } from "../../text/message-of.ts";
+import { isObject, tryParse } from "../json/values.ts";
+import { lineReader } from "../line-reader.ts";
+import { McpError } from "../mcp-error.ts";
+import { redact, secretsOf } from "../secrets.ts";
+import type { Target } from "../types.ts";
+import { atMost } from "../waiting.ts";
+import { keepStructuredText } from "./keep-structured-text.ts";
+import { type ProcessGroup, startGroup } from "./process-group.ts";
+
+const KEPT_CHARS = 65_536;
+const SHOWN_CHARS = 2000;
+const SHOWN_LINES = 20;
+
+/**
+ * A server on stdin and stdout. The SDK's own transport starts the server twice to negotiate, and ends only the first
+ * process of a launcher.
+ */
+export class StdioTransport implements Transport {
+  onmessage?: (message: JSONRPCMessage) => void;
+  onclose?: () => void;
+  /** The SDK takes a transport with `stderr` and `pid` for a local one. */
+  stderr = "";
+  pid: number | undefined;
+  /** Why the server is gone, unless we ended it. */
+  failure: McpError | undefined;
+  readonly #target: Target;
+  #group: Promise<ProcessGroup> | undefined;
+  #exited: Promise<unknown> = Promise.resolve();
+  #closing: Promise<void> | undefined;
+
+  constructor(target: Target) {
+    this.#target = target;
+  }
+
+  async start(): Promise<void> {
+    const { leader } = await (this.#group = startGroup(this.#target)).catch((error) => {
+      throw this.#startFailure(error);
+    });
+    this.pid = leader.pid;
+    leader.stdin.on("error", () => {});
+    leader.stdout.setEncoding("utf8").on("data", lineReader((line) => this.#receive(line)));
+    leader.stderr.setEncoding("utf8").on("data", (text) => this.#log(text));
+    const drained = new Promise((resolve) => leader.on("close", resolve));
+    this.#exited = new Promise<string>((resolve) => {
+      leader.on(
+        "exit",
+        (status, signal) => resolve(signal ? `was killed by ${signal}` : `exited with status ${status}`),
+      );
+    }).then(async (ending) => {
+      // A child of the server can hold its pipes open.
+      await atMost(200, drained);
+      if (this.#closing) return;
+      this.failure = new McpError("PROCESS_DIED", `${this.#target.name} ${ending}${this.#lastWords()}`);
+      void this.close();
+    });
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    (await this.#group!).leader.stdin.write(`${JSON.stringify(message)}\n`);
+  }
+
+  close(): Promise<void> {
+    return this.#closing ??= this.#end();
+  }
+
+  async #end(): Promise<void> {
+    const group = await this.#group?.catch(() => undefined);
+    this.onclose?.();
+    if (!group) return;
+    group.leader.stdin.end();
+    await atMost(300, this.#exited);
+    group.terminate();
+    await atMost(1500, this.#exited);
+    group.kill();
+    await atMost(500, this.#exited);
+  }
+
+  #receive(line: string): void {
+    const message = tryParse(keepStructuredText(line));
+    if (!isObject(message) || !message.jsonrpc) return this.#log(`${line}\n`);
+    // The SDK would pass over such an answer, and go on waiting.
+    const malformed = !message.method && !isObject(message.result) && !isObject(message.error);
+    const error = { code: -32603, message: "the answer holds neither a result object nor an error" };
+    this.onmessage?.((malformed ? { jsonrpc: "2.0", id: message.id, error } : message) as JSONRPCMessage);
+  }
+
+  #log(text: string): void {
+    this.stderr += text;
+    if (this.stderr.length > 2 * KEPT_CHARS) this.stderr = this.stderr.slice(-KEPT_CHARS);
+  }
+
+  #lastWords(): string {
+    // Credentials go first, since a cut could leave half of one.
+    const lines = redact(this.stderr, secretsOf([this.#target])).trim().split("\n");
+    const end = lines.slice(-SHOWN_LINES).join("\n").slice(-SHOWN_CHARS);
+    return end && `:\n${end}`;
+  }
+
+  #startFailure(error: unknown): McpError {
+    const { name, cwd, command: [program] } = this.#target;
+    const missing = existsSync(cwd) ? `${program} was not found` : `its folder ${cwd} does not exist`;
+    const cause = codeOf(error) === "ENOENT" ? missing : messageOf(error);
+    return new McpError("CONNECTION_ERROR", `${name} could not be started: ${cause}`);
+  }
+}

@@ -1,0 +1,35 @@
+import { chmodSync, existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { stateFolder } from "../../config/paths.ts";
+import { stateFolders, writeState } from "../../store/state-folders.ts";
+import { digest } from "../digest.ts";
+import { privateFolder } from "../private-folder.ts";
+
+/** macOS has room for 104 bytes. */
+const MAX_PATH_BYTES = 103;
+/** A runtime reads these once, so callers that differ in them cannot share a process. */
+const NETWORK = /^(?:(?:https?|all|no)_proxy|NODE_EXTRA_CA_CERTS|NODE_TLS_REJECT_UNAUTHORIZED|SSL_CERT_(?:FILE|DIR))$/i;
+
+const prefix = (): string => digest(stateFolder()).slice(0, 8);
+
+/** Where the background process listens, in a folder that only the user can enter. Throws where there is none. */
+export function socketPath(): string {
+  const network = Object.keys(process.env).filter((name) => NETWORK.test(name)).sort();
+  const name = `${prefix()}${digest(network.map((key) => [key, process.env[key]])).slice(0, 6)}.sock`;
+  return writeState(({ path }) => {
+    if (Buffer.byteLength(join(path, "mcp", name)) > MAX_PATH_BYTES) {
+      throw new Error(`${path} is too long for a socket`);
+    }
+    const folder = privateFolder(path, "mcp");
+    chmodSync(folder, 0o700);
+    return join(folder, name);
+  });
+}
+
+/** The sockets of this user's background processes, whatever their network settings. */
+export function socketPaths(): string[] {
+  return stateFolders().map(({ path }) => join(path, "mcp")).filter(existsSync).flatMap((folder) =>
+    readdirSync(folder).filter((name) => name.startsWith(prefix()) && name.endsWith(".sock"))
+      .map((name) => join(folder, name))
+  );
+}

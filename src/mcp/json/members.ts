@@ -1,0 +1,38 @@
+import { stringEnd } from "../../pipeline/json/json-extent.ts";
+
+/** An item of an array or a member of an object, as it was written. */
+export interface Member {
+  key?: string;
+  json: string;
+}
+
+/** The members of a valid JSON text. Working on text keeps the digits and keys that parsing would change. */
+export function membersOf(json: string): Member[] {
+  const members: Member[] = [];
+  let key: string | undefined;
+  let start = 0;
+  let depth = 0;
+  for (let index = 0; index < json.length; index++) {
+    const character = json[index];
+    if (character === '"') index = stringEnd(json, index);
+    else if (character === "{" || character === "[") {
+      if (++depth === 1) start = index + 1;
+    } else if (character === ":" && depth === 1) {
+      key = JSON.parse(json.slice(start, index));
+      start = index + 1;
+    } else if (character === "," ? depth === 1 : (character === "}" || character === "]") && --depth === 0) {
+      const text = json.slice(start, index).trim();
+      if (text) members.push({ key, json: text });
+      start = index + 1;
+    }
+  }
+  return members;
+}
+
+export function memberOf(json: string, name: string): string | undefined {
+  return membersOf(json).findLast(({ key }) => key === name)?.json;
+}
+
+export function objectOf(members: readonly Member[]): string {
+  return `{${members.map(({ key, json }) => `${JSON.stringify(key)}:${json}`).join(",")}}`;
+}

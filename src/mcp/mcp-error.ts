@@ -1,0 +1,32 @@
+export type ErrorCode =
+  | "AUTH_REQUIRED"
+  | "BAD_CONFIG"
+  | "CONFIRMATION_REQUIRED"
+  | "CONNECTION_ERROR"
+  | "HANDLER_ERROR"
+  | "HTTP_ERROR"
+  | "INPUT_REQUIRED"
+  | "INVALID_ARGUMENTS"
+  | "LOGIN_FAILED"
+  | "PROCESS_DIED"
+  | "PROTOCOL_ERROR"
+  | "TIMEOUT"
+  | "TOOL_ERROR"
+  | "TRUST_REQUIRED"
+  | "UNKNOWN_PROMPT"
+  | "UNKNOWN_SERVER"
+  | "UNKNOWN_TOOL";
+
+/** Why a server could not be asked, or did not answer. */
+export class McpError extends Error {
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+
+  override toString(): string {
+    return `Error [${this.code}]: ${this.message}`;
+  }
+}

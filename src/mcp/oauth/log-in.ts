@@ -1,0 +1,80 @@
+import { auth, type OAuthClientProvider } from "@modelcontextprotocol/client";
+import { Connection } from "../connection/connection.ts";
+import { McpError } from "../mcp-error.ts";
+import type { Target } from "../types.ts";
+import { unlessAborted } from "../waiting.ts";
+import { Refusal } from "./authorized-fetch.ts";
+import { listenForCallback } from "./callback-listener.ts";
+import { type Login, readLogin, saveLogin } from "./stored-login.ts";
+
+export interface LoginOptions {
+  /** Scopes to ask for beside those already granted. */
+  scope?: string;
+  /** Sends the user to the page that grants access. */
+  visit(url: URL): Promise<void>;
+  signal: AbortSignal;
+}
+
+/** Takes the user through OAuth's authorization code flow. Nothing is stored unless it succeeds. */
+export async function logIn(target: Target, { scope: more, visit, signal }: LoginOptions): Promise<void> {
+  const { url: serverUrl, oauth } = target;
+  const { resourceMetadataUrl, scope: demanded } = await challengeOf(target, signal);
+  const scopes = [oauth.scope, demanded, readLogin(serverUrl)?.tokens.scope, more].join(" ").match(/\S+/g);
+  const scope = [...new Set(scopes)].join(" ") || undefined;
+
+  const state = crypto.randomUUID();
+  const callback = await listenForCallback(state, Number(oauth.callbackPort ?? 0));
+  const login: Partial<Login> = {};
+  if (oauth.clientId) login.client = { client_id: oauth.clientId, client_secret: oauth.clientSecret };
+  let verifier = "";
+  const provider: OAuthClientProvider = {
+    redirectUrl: callback.url,
+    clientMetadataUrl: oauth.clientMetadataUrl,
+    clientMetadata: {
+      client_name: "cartoon",
+      redirect_uris: [callback.url],
+      grant_types: ["authorization_code", "refresh_token"],
+      response_types: ["code"],
+      token_endpoint_auth_method: "none",
+    },
+    state: () => state,
+    clientInformation: () => login.client,
+    saveClientInformation: (client) => void (login.client = client),
+    tokens: () => undefined,
+    saveTokens: (tokens) => void (login.tokens = { scope, ...tokens }),
+    discoveryState: () => login.discovery,
+    saveDiscoveryState: (discovery) => void (login.discovery = discovery),
+    saveResourceUrl: (resource) => void (login.resource = resource),
+    codeVerifier: () => verifier,
+    saveCodeVerifier: (made) => void (verifier = made),
+    redirectToAuthorization: visit,
+  };
+  try {
+    const options = { serverUrl, resourceMetadataUrl, scope };
+    await unlessAborted(signal, auth(provider, options));
+    const answer = await unlessAborted(signal, callback.answer);
+    const authorizationCode = answer.get("code");
+    if (!authorizationCode) throw new McpError("LOGIN_FAILED", `access was not granted: ${answer.get("error")}`);
+    await unlessAborted(signal, auth(provider, { ...options, authorizationCode, iss: answer.get("iss") ?? undefined }));
+  } finally {
+    callback.close();
+  }
+  // A secret that the user configured stays where they keep it.
+  if (oauth.clientSecret) delete login.client!.client_secret;
+  saveLogin(serverUrl, login as Login);
+}
+
+/** What the server says about logging in when it is asked. Where it lets us in, the SDK looks in the usual places. */
+async function challengeOf(target: Target, signal: AbortSignal): Promise<Refusal["challenge"]> {
+  const connection = new Connection(target);
+  try {
+    await connection.send({ target, method: "tools/list" }, signal);
+    return {};
+  } catch (error) {
+    if (error instanceof Refusal) return error.challenge;
+    if ((error as McpError).code === "PROTOCOL_ERROR") return {};
+    throw error;
+  } finally {
+    await connection.close();
+  }
+}

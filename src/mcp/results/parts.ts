@@ -1,0 +1,92 @@
+import { isDeepStrictEqual } from "node:util";
+import { membersOf, objectOf } from "../json/members.ts";
+import { tryParse } from "../json/values.ts";
+import type { Block, ResourceContents, ToolResult } from "../types.ts";
+import { wordsOf } from "../words.ts";
+import { saveBlob } from "./save-blob.ts";
+
+/** One thing that a server said, out of its envelope. */
+export interface Part {
+  text: string;
+  /** Where the text comes from: a resource's `uri`, a message's `role`. */
+  label?: Record<string, string>;
+  /** What the data formats show in place of the text. */
+  data?: unknown;
+  /** It is the text of a file, which edits are built from, so by default it stays as it is even if it is JSON. */
+  source?: boolean;
+}
+
+export function dataPart(value: unknown): Part {
+  return { text: JSON.stringify(value) };
+}
+
+export function blockPart(block: Block): Part {
+  const { type, text, data, mimeType, resource } = block;
+  if (type === "text" && typeof text === "string") return { text };
+  if (type === "resource" && resource) return resourcePart(resource, true);
+  if (typeof data === "string" && (type === "image" || type === "audio" || mimeType)) {
+    return filePart(type, data, mimeType);
+  }
+  if (type !== "resource_link") return dataPart(block);
+  const { uri, name, description } = block as Block & { name?: string; description?: string };
+  return { text: ["link:", uri, name, description && `(${description})`].filter(Boolean).join(" "), data: block };
+}
+
+export function resourcePart({ uri, mimeType, text, blob }: ResourceContents, labelled: boolean): Part {
+  const part = typeof blob === "string"
+    ? filePart("blob", blob, mimeType)
+    : { text: text ?? "", source: /^file:/.test(uri) };
+  return labelled ? { ...part, label: { uri } } : part;
+}
+
+function filePart(type: string, base64: string, mimeType: string | undefined): Part {
+  const path = saveBlob(base64, mimeType);
+  return { text: `${type}: ${path}`, data: { type, mimeType, path } };
+}
+
+/**
+ * A tool's content blocks and its structured content, each thing once: servers are asked to repeat the one in the other.
+ * Where they overlap, `asData` keeps the structure whole, and otherwise the blocks.
+ */
+export function toolParts(tool: string, result: ToolResult, asData: boolean): Part[] {
+  const blocks = Array.isArray(result.content) ? result.content : [];
+  const source = /^(?:\w+ )?(?:cat|(?:read|get|view|open|show) (?:\w+ )?(?:files?|notebook)(?: contents?)?)$/.test(
+    wordsOf(tool).join(" "),
+  );
+  const parts = blocks.map((block) => ({ source, ...blockPart(block) }));
+  const structured = result.structuredText ?? JSON.stringify(result.structuredContent);
+  if (structured === undefined || structured === "null") return parts;
+
+  const texts = blocks.flatMap(({ type, text }) => type === "text" && typeof text === "string" ? [text] : []);
+  const values = texts.map((text) => tryParse(text) ?? text);
+  const said = [...texts, ...values, texts, values, texts.join("\n"), texts.join(""), blocks, ...blocks];
+  const isSaid = (json: string) => {
+    const value = JSON.parse(json);
+    return said.some((other) => isDeepStrictEqual(other, value));
+  };
+  if (blocks.length > 0 && isSaid(structured)) return parts;
+  if (blocks.length === 0 || structured[0] !== "{") return [...parts, { text: structured }];
+
+  const members = membersOf(structured);
+  // Beside other members, a short value may equal a text by chance.
+  const repeated = members.filter(({ json }) => (members.length === 1 || json.length > 8) && isSaid(json));
+  const rest = members.filter((member) => !repeated.includes(member));
+  if (rest.length === 0) return parts;
+  if (!asData || texts.length !== 1 || blocks.length !== 1) return [...parts, { text: objectOf(rest) }];
+  return [...repeated.length > 0 ? [] : parts, { text: structured }];
+}
+
+/** The parts as their server wrote them. */
+export function rawText(parts: readonly Part[]): string {
+  return joinLines(parts.map(({ label, text }) => headingOf(label) + text));
+}
+
+export function headingOf(label: Part["label"] = {}): string {
+  const words = Object.values(label);
+  return words.length > 0 ? `[${words.join(" ")}]\n` : "";
+}
+
+/** Starts each text on a line of its own. */
+export function joinLines(texts: readonly string[]): string {
+  return texts.map((text, index) => index === texts.length - 1 || text.endsWith("\n") ? text : `${text}\n`).join("");
+}

@@ -1,0 +1,42 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { codeOf } from "../text/message-of.ts";
+import { ageOf } from "./private-folder.ts";
+import { sleep } from "./waiting.ts";
+
+/** No holder needs longer, so an older lock names a process id that has been used again. */
+const ABANDONED_MS = 60_000;
+
+/** Runs a step while no other process runs one for the same path. A holder that was killed is passed over. */
+export async function withLock<T>(path: string, step: () => T | Promise<T>): Promise<T> {
+  const lock = `${path}.lock`;
+  while (!take(lock)) {
+    // Breaking a lock takes a lock too, or a slow waiter could remove the one that a fast waiter has just taken.
+    if (isAbandoned(lock)) await withLock(lock, () => isAbandoned(lock) && rmSync(lock, { force: true }));
+    else await sleep(5);
+  }
+  try {
+    return await step();
+  } finally {
+    rmSync(lock, { force: true });
+  }
+}
+
+function take(lock: string): boolean {
+  try {
+    writeFileSync(lock, String(process.pid), { flag: "wx", mode: 0o600 });
+    return true;
+  } catch (error) {
+    if (codeOf(error) === "EEXIST") return false;
+    throw error;
+  }
+}
+
+function isAbandoned(lock: string): boolean {
+  try {
+    const holder = Number(readFileSync(lock, "utf8"));
+    if (holder > 0) process.kill(holder, 0);
+  } catch (error) {
+    if (codeOf(error) === "ESRCH") return true;
+  }
+  return ageOf(lock) > ABANDONED_MS;
+}
