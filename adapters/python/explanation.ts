@@ -13,6 +13,7 @@ const HEADING = /^(?:Differing |Left contains |Right contains |Full diff:)/;
 const SHORT_MESSAGE = 120;
 /** How much stays of a longer message, whose values a whole diff repeats. */
 const OPENING_CHARS = 40;
+const UNITTEST_VALUES = /^AssertionError: (?:\w+ differ: |['"{[(])/;
 const TRUNCATED = /^\.\.\.Full output truncated/;
 
 /** Splits an exception's text, with pytest's or unittest's account of a failed assertion, into its parts. */
@@ -27,7 +28,7 @@ export function readExplanation(lines: readonly string[]): Pick<Failure, "messag
   // pytest indents all that it adds to an assertion.
   const rewritten = lines.some((line) => /^(?:AssertionError: )?assert /.test(line));
   const rest = lines.slice(1).map((line) =>
-    !rewritten ? line : WHERE.test(line) ? line.replace(WHERE, "") : line.replace(/^ {2}/, "")
+    !rewritten ? line : WHERE.test(line) ? shortenWhere(line.replace(WHERE, ""), message) : line.replace(/^ {2}/, "")
   );
   const compares = COMPARISON.test(message) || rest.some((line) => /^assert .* == /.test(line));
   const [start, end] = compares ? findDiff(rest) : [0, 0];
@@ -39,7 +40,11 @@ export function readExplanation(lines: readonly string[]): Pick<Failure, "messag
   const details = withoutNoise(stub > 0 ? rest.slice(0, stub) : [...rest.slice(0, start), ...rest.slice(end)]);
   const repeatsMessage = message.length <= SHORT_MESSAGE &&
     diff.every((line) => !CHANGE.test(line) || message.includes(line.slice(2).trimStart().replace(/,$/, "")));
-  if (diff.length > 0 && message.length > SHORT_MESSAGE && !details.some((line) => TRUNCATED.test(line))) {
+  const holdsOnlyValues = rewritten ? message.startsWith("assert ") : UNITTEST_VALUES.test(message);
+  if (
+    diff.length > 0 && holdsOnlyValues && message.length > SHORT_MESSAGE &&
+    !details.some((line) => TRUNCATED.test(line))
+  ) {
     return { message: `${message.slice(0, OPENING_CHARS)}…`, details, diff };
   }
   if (!repeatsMessage) return { message, details, diff };
@@ -47,6 +52,14 @@ export function readExplanation(lines: readonly string[]): Pick<Failure, "messag
   const first = details.findIndex((line) => line.startsWith("First differing element "));
   if (first >= 0 && diff.length > 0) details.splice(first, 3);
   return { message, details };
+}
+
+/** `where <value> = <expression>` need not spell out a long value that the assertion has just shown. */
+function shortenWhere(line: string, message: string): string {
+  const start = line.indexOf(" ") + 1;
+  const end = line.indexOf(" = ", start + OPENING_CHARS);
+  const value = line.slice(start, end).trimStart();
+  return end > 0 && message.includes(value) ? `${line.slice(0, start)}${value.slice(0, 12)}…${line.slice(end)}` : line;
 }
 
 function hasText(line: string): boolean {

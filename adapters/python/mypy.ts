@@ -6,7 +6,7 @@ const DIAGNOSTIC =
 const CODE = / \[([a-z][a-z-]*)\]$/;
 const CONTEXT = /^[^:]+\.pyi?: note: (?:In (?:function|member|class) .*|At top level):$/;
 const LINK = /^See https:\/\/mypy\.(?:readthedocs|rtfd)\.io\/\S+(?: for more info)?$/;
-const CARETS = /^ {4,}\^~*$/;
+const CARETS = /^ {4,}\^~*(?:\.\.\.)?$/;
 const MOST_WRAPPED_LINES = 30;
 const FOUND = /^Found \d+ errors? in \d+ files? \((?:checked \d+ source files?|(errors prevented further checking))\)$/;
 

@@ -1,4 +1,3 @@
-import { isCodeFrame } from "../helpers/code-frame.ts";
 import { toDiagnostic } from "../helpers/diagnostic-format.ts";
 import type { Diagnostic, Host, Line, Reader, ReaderState, Report } from "../types.ts";
 
@@ -8,13 +7,13 @@ const RULE = String
   .raw`(?<code>[A-Z]{1,5}\d{3,4}(?= )|[a-z]+(?:-[a-z\d]+)+(?=:)|unformatted(?=:)|SyntaxError(?=:)):? (?<fixable>\[\*\] )?(?<message>.+)$`;
 const CONCISE = new RegExp(`^${PLACE}: ${RULE}`);
 const TITLE = new RegExp(`^${RULE}`);
-const ARROW = new RegExp(`^ +(?<arrow>-->|:::) ${PLACE}$`);
+const ARROW = new RegExp(`^ *(?<arrow>-->|:::) ${PLACE}$`);
 const WOULD_REFORMAT = /^(?<message>Would reformat): (?<file>.+)$/;
 const LABEL = /^ +\| [ |_]*[\^-]+ (\S.*)$/;
 const ADVICE = /^(?: += )?((?:help|info|note): .*)$/;
 /** The preview of a fix, and the marks for lines that an excerpt skips. */
 const EXCERPT =
-  /^(?: *\d+ [-+]| {2,}-)(?: |$)|^\.\.\.$|^ *::: cell \d+$|^note: This is (?:an unsafe|a display-only) fix/;
+  /^(?: *\d+ +[-+|]| {2,}-)(?: |$)|^\.\.\.$|^-{80}$|^ *::: cell \d+$|^note: This is (?:an unsafe|a display-only) fix/;
 const FOUND = /^Found (\d+) errors?(?: \((\d+) fixed, (\d+) remaining\))?\.$/;
 const FIXABLE = /^(?:\[\*\] (\d+) fixable with |No fixes available \(|\d+ unsafe fix(?:es)? available with )/;
 const FORMATTED = /^\d+ files? would be reformatted(?:, \d+ files? already formatted)?$/;
@@ -49,7 +48,7 @@ export class RuffReader implements Reader {
       return true;
     }
     const found = FOUND.exec(text);
-    if (this.state === "idle" && (found || CONCISE.test(text))) this.#readEarlier();
+    if (this.state === "idle") this.#readEarlier();
     if (this.#readOneLine(text) || this.#readArrow(text)) return true;
     if (this.#afterDiagnostic && this.#readExcerpt(text)) return true;
     this.#afterDiagnostic = false;
@@ -111,7 +110,7 @@ export class RuffReader implements Reader {
     const advice = ADVICE.exec(text)?.[1];
     if (label && label !== diagnostic.code) (diagnostic.details ??= []).push(this.#elsewhere + label);
     if (advice && !restates(advice, diagnostic.message)) (diagnostic.details ??= []).push(advice);
-    return advice !== undefined || (isCodeFrame(text) && text.includes("|"));
+    return advice !== undefined || /^ +\|/.test(text);
   }
 
   /** flake8's `--show-source` has no gutter. */

@@ -164,3 +164,46 @@ Deno.test("look-alikes in ordinary logs are left alone", async () => {
   const { text, reports } = await run(lines);
   assert.deepEqual([text, reports], [lines.join("\n") + "\n", []]);
 });
+
+Deno.test("pytest: a long value is said once", async () => {
+  const value = `'${"usage ".repeat(10)}'`;
+  const { details } = await failureOf([`assert 'help' in ${value}`, ` +  where ${value} = result.output`]);
+  assert.deepEqual(details, ["where 'usage usage… = result.output"]);
+});
+
+Deno.test("pytest: the user's own long message stays whole beside a diff", async () => {
+  const message = `AssertionError: ${"the receipt is wrong ".repeat(10)}!`;
+  const failure = await failureOf([message, "assert 'a...' == 'b...'", "  - bolt", "  + nut"]);
+  assert.deepEqual([failure.message, failure.diff], [message, ["- bolt", "+ nut"]]);
+});
+
+Deno.test("ruff: a finding without an excerpt, and a fix in several places", async () => {
+  const { reports, text } = await run([
+    "D100 Missing docstring in public module",
+    "--> a.py:1:1",
+    "",
+    "SIM105 Use `suppress`",
+    "  --> a.py:75:9",
+    "help: Replace with `suppress`",
+    "9   + import contextlib",
+    "-".repeat(80),
+    "    -         try:",
+    "100 |             self.detach()",
+    "",
+    "Found 2 errors.",
+  ]);
+  assert.deepEqual(reports[0].diagnostics.map(({ code }) => code), ["D100", "SIM105"]);
+  assert.doesNotMatch(text, /contextlib|try|detach|---/);
+});
+
+Deno.test("pylint: duplicated code keeps its places and drops its source", async () => {
+  const { reports, text } = await run([
+    "b.py:1:0: R0801: Similar lines in 2 files",
+    "==a:[3:9]",
+    "==b:[5:11]",
+    ...Array.from({ length: 9 }, (_, n) => `    total += price(${n})`),
+    "    return total (duplicate-code)",
+  ]);
+  assert.deepEqual(reports[0].diagnostics[0].details, ["==a:[3:9]", "==b:[5:11]"]);
+  assert.doesNotMatch(text, /total/);
+});
