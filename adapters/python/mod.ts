@@ -16,7 +16,7 @@ const FLAKE8_CUES = codes("E1 E2 E3 E4 E5 E7 E9 W1 W2 W3 W5 W6 F4 F5 F6 F7 F8 C4
 export const python: AdapterEntry[] = [
   { name: "pytest", commands: ["pytest", "py.test"], cues: PYTEST_CUES, load: () => import("./pytest.ts") },
   { name: "unittest", commands: ["unittest"], cues: [`\n${"=".repeat(70)}\n`, "\nRan ", ") ... "], load: () => import("./unittest.ts") },
-  { name: "ruff", commands: ["ruff check", "ruff format"], cues: [...FLAKE8_CUES, "--> ", "  |\n", "[*] ", " unsafe fix", "\nNo fixes available", "\nFound ", ": invalid-syntax: ", ": unformatted: ", "\nWould reformat: "], load: () => import("./ruff.ts") },
+  { name: "ruff", commands: ["ruff check", "ruff format"], cues: [...FLAKE8_CUES, ...codes("I00 UP0 SIM RUF PLR PLW ANN S10"), "--> ", "  |\n", "[*] ", " unsafe fix", "\nNo fixes available", "\nFound ", ": invalid-syntax: ", ": unformatted: ", "\nWould reformat: "], load: () => import("./ruff.ts") },
   { name: "flake8", commands: ["flake8"], cues: FLAKE8_CUES, load: () => import("./flake8.ts") },
   { name: "mypy", commands: ["mypy"], cues: [": error: ", ": note: ", ": error:\n"], load: () => import("./mypy.ts") },
   { name: "pyright", commands: ["pyright", "basedpyright"], cues: [" - error: ", " - warning: ", " - information: "], load: () => import("./pyright.ts") },

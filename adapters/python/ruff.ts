@@ -4,7 +4,7 @@ import type { Diagnostic, Host, Line, Reader, ReaderState, Report } from "../typ
 const PLACE = String
   .raw`(?<file>(?:[A-Za-z]:)?[^\s:][^:]*\.(?:pyi?|pyw|ipynb|toml|md)(?::cell \d+)?):(?<line>\d+):(?<column>\d+)`;
 const RULE = String
-  .raw`(?<code>[A-Z]{1,5}\d{3,4}(?= )|[a-z]+(?:-[a-z\d]+)+(?=:)|unformatted(?=:)|SyntaxError(?=:)):? (?<fixable>\[\*\] )?(?<message>.+)$`;
+  .raw`(?<code>[A-Z]{1,5}\d{3,4}(?= )|[a-z]+(?:-[a-z\d]+)+(?=:)|(?:unformatted|SyntaxError|assert|print|debugger)(?=:)):? (?<fixable>\[\*\] )?(?<message>.+)$`;
 const CONCISE = new RegExp(`^${PLACE}: ${RULE}`);
 const TITLE = new RegExp(`^${RULE}`);
 const ARROW = new RegExp(`^ *(?<arrow>-->|:::) ${PLACE}$`);
