@@ -26,14 +26,14 @@ export abstract class BlockReader implements Reader {
     if (block) {
       const held = line.stream === block.stream && block.holds(line.text);
       if (held) block.lines.push(line.text);
-      if (held !== true) this.#closeBlock();
+      if (held !== true) this.closeBlock();
       if (held) return true;
     }
     return this.readLine(line);
   }
 
   finish(): Report[] {
-    this.#closeBlock();
+    this.closeBlock();
     this.endRun();
     return this.#reports;
   }
@@ -67,7 +67,7 @@ export abstract class BlockReader implements Reader {
     }
   }
 
-  #closeBlock(): void {
+  protected closeBlock(): void {
     const block = this.#block;
     this.#block = undefined;
     block?.done(block.lines);

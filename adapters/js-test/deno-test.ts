@@ -88,7 +88,7 @@ class DenoReader extends BlockReader {
   }
 
   #keepAsLog(attributed: boolean): void {
-    const lines = this.#printed.splice(0).filter((text) => text.trim() !== "");
+    const lines = this.#printed.splice(0);
     if (lines.length > 0) this.run.logs.push({ file: this.#file || undefined, lines, attributed });
   }
 

@@ -1,17 +1,21 @@
 import { dedent } from "../helpers/dedent.ts";
 import { type ErrorText, readError } from "./error/read-error.ts";
 
-const SYNTAX_ERROR = /^SyntaxError: (.{1,500}?): (.*\((\d+):\d+\):?)$/;
+/** Messages of Babel and ts-jest, which hold their place. */
+const PLACED = [
+  /^(?<kind>SyntaxError: )(?<file>.{1,500}?): (?<reason>.*\((?<line>\d+):\d+\):?)$/,
+  /^(?<file>\S+):(?<line>\d+):\d+ - (?<reason>error TS\d+: .*)$/,
+];
 
 /** Reads the body of a failure that Jest printed. */
 export function readJestError(body: readonly string[]): ErrorText {
   const error = readError(withoutRestatement(withoutAdvice(dedent(body))));
   // Source maps make Jest name a frame after what it calls, which misleads.
   const frames = error.frames!.map(({ file, line }) => ({ file, line }));
-  const [, file, reason, line] = SYNTAX_ERROR.exec(error.message) ?? [];
-  return file
-    ? { ...error, frames, file, line: Number(line), message: `SyntaxError: ${reason}` }
-    : { ...error, frames };
+  const placed = PLACED.map((pattern) => pattern.exec(error.message)?.groups).find(Boolean);
+  if (!placed) return { ...error, frames };
+  const { kind = "", file, line, reason } = placed;
+  return { ...error, frames, file, line: Number(line), message: kind + reason };
 }
 
 /** A page of general advice stands before every file that does not parse. */

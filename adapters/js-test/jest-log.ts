@@ -15,22 +15,14 @@ export function readJestLog(method: string, body: string[], failuresFor: (frames
   while (start > 0 && isFrame(printed[start - 1])) start--;
   const frames = printed.slice(start, end).flatMap((line) => parseFrame(line) ?? []);
   const origin = frames.find((frame) => !isDependency(frame));
-  const lines = dedent(printed.slice(0, start)).filter((line) => {
-    const frame = parseFrame(line);
-    return frame === undefined ? line.trim() !== "" : frame !== null && !isDependency(frame);
-  });
   return {
     file: origin?.file,
     line: origin?.line,
-    lines,
+    lines: dedent(printed.slice(0, start)),
     warning: /^(?:warn|error|assert)$/.test(method),
     attributed: true,
     owner: () => nextBelow(failuresFor(frames), frames),
-    asOutput({ testFile }) {
-      if (!origin) return lines;
-      const place = origin.file === testFile ? `line ${origin.line}` : `${origin.file}:${origin.line}`;
-      return [`${place}: ${lines[0] ?? ""}`, ...lines.slice(1)];
-    },
+    label: ({ testFile }) => !origin ? "" : `${origin.file === testFile ? "line " : `${origin.file}:`}${origin.line}: `,
   };
 }
 

@@ -1,25 +1,44 @@
-import type { DirectCall, SideFile } from "../types.ts";
+import { writeFileSync } from "node:fs";
+import type { SideFile } from "../types.ts";
 import { readJestJson } from "./jest-json.ts";
-import { configText, installedVersion } from "./project-config.ts";
+import { configText, importsOnly } from "./project-config.ts";
 
-/** Flags for a file of the user's own, for something other than a test run, or whose output `--json` would move. */
+/** Flags for results of the user's own, for a configuration that is out of sight, or for no plain run. */
 const EXCLUDING =
-  /^(?:--(?:no-)?(?:json|output-?file|use-?stderr|watch\w*|watch-all|(?:list|collect)-?tests|show-?config|clear-?cache|(?:select|ignore)-?projects|debug|init|help|version)|-[hv]|--)(?:=|$)/i;
+  /^(?:--(?:json|output-?file|test-?results-?processor|config|preset|projects|root-?dir|watch(?:-?all)?|show-?config|debug|init|help|version)|-[chv]|--)(?:=|$)/i;
+const EXCLUDING_CONFIG = /\btestResultsProcessor\b|\bpreset["']?:\s*(?!["']ts-jest)\S|"jest":\s*"[^"]*\.json"/;
+const PLAIN_MODULE = /^(?:jest|ts-jest|@jest\/types|node:.*|path|url|fs)$/;
+
+/**
+ * Writes what we read of Jest's JSON. `--json` itself would change the output: it moves text to stderr, takes the
+ * coverage table away in older versions, and crashes on a circular value in a failed assertion.
+ */
+const PROCESSOR = `module.exports = (results) => {
+  try {
+    const { numFailedTests, numPassedTests, numPendingTests, numTodoTests } = results;
+    const testResults = results.testResults.map((file) => ({
+      name: file.testFilePath,
+      status: file.failureMessage ? "failed" : "passed",
+      message: file.testExecError && file.failureMessage,
+      assertionResults: file.testResults
+        .filter(({ status }) => status === "failed")
+        .map(({ ancestorTitles, title, status, failureMessages }) => ({ ancestorTitles, title, status, failureMessages })),
+    }));
+    const json = JSON.stringify({ numFailedTests, numPassedTests, numPendingTests, numTodoTests, testResults });
+    require("fs").writeFileSync(__dirname + "/jest.json", json);
+  } catch {}
+  return results;
+};
+`;
 
 export const sideFile: SideFile = {
   inject(call, folder) {
-    const config = [configText(call, "jest.config"), ...call.readConfig("package.json")].join("\n");
-    if (call.args.some((arg) => EXCLUDING.test(arg)) || /\b(?:outputFile|useStderr)\b/.test(config)) return;
-    // Before Jest 30, `--json` takes the coverage table away.
-    if (!(installedVersion(call, "jest") >= 30) && mayCollectCoverage(call, config)) return;
-    // `--json` alone would send the tests' logs to stderr.
-    return [...call.args, "--json", `--outputFile=${folder}/jest.json`, "--useStderr=false"];
+    const config = configText(call, "jest.config");
+    if (call.args.some((arg) => EXCLUDING.test(arg)) || !importsOnly(config, PLAIN_MODULE)) return;
+    if ([config, ...call.readConfig("package.json")].some((text) => EXCLUDING_CONFIG.test(text))) return;
+    const processor = `${folder}/processor.cjs`;
+    writeFileSync(processor, PROCESSOR);
+    return [...call.args, `--testResultsProcessor=${processor}`];
   },
-  trace: /^Test results written to: .*jest\.json$/,
   read: (text) => readJestJson(text, "jest"),
 };
-
-function mayCollectCoverage({ args }: DirectCall, config: string): boolean {
-  return args.some((arg) => /coverage|^(?:-c|--config|--preset|--projects)\b/i.test(arg)) ||
-    /\bcollectCoverage\b|\brequire\(|\bimport (?!type )|\bpreset\W+(?!ts-jest)\w/.test(config);
-}

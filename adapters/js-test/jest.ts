@@ -1,7 +1,7 @@
 import { parseCounts } from "../helpers/parse-counts.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
 import { BlockReader, type Holds } from "./block-reader.ts";
-import { isFrame } from "./error/frame.ts";
+import { isDependency, isFrame } from "./error/frame.ts";
 import { indentOf, suiteTitles } from "./indentation.ts";
 import { readJestError } from "./jest-error.ts";
 import { readJestLog } from "./jest-log.ts";
@@ -12,6 +12,7 @@ export { sideFile } from "./jest-side-file.ts";
 const SUITE = /^(?:(PASS|FAIL)| (PASS|FAIL) ) (?!.* > )(.+\.(?:[cm]?[jt]sx?|vue|coffee))(?: \([^()]{1,60}\)){0,2}$/;
 const TEST = /^(?: {2})+(?:([✓√])|[✕×]|○ skipped|✎ todo) (.*)$/;
 const FAILURE = /^ {2}● (\S.*)$/;
+const MISUSE = /^ {2}● {2}((?:process\.exit called with|Cannot log after tests are done).*)$/;
 const CONSOLE = /^ {2}(?: {2})?console\.(\w+)$/;
 const SUITE_NOISE = /^ › \d+ snapshots? (?:failed|obsolete|written|updated|removed)\.$|^ {3}• /;
 const RUN_NOISE = /^(?:Snapshot Summary$| › \d+ snapshots? failed from \d+ test suite)/;
@@ -43,6 +44,8 @@ class JestReader extends BlockReader {
     if (suite) return this.#startSuite(suite[3].trim().replace(/ {2,}/g, " "));
     const method = CONSOLE.exec(text)?.[1];
     if (method) return this.#readLog(line, method);
+    const misuse = MISUSE.exec(text)?.[1];
+    if (misuse) return this.#readMisuse(line, misuse);
     const total = TOTAL.exec(text);
     if (total) return this.#readTotal(line, total[1], total[2]);
     if (text === "Summary of all failing tests") return this.#inRecap = this.inRun();
@@ -75,8 +78,23 @@ class JestReader extends BlockReader {
     }
     const name = FAILURE.exec(line.text)?.[1];
     if (!name) return SUITE_NOISE.test(line.text);
+    // A name with line breaks goes on until the first blank line.
+    let inName = true;
+    const holds = (text: string) => (inName &&= text !== "") || indentOf(text) >= 4;
+    return this.openBlock(line, holds, (block) => {
+      const bodyAt = Math.max(0, block.indexOf(""));
+      if (this.#suites.get(suite.title) !== suite) return;
+      this.#addFailure(suite, [name, ...block.slice(0, bodyAt)].join("\n"), block.slice(bodyAt));
+    });
+  }
+
+  /** These fail the run, but no test. */
+  #readMisuse(line: Line, message: string): true {
+    this.run.started = this.awake = true;
     return this.openBlock(line, (text) => indentOf(text) >= 4, (body) => {
-      if (this.#suites.get(suite.title) === suite) this.#addFailure(suite, name, body);
+      const error = readJestError([`    ${message}`, ...body]);
+      const place = error.frames!.find((frame) => !isDependency(frame));
+      this.run.diagnostics.push({ severity: "error", ...place, message, details: error.details });
     });
   }
 

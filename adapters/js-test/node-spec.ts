@@ -1,5 +1,5 @@
 import type { Failure, Host, Line, Reader } from "../types.ts";
-import { BlockReader } from "./block-reader.ts";
+import { BlockReader, type Holds } from "./block-reader.ts";
 import { readError } from "./error/read-error.ts";
 import { indentOf } from "./indentation.ts";
 import { locate } from "./node-location.ts";
@@ -43,9 +43,13 @@ class SpecReader extends BlockReader {
       this.awake = text.startsWith("ℹ ") || this.#inRecap && this.#awaited.size > 0;
       return false;
     }
+    return this.#readUnmarked(line);
+  }
+
+  #readUnmarked(line: Line): boolean {
     // A test that was cancelled before its start has no duration.
-    const untimed = UNTIMED.exec(text);
-    if (untimed && this.#suites.length > 0) return this.#readResult(line, untimed);
+    const untimed = UNTIMED.exec(line.text);
+    if (untimed && (this.#suites.length > 0 || this.run.failures.length > 0)) return this.#readResult(line, untimed);
     return this.#readSuite(line);
   }
 
@@ -59,10 +63,7 @@ class SpecReader extends BlockReader {
   #readResult(line: Line, [, indent, mark, name, , , directive]: string[]): true {
     const first = !this.run.started || this.run.counts;
     this.inRun();
-    for (const earlier of first ? [...this.host.before()].reverse() : []) {
-      if (!indent) this.#printed.add(earlier);
-      else if (this.#readSuite(earlier)) this.host.claim(earlier);
-    }
+    if (first) this.#catchUp();
     const crash = mark === "✖" && /\.[cm]?[jt]sx?$/.test(name) ? this.#printed.claimCrash(this.host) : undefined;
     this.#printed.clear();
     const depth = indent.length / 2;
@@ -72,13 +73,20 @@ class SpecReader extends BlockReader {
     if (mark === "✔" && !closesSuite && !directive) this.run.passed(id);
     if (mark !== "✖" && mark !== "▶") return true;
 
-    return this.openBlock(line, errorBody(indent.length), (body) => {
-      if (directive || (closesSuite && body.length === 0)) return;
+    return this.openBlock(line, errorBody(indent.length, closesSuite), (body) => {
+      if (directive || (closesSuite && body.every((text) => text === ""))) return;
       const failure = { id, ...crash ?? readSpecError(body) };
       this.run.failures.push(failure);
       const key = line.text.trimStart();
       if (!this.#awaited.get(key)?.push(failure)) this.#awaited.set(key, [failure]);
     });
+  }
+
+  /** Suites open, and files crash, before the first result. */
+  #catchUp(): void {
+    const earlier = [...this.host.before()].reverse();
+    for (const line of earlier) if (this.read(line)) this.host.claim(line);
+    this.closeBlock();
   }
 
   #readRecap(line: Line): boolean {
@@ -110,9 +118,13 @@ class SpecReader extends BlockReader {
   }
 }
 
-/** An error stands two deeper than its test, and ends with an empty line. Its own blank lines are indented. */
-function errorBody(indent: number): (text: string) => boolean {
-  return (text) => text !== "" && indentOf(text) >= indent + 2 && !RESULT.test(text) && !SUITE.test(text);
+/** An error stands two deeper than its test and ends with an empty line. A suite's error also starts with one. */
+function errorBody(indent: number, ofSuite: boolean): Holds {
+  let count = 0;
+  return (text) => {
+    if (count++ === 0 && ofSuite && text === "") return true;
+    return text !== "" && indentOf(text) >= indent + 2 && !RESULT.test(text) && !SUITE.test(text);
+  };
 }
 
 function readSpecError(body: readonly string[]): Omit<Failure, "id"> {

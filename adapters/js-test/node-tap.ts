@@ -1,7 +1,7 @@
 import { dedent } from "../helpers/dedent.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
 import { BlockReader } from "./block-reader.ts";
-import { parseFrame } from "./error/frame.ts";
+import { parseFrame, withoutTwin } from "./error/frame.ts";
 import { splitProperties, tellingProperties } from "./error/properties.ts";
 import { readError } from "./error/read-error.ts";
 import { indentOf } from "./indentation.ts";
@@ -108,7 +108,7 @@ function readFields(fields: Map<string, string[]>): Omit<Failure, "id"> {
   return {
     ...error,
     details: error.details!.concat(tellingProperties(fields, [first, ...rest].join("\n"))),
-    frames: error.frames!.concat(stack.flatMap((text) => parseFrame(`at ${text}`) ?? [])),
+    frames: withoutTwin(error.frames!.concat(stack.flatMap((text) => parseFrame(`at ${text}`) ?? []))),
   };
 }
 

@@ -1,6 +1,8 @@
 import type { Diagnostic, Failure, Place, Report } from "../types.ts";
+import { isDependency, parseFrame } from "./error/frame.ts";
 
 const PASSED_NAMES = 20;
+const FEW_LOGS = 10;
 const WORST_FIRST = /^(?:fail|error|cancel|interrupt)/;
 
 /** Something that the code under test wrote to the console. */
@@ -9,8 +11,8 @@ export interface Log extends Place {
   warning?: boolean;
   /** Finds the failure whose test wrote it, once all are known. */
   owner?(): Failure | undefined;
-  /** The lines to show under that failure, where they differ from `lines`. */
-  asOutput?(owner: Failure): string[];
+  /** What to put before it there. */
+  label?(owner: Failure): string;
   /** True where the writer, unless it is among the failures, is known to have passed. */
   attributed: boolean;
 }
@@ -36,9 +38,13 @@ export class TestRun {
 
   toReport(tool: string): Report {
     const { failures, diagnostics, seconds, verdict } = this;
-    for (const log of this.logs) this.#place(log);
+    const hidden = this.#placeLogs();
     const ending = this.counts
-      ? { counts: worstFirst(this.counts) }
+      ? {
+        counts: worstFirst(
+          hidden ? { ...this.counts, [hidden === 1 ? "hidden log" : "hidden logs"]: hidden } : this.counts,
+        ),
+      }
       : verdict
       ? { verdict }
       : { unfinished: true, running: this.running };
@@ -46,18 +52,29 @@ export class TestRun {
     return { tool, ...ending, seconds, failures, diagnostics, passedNames };
   }
 
-  #place({ lines, warning, owner, asOutput, attributed, file, line }: Log): void {
-    const failure = owner?.();
-    if (failure) {
-      failure.output ??= [];
-      for (const text of asOutput?.(failure) ?? lines) failure.output.push(text);
-      return;
+  /** Puts each log under its failure or among the notes. Returns how many it left out. */
+  #placeLogs(): number {
+    // What passing tests log is noise in a broad run, unless it is all that the run has to tell.
+    const broad = this.counts && this.files > 1 && (this.failures.length > 0 || this.logs.length > FEW_LOGS);
+    let hidden = 0;
+    for (const { lines, warning, owner, label, attributed, file, line } of this.logs) {
+      const [message, ...details] = lines.filter(isTelling);
+      if (message === undefined) continue;
+      const failure = owner?.();
+      if (failure) {
+        (failure.output ??= []).push((label?.(failure) ?? "") + message);
+        for (const text of details) failure.output.push(text);
+      } else if (broad && attributed && !warning) hidden++;
+      else this.diagnostics.push({ severity: warning ? "warning" : "note", file, line, message, details });
     }
-    // What passing tests log is noise beside a broad run's failures. Otherwise it may be what the run was made for.
-    if (attributed && !warning && this.counts && this.failures.length > 0 && this.files > 1) return;
-    const [message, ...details] = lines;
-    if (message) this.diagnostics.push({ severity: warning ? "warning" : "note", file, line, message, details });
+    return hidden;
   }
+}
+
+/** A logged error comes with the runner's own frames. */
+function isTelling(text: string): boolean {
+  const frame = parseFrame(text);
+  return frame === undefined ? text.trim() !== "" : frame !== null && !isDependency(frame);
 }
 
 function worstFirst(counts: Record<string, number>): Record<string, number> {

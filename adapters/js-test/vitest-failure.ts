@@ -6,7 +6,10 @@ const ORIGIN = /^This error originated in "(.+)" test file\. /;
 const LAST_TEST =
   /^The (?:latest test that might've caused the error is|last test to run before this error was) "(.+)"\. /;
 const EXPLANATION = /^- (?:The|the) error was thrown(?:,| while| after) |^- If the error occurred after the test had /;
-const PARSE_PLACE = /^(?:At file| {2}File): (.+):(\d+):\d+$/;
+const PARSE_PLACE = /^(?:At file:| {2}File:| *╭─\[) ?(.+):(\d+):\d+(?: ?\])?$/;
+const DRAWING = /^[ │╰─┬╯]*$|^ *\d+ │ /;
+const CUT_COMPARISON = /^expected .{1,200} (to (?:(?:deeply |strictly )?equal|be|match object)) .{1,200}$/;
+const ATTEMPTS = / \((?:initial run|\d+\w\w re(?:try|peat))[^()]*\)$/;
 
 /** Splits `|project| file > suite > test`. A fault of a whole file has the file again, in brackets. */
 export function splitTitle(title: string): { id: string; testFile: string } {
@@ -25,6 +28,12 @@ export function ownKey({ testFile, id }: Pick<Failure, "id" | "testFile">): stri
   return testKey({ testFile, id: id.split(" > ").at(-1)! });
 }
 
+/** The titles under which what belongs to a failure is logged: its test's, its suites' and its file's. */
+export function logKeys({ testFile, id }: Failure): string[] {
+  const names = id.replace(ATTEMPTS, "").split("\n")[0].split(" > ");
+  return ["", ...names].map((_, count) => testKey({ testFile, id: names.slice(0, count).join(" > ") }));
+}
+
 /** Reads the body of a failure that Vitest printed. That of an unhandled error also names a file and a test. */
 export function readVitestError(body: readonly string[]): Omit<Failure, "id"> & { id?: string } {
   const found: Partial<Failure> = {};
@@ -33,7 +42,11 @@ export function readVitestError(body: readonly string[]): Omit<Failure, "id"> & 
     if (origin) found.testFile = origin[1];
     if (test) found.id = test[1];
     if (place) Object.assign(found, { file: place[1], line: Number(place[2]) });
-    return !(origin || test || place || EXPLANATION.test(text));
+    return !(origin || test || place || EXPLANATION.test(text) || (found.line && text && DRAWING.test(text)));
   });
-  return { ...readError(lines), ...found };
+  const error = readError(lines);
+  // The message has the values cut short where the lines below it have them whole.
+  const restated = error.message.includes("…") && (error.diff || error.details![0]?.startsWith("Expected: "));
+  const message = restated ? error.message.replace(CUT_COMPARISON, "expected … $1 …") : error.message;
+  return { ...error, message, ...found };
 }

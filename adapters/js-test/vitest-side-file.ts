@@ -1,12 +1,10 @@
 import type { DirectCall, SideFile } from "../types.ts";
 import { readJestJson } from "./jest-json.ts";
-import { configText, installedVersion } from "./project-config.ts";
+import { configText, importsOnly, isInstalled } from "./project-config.ts";
 
 /** Flags for a file of the user's own, for a configuration that is out of sight, or for no plain run. */
 const EXCLUDING =
   /^(?:--(?:output-?file[.\w]*|config|root|reporters|watch|ui|merge-?reports|help|version)|-[crwhv]|--)(?:=|$)/i;
-const IMPORTED = /\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']/g;
-/** Modules that bring no settings with them. */
 const PLAIN_MODULE = /^(?:vitest(?:\/config)?|vite|node:.*|path|url|fs|@vitejs\/plugin-.*|vite-tsconfig-paths)$/;
 /** Variables by which every Vitest that has a reporter for agents knows one. */
 const AGENT = ["AI_AGENT", "CLAUDECODE", "CLAUDE_CODE", "GEMINI_CLI", "CODEX_SANDBOX", "CODEX_THREAD_ID", "OPENCODE"];
@@ -19,8 +17,7 @@ export const sideFile: SideFile = {
     const { args } = call;
     if ((args[0] !== "run" && !args.includes("--run")) || args.some((arg) => EXCLUDING.test(arg))) return;
     const config = configText(call, "vitest.config", "vite.config");
-    const plain = [...config.matchAll(IMPORTED)].every(([, module]) => PLAIN_MODULE.test(module));
-    if (!plain || /\b(?:reporters|outputFile)\b/.test(config)) return;
+    if (!importsOnly(config, PLAIN_MODULE) || /\b(?:reporters|outputFile)\b/.test(config)) return;
     const named = args.flatMap((arg, index) =>
       arg === "--reporter" ? args[index + 1] : /^--reporter=(.*)/.exec(arg)?.[1] ?? []
     );
@@ -37,8 +34,8 @@ export const sideFile: SideFile = {
 function impliedReporters(call: DirectCall): string[] | undefined {
   const { env } = call;
   if (env.GITHUB_ACTIONS) return;
-  const version = installedVersion(call, "vitest");
-  if (version < 4.01) return ["default"];
-  if (AGENT.some((name) => env[name])) return version >= 4.01 ? ["agent"] : undefined;
+  const knowsAgents = isInstalled(call, "vitest", 4, 1);
+  if (knowsAgents === false) return ["default"];
+  if (AGENT.some((name) => env[name])) return knowsAgents ? ["agent"] : undefined;
   return Object.entries(env).some(([name, value]) => MAYBE_AGENT.test(`${name}=${value}`)) ? undefined : ["default"];
 }

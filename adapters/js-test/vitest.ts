@@ -2,7 +2,7 @@ import { parseCounts } from "../helpers/parse-counts.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
 import { BlockReader } from "./block-reader.ts";
 import { parseSeconds } from "./seconds.ts";
-import { ownKey, readVitestError, splitTitle, testKey } from "./vitest-failure.ts";
+import { logKeys, ownKey, readVitestError, splitTitle, testKey } from "./vitest-failure.ts";
 
 export { sideFile } from "./vitest-side-file.ts";
 
@@ -10,6 +10,7 @@ const BANNER = /^ (?:RUN|DEV) {2}v\d+\.\d+\.\d+/;
 const SECTION = /^⎯+ (?:Failed (?:Tests|Suites) \d+|Unhandled Errors) ⎯+$/;
 const UNHANDLED = /^⎯+ (Unhandled (?:Rejection|Error)|Uncaught Exception|\w+ Error) ⎯+$/;
 const FAIL = /^ FAIL {2}(.+)$/;
+const ERROR = /^(?:AssertionError|TypeError|Error): /;
 const DIVIDER = /^⎯+(?:\[\d+\/\d+\]⎯+)?$/;
 const LOG = /^std(out|err) \| (.+)$/;
 const FILE = /^ [✓❯↓×] .+ \(\d+ tests?(?: \| \d+ \w+)*\)(?: +[\d.]+m?s)?(?: \d+ MB heap used)?$/;
@@ -98,8 +99,11 @@ class VitestReader extends BlockReader {
     const test = splitTitle(title);
     const byTest = this.#byTest;
     let printed = false;
-    return this.openBlock(line, (text) => text === "" && printed ? "last" : (printed ||= text !== "", true), (body) => {
-      const lines = body.filter((text) => text !== "");
+    const holds = (text: string) => {
+      printed ||= text !== "";
+      return text === "" && printed ? "last" : true;
+    };
+    return this.openBlock(line, holds, (lines) => {
       const owner = () => byTest.get(testKey(test)) ?? byTest.get(ownKey(test));
       this.run.logs.push({ file: test.testFile, lines, warning, owner, attributed: test.id !== "" });
     });
@@ -114,16 +118,27 @@ class VitestReader extends BlockReader {
         for (const echo of this.#echoes.get(text) ?? []) this.host.claim(echo);
         this.#echoes.delete(text);
       }
-      const bodyAt = lines.findIndex((text) => !FAIL.test(text));
-      const error = readVitestError(bodyAt < 0 ? ["failed"] : lines.slice(bodyAt));
-      for (const text of bodyAt < 0 ? lines : lines.slice(0, bodyAt)) {
-        const failure = { ...error, ...splitTitle(FAIL.exec(text)![1]) };
+      // A name with line breaks goes on until the next title or the error.
+      const errorAt = lines.findIndex((text) => ERROR.test(text));
+      const titlesEnd = lines.findIndex((text) => !FAIL.test(text));
+      const bodyAt = errorAt >= 0 && !lines.slice(0, errorAt).some((text) => /^\w*Error\b|^ ❯ /.test(text))
+        ? errorAt
+        : titlesEnd < 0
+        ? lines.length
+        : titlesEnd;
+      const error = readVitestError(bodyAt < lines.length ? lines.slice(bodyAt) : ["failed"]);
+      for (const title of `\n${lines.slice(0, bodyAt).join("\n")}`.split("\n FAIL  ").slice(1)) {
+        const failure = { ...error, ...splitTitle(title) };
         // Vite names a file from the project's root.
         if (failure.file === `/${failure.testFile}`) failure.file = failure.testFile;
-        this.run.failures.push(failure);
-        this.#byTest.set(testKey(failure), failure);
+        this.#add(failure);
       }
     });
+  }
+
+  #add(failure: Failure): void {
+    this.run.failures.push(failure);
+    for (const key of logKeys(failure)) if (!this.#byTest.has(key)) this.#byTest.set(key, failure);
   }
 
   #readUnhandled(head: Line, kind: string): true {
@@ -170,9 +185,7 @@ class VitestReader extends BlockReader {
   #addListed(): void {
     const told = new Set(this.run.failures.map(ownKey));
     for (const failure of this.#listed) {
-      if (told.has(ownKey(failure))) continue;
-      this.run.failures.push(failure);
-      this.#byTest.set(testKey(failure), failure);
+      if (!told.has(ownKey(failure))) this.#add(failure);
     }
   }
 }

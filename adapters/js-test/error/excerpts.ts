@@ -11,13 +11,18 @@ export function withoutExcerpts(lines: readonly string[]): string[] {
     while (end < lines.length && (GUTTER.test(lines[end]) || CARET.test(lines[end]))) end++;
     const run = lines.slice(start, end);
     if (run.length === 0) {
-      // Deno quotes one line, without a gutter, between the message and the frames.
-      const quoted = start > 0 && CARET.test(lines[start + 1] ?? "") && isFrame(lines[start + 2] ?? "");
-      if (!quoted || !/^\s/.test(lines[start]) || /^\s*[-+] /.test(lines[start])) kept.push(lines[start]);
+      if (start === 0 || !isQuotedLine(lines, start)) kept.push(lines[start]);
       end++;
     } else if (!run.some((line) => CARET.test(line) || MARKED.test(line))) {
       for (const line of run) kept.push(line);
     }
   }
   return kept;
+}
+
+/** Deno quotes one line between the message and the frames, and TypeScript one after its number. */
+function isQuotedLine(lines: readonly string[], index: number): boolean {
+  const [text, carets = "", next = ""] = lines.slice(index, index + 3);
+  if (!CARET.test(carets)) return false;
+  return carets.includes("~") ? /^\s*\d+ /.test(text) : /^\s+(?![-+] )\S/.test(text) && isFrame(next);
 }

@@ -32,6 +32,13 @@ export function isDependency({ file }: Frame): boolean {
   return /node_modules|^node:/.test(file);
 }
 
+/** A callback and its call often share a line. More than two frames at one place are a recursion. */
+export function withoutTwin(frames: Frame[]): Frame[] {
+  const [first, second, third] = frames.filter((frame) => !isDependency(frame));
+  const isAtFirst = (frame?: Frame) => frame && frame.file === first.file && frame.line === first.line;
+  return isAtFirst(second) && !isAtFirst(third) ? frames.filter((frame) => frame !== second) : frames;
+}
+
 /** A `file:` URL as a path. */
 export function toPath(location: string): string {
   if (!location.startsWith("file://")) return location;

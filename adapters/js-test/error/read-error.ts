@@ -3,7 +3,7 @@ import type { Failure, Frame } from "../../types.ts";
 import { indentOf } from "../indentation.ts";
 import { splitDiff, statesValues } from "./diff.ts";
 import { withoutExcerpts } from "./excerpts.ts";
-import { isFrame, parseFrame } from "./frame.ts";
+import { isDependency, isFrame, parseFrame, withoutTwin } from "./frame.ts";
 import { splitProperties, tellingProperties } from "./properties.ts";
 
 export type ErrorText = Omit<Failure, "id">;
@@ -58,8 +58,7 @@ function takeApart(lines: string[], withCauses: boolean) {
     for (const line of withoutExcerpts(part)) {
       const frame = parseFrame(line);
       if (frame === undefined) text.push(line);
-      // Nested callbacks on one line are one place.
-      else if (frame && (frame.name || !samePlace(frame, frames.at(-1)))) frames.push(frame);
+      else if (frame) frames.push(frame);
     }
   }
   // What looks like a frame or an excerpt inside a diff is one of the compared lines.
@@ -68,11 +67,7 @@ function takeApart(lines: string[], withCauses: boolean) {
   sort(own.slice(0, Math.max(0, diffStart)));
   for (const line of own.slice(Math.max(0, diffStart), diffEnd)) text.push(line);
   sort(own.slice(diffEnd));
-  return { text, frames, properties, cause };
-}
-
-function samePlace(frame: Frame, other: Frame | undefined): boolean {
-  return frame.file === other?.file && frame.line === other.line;
+  return { text, frames: withoutTwin(frames), properties, cause };
 }
 
 function withoutRestatedValues(message: string, details: string[]): string[] {
@@ -89,7 +84,7 @@ function withCause(error: ErrorText, [head, ...body]: string[], depth: number): 
   // Jest wraps what is not an Error in one that has the same message and no frame of the project.
   if (cause.message === error.message) return { ...error, frames: cause.frames!.concat(frames) };
   const known = new Set(frames.map(({ file, line }) => `${file}:${line}`));
-  const [thrown] = frames;
+  const thrown = frames.find((frame) => !isDependency(frame));
   const inner = cause.frames!.filter(({ file, line, name }, index) =>
     !known.has(`${file}:${line}`) && !(index > 0 && name && name === thrown?.name && file === thrown.file)
   );
