@@ -6,7 +6,8 @@ import { parseSeconds } from "./seconds.ts";
 const BANNER = /^bun test v\d/;
 const FILE = /^(?:::group::)?(\S.*\.[cm]?[jt]sx?):$/;
 const RESULT = /^(\((?:pass|fail|skip|todo)\)|[✓✗»✎]) (.*)$/;
-const ERROR_START = /^ {0,6}\d+ \| |^(?:error|\w*Error): /;
+const ERROR_START = /^ {0,6}\d+ \| |^(?:error|\w*Error): |^error$/;
+const BOOKKEEPING = /^ *(?:generatedMessage: \w+|diff: "simple"|code: "ERR_ASSERTION"),?$/;
 const RULE = /^-{31}$/;
 const RECAP = /^\d+ tests? (?:skipped|todo|failed):$/;
 const TOTAL =
@@ -123,6 +124,6 @@ function readBunError(body: readonly string[]): ErrorText {
   const lines = matcher < 0
     ? body
     : body.toSpliced(legend, 2).toSpliced(matcher + 1, 0, ...body.slice(legend, legend + 2));
-  const error = readError(lines);
+  const error = readError(lines.filter((text) => !BOOKKEEPING.test(text)));
   return { ...error, message: error.message.replace(/^error: /, "") };
 }

@@ -1,7 +1,7 @@
 import { parseCounts } from "../helpers/parse-counts.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
 import { BlockReader } from "./block-reader.ts";
-import { toPath } from "./error/frame.ts";
+import { isFrame, toPath } from "./error/frame.ts";
 import { readError } from "./error/read-error.ts";
 import { parseSeconds } from "./seconds.ts";
 
@@ -104,7 +104,7 @@ class DenoReader extends BlockReader {
     };
     return this.openBlock(line, holds, ([first = "FAILED", ...rest]) => {
       const testFile = toPath(declared ?? crashed);
-      const error = readError([first.replace(/^error: /, ""), ...rest]);
+      const error = readError([first.replace(/^error: /, ""), ...withoutQuotedLine(rest)]);
       if (declared && error.frames!.length === 0) error.frames = [{ file: testFile, line: Number(declaredAt) }];
       const known = this.#awaited.get(ownName(id))?.shift();
       if (known) Object.assign(known, error, { id, testFile });
@@ -125,6 +125,12 @@ class DenoReader extends BlockReader {
     this.#keepAsLog(false);
     super.endRun();
   }
+}
+
+/** One line of source and a caret stand before the first frame. */
+function withoutQuotedLine(lines: string[]): string[] {
+  const frame = lines.findIndex(isFrame);
+  return frame >= 2 && /^\s*\^$/.test(lines[frame - 1]) ? lines.toSpliced(frame - 2, 2) : lines;
 }
 
 /** A step's name without its test's. */

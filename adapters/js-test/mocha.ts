@@ -141,10 +141,10 @@ class MochaReader extends BlockReader {
   }
 }
 
-/** A title has a line for each suite, each two deeper than the last. */
+/** A title has a line for each suite, each two deeper than the last, and ends with a colon. */
 function titleLength(lines: readonly string[]): number {
-  const length = lines.findIndex((text, index) => index > 0 && text.search(/\S/) !== 5 + 2 * index);
-  return length < 0 ? lines.length : length;
+  const last = lines.findIndex((text, index) => text.endsWith(":") && lines[index + 1]?.search(/\S/) !== 7 + 2 * index);
+  return last < 0 ? lines.length : last + 1;
 }
 
 /** A message is not indented, so an error ends after its frames, or else with the next failure or three blank lines. */

@@ -9,6 +9,7 @@ const EXPLANATION = /^- (?:The|the) error was thrown(?:,| while| after) |^- If t
 const PARSE_PLACE = /^(?:At file:| {2}File:| *╭─\[) ?(.+):(\d+):\d+(?: ?\])?$/;
 const DRAWING = /^[ │╰─┬╯]*$|^ *\d+ │ /;
 const CUT_COMPARISON = /^expected .{1,200} (to (?:(?:deeply |strictly )?equal|be|match object)) .{1,200}$/;
+const MAX_SUITES = 16;
 const ATTEMPTS = / \((?:initial run|\d+\w\w re(?:try|peat))[^()]*\)$/;
 
 /** Splits `|project| file > suite > test`. A fault of a whole file has the file again, in brackets. */
@@ -31,7 +32,8 @@ export function ownKey({ testFile, id }: Pick<Failure, "id" | "testFile">): stri
 /** The titles under which what belongs to a failure is logged: its test's, its suites' and its file's. */
 export function logKeys({ testFile, id }: Failure): string[] {
   const names = id.replace(ATTEMPTS, "").split("\n")[0].split(" > ");
-  return ["", ...names].map((_, count) => testKey({ testFile, id: names.slice(0, count).join(" > ") }));
+  const suites = names.slice(0, MAX_SUITES).map((_, count) => names.slice(0, count));
+  return [...suites, names].map((path) => testKey({ testFile, id: path.join(" > ") }));
 }
 
 /** Reads the body of a failure that Vitest printed. That of an unhandled error also names a file and a test. */

@@ -1,0 +1,103 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { readError } from "../../adapters/js-test/error/read-error.ts";
+import { reduce } from "../../src/mod.ts";
+
+const recorded = (name) => readFileSync(new URL(`../../fixtures/${name}/output.log`, import.meta.url), "utf8");
+const run = (text, root = "/project") => reduce({ text, command: "./check.sh", exitCode: 1, root });
+const lines = (text) => text.split("\n");
+
+Deno.test("an error keeps a table, a caret and a time of day in its message", () => {
+  const { message, details, frames } = readError(
+    lines("Error: bad input\n| a | b |\n  at 10:30:00\n1 + * 2\n    ^\n    at parse (src/a.js:3:1)"),
+  );
+  assert.equal(message, "Error: bad input");
+  assert.deepEqual(details, ["| a | b |", "  at 10:30:00", "1 + * 2", "    ^"]);
+  assert.deepEqual(frames, [{ file: "src/a.js", line: 3, name: "parse" }]);
+});
+
+Deno.test("a frame inside a diff stays in the diff", () => {
+  const diff = ["      at run (a.js:1:1)", "- b", "+ c"];
+  const error = readError(["differs", "- Expected", "+ Received", ...diff, "", "    at t.js:9:1"]);
+  assert.deepEqual(error.diff, diff);
+  assert.deepEqual(error.frames.map(({ file }) => file), ["t.js"]);
+});
+
+Deno.test("values stay where a custom message hides them", () => {
+  const text = "AssertionError [ERR_ASSERTION]: wrong size\n    at t.js:9:1 {\n  generatedMessage: false,\n" +
+    "  code: 'ERR_ASSERTION',\n  actual: 1,\n  expected: 2,\n  operator: 'strictEqual'\n}";
+  assert.deepEqual(readError(lines(text)).details, ["actual: 1", "expected: 2", "operator: 'strictEqual'"]);
+  assert.deepEqual(readError(lines("case 1 of 2\n+ expected - actual\n\n-1\n+2")).diff, ["-1", "+2"]);
+});
+
+Deno.test("Windows paths and escaped URLs are places", () => {
+  const { frames } = readError(
+    lines("Error: x\n    at f (C:\\My Shop (old)\\a.js:1:2)\n    at async file:///C:/caf%C3%A9/b.mjs:3:4"),
+  );
+  assert.deepEqual(frames.map(({ file, line }) => `${file}:${line}`), ["C:\\My Shop (old)\\a.js:1", "C:/café/b.mjs:3"]);
+});
+
+Deno.test("jest on Windows", async () => {
+  const text = recorded("jest/single-file").replace(/(test|src)\//g, "$1\\").replaceAll("✓", "√").replaceAll("✕", "×");
+  const { reports: [report], text: shown } = await run(text, "C:\\shop");
+  assert.deepEqual(report.failures.map(({ line }) => line), [13, 17, 14]);
+  assert.match(shown, /^jest: /);
+});
+
+Deno.test("jest: a name with a line break, a project's name and process.exit", async () => {
+  const { reports: [{ failures, diagnostics, unfinished }] } = await run(
+    "FAIL web a.test.js\n  ● two\nlines\n\n    boom\n\n      at Object.<anonymous> (a.test.js:4:1)\n\n" +
+      '  ●  process.exit called with "3"\n\n      at Object.<anonymous> (b.test.js:1:27)\n',
+  );
+  assert.deepEqual(failures.map(({ id, file, message }) => [id, file, message]), [[
+    "web two\nlines",
+    "a.test.js",
+    "boom",
+  ]]);
+  assert.deepEqual(diagnostics.map(({ file, message }) => [file, message]), [[
+    "b.test.js",
+    'process.exit called with "3"',
+  ]]);
+  assert.ok(unfinished);
+});
+
+Deno.test("vitest: failures that arrive after the totals belong to their run", async () => {
+  const text = recorded("vitest/agent");
+  const [start, end] = [text.indexOf("⎯"), text.indexOf(" Test Files")];
+  const { reports } = await run(text.slice(0, start) + text.slice(end) + text.slice(start, end));
+  assert.deepEqual(reports, (await run(text)).reports);
+});
+
+Deno.test("vitest: what a suite's hook logged goes with its failure", async () => {
+  const text = recorded("vitest/agent").replace("cart.test.js > cart > adds tax\nrate", "cart.test.js > cart\nrate");
+  assert.deepEqual((await run(text)).reports[0].failures[0].output, ["rate is 0.19"]);
+});
+
+const RUNS = ["jest/distinct", "vitest/agent", "node-test/new-distinct", "node-test/tap-distinct", "mocha/distinct"]
+  .concat("playwright/distinct", "bun-test/distinct", "deno-test/distinct");
+
+for (const name of RUNS) {
+  Deno.test(`${name}: two runs are two reports, and half a run has no totals`, async () => {
+    const text = recorded(name);
+    const { reports: [report] } = await run(text);
+    assert.deepEqual((await run(text + text)).reports, [report, report]);
+    const summary = text.search(
+      /^.{0,12}(?:Test Suites:|Test Files|[#ℹ] tests|121 pass)|^ {2}3 failed|FAILED.{0,5} \|/m,
+    );
+    const { reports: [cut] } = await run(text.slice(0, text.lastIndexOf("\n", summary) + 1));
+    assert.ok(cut.unfinished);
+    assert.equal(cut.counts, undefined);
+  });
+}
+
+Deno.test("other tools' ticks and TAP are left alone", async () => {
+  const texts = [
+    "Deploying\n  ✔ built\n  ✔ uploaded (45ms)\n  1) check the site\n  - done\n",
+    "TAP version 13\n# Subtest: adds\nnot ok 1 - adds\n  ---\n  operator: equal\n  ...\n1..1\n# tests 1\n# pass 0\n",
+    "PASS lint\nFAIL deploy\nmigrate ... ok (3ms)\n",
+  ];
+  for (const text of texts) {
+    const result = await run(text);
+    assert.deepEqual([result.reports, result.text], [[], text]);
+  }
+});
