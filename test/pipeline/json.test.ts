@@ -1,0 +1,53 @@
+import assert from "node:assert/strict";
+import { decode } from "@toon-format/toon";
+import fc from "fast-check";
+import { reduce } from "../../src/mod.ts";
+
+const users = Array.from({ length: 12 }, (_, id) => ({ id, name: `user${id}` }));
+const table = `[12]{id,name}:\n${users.map(({ id, name }) => `  ${id},${name}\n`).join("")}`;
+const shown = async (text, format) => (await reduce({ text, format, exitCode: 0 })).text;
+
+Deno.test("a document and JSON Lines become TOON, and the text around them stays", async () => {
+  assert.equal(await shown(`fetching\n${JSON.stringify(users, null, 2)}\n[done] ok\n`), `fetching\n${table}[done] ok\n`);
+  assert.equal(await shown(users.map((user) => `${JSON.stringify(user)}\n`).join("")), table);
+  assert.equal(await shown(JSON.stringify(users)), table);
+});
+
+Deno.test("minified JSON is used where it is fewer tokens, unless TOON is forced", async () => {
+  const nested = { a: [[{ b: [{ c: 1 }, [2]] }], { d: { e: { f: [[], [[3]]] } } }] };
+  assert.equal(await shown(JSON.stringify(nested, null, 4)), `${JSON.stringify(nested)}\n`);
+  assert.deepEqual(decode(await shown(JSON.stringify(nested, null, 4), "toon")), nested);
+});
+
+Deno.test("numbers keep their digits, keys their order, and duplicates their values", async () => {
+  const text = '{\n  "z": 12345678901234567890,\n  "10": 1.10,\n  "2": [1e3, -0],\n  "__proto__": "x"\n}\n';
+  assert.equal(await shown(text, "toon"), 'z: 12345678901234567890\n"10": 1.10\n"2"[2]: 1e3,-0\n__proto__: x\n');
+  assert.ok((await shown(text, "json")).includes(text.replace(/\s/g, "")));
+  assert.equal(await shown('{\n    "a": 1,\n    "b": { "c": 2 },\n    "a": 3\n}\n'), '{"a":1,"b":{"c":2},"a":3}\n');
+});
+
+Deno.test("equal rows are not merged, and what is not JSON is not touched", async () => {
+  const rows = Array(9).fill({ status: "waiting for a worker", owner: "nobody" });
+  assert.deepEqual(decode(await shown(JSON.stringify(rows, null, 2))), rows);
+  const pretty = JSON.stringify(users, null, 2);
+  for (const text of [pretty.slice(0, -9), pretty.replace('"id": 7', '"id": 07'), "[1 2]\n[ 50%] built\n[2027-01-02] up\n"]) {
+    assert.equal(await shown(text), text);
+  }
+});
+
+Deno.test("nesting past the limit is only minified", async () => {
+  assert.equal(await shown(`${"[\n".repeat(5000)}${"]\n".repeat(5000)}`), `${"[".repeat(5000)}${"]".repeat(5000)}\n`);
+});
+
+Deno.test("any document comes back as the same value", async () => {
+  const documents = fc.array(fc.jsonValue({ stringUnit: "grapheme" }), { minLength: 1 }).map((items) => JSON.parse(JSON.stringify({ items })));
+  await fc.assert(
+    fc.asyncProperty(documents, async (value) => {
+      const text = JSON.stringify(value, null, 2);
+      const auto = await shown(text);
+      assert.deepEqual(auto.startsWith("{") ? JSON.parse(auto) : decode(auto), value);
+      assert.deepEqual(JSON.parse(await shown(text, "json")).documents, [value]);
+    }),
+    { seed: 2, numRuns: 200 },
+  );
+});
