@@ -1,3 +1,4 @@
+import type { AgentName } from "../config/agent-limits.ts";
 import { commandConfig } from "../config/resolve-settings.ts";
 import type { Ending, Stream } from "../pipeline/types.ts";
 import { inheritedDescriptors } from "../run/descriptors.ts";
@@ -14,6 +15,7 @@ import { isOpen, notice, outputFailure, print, showStatus } from "./output.ts";
 
 export interface WrapOptions extends DisplayOptions {
   fast?: boolean;
+  agent?: AgentName;
 }
 
 type Consume = NonNullable<RunOptions["consume"]>;
@@ -21,7 +23,8 @@ type Consume = NonNullable<RunOptions["consume"]>;
 /** Runs an argument list or a shell string, prints what its output comes to, and resolves to how it ended. */
 export async function wrap(command: string | readonly string[], options: WrapOptions = {}): Promise<Ending> {
   const descriptors = inheritedDescriptors();
-  const plan = await planSession({ entrance: "run", command, tags: options.tags, overrides: options.overrides });
+  const { tags, overrides, agent } = options;
+  const plan = await planSession({ entrance: "run", command, tags, overrides, agent });
   for (const warning of plan.config.warnings) await notice(warning);
   const live = options.raw || plan.command.interactive;
   const session = new Session({ ...plan, live }, { write: (stream, bytes) => print(bytes, stream), notice });

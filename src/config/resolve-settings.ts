@@ -6,7 +6,10 @@ import type { CommandConfig, Config } from "./types.ts";
 
 /** What flags, or an agent's hook, ask for. */
 export type Overrides = Partial<
-  Pick<Settings, "level" | "format" | "maxTokens" | "maxChars" | "stateExit" | "holdAll">
+  Pick<
+    Settings,
+    "level" | "format" | "maxTokens" | "maxChars" | "maxCharsOnFailure" | "fragment" | "stateExit" | "holdAll"
+  >
 >;
 
 const INTERPRETERS = new Set(["python", "node", "bash", "sh", "zsh", "ruby", "perl", "bun", "deno"]);

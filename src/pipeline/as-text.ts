@@ -5,6 +5,7 @@ import { cuttableReports } from "../report/cuttable-reports.ts";
 import { explainsFailure } from "../report/headline.ts";
 import { defaultCaps, NO_CAPS } from "../report/table.ts";
 import { clip } from "../text/clip.ts";
+import { matters } from "../text/matters.ts";
 import { footer } from "./footer.ts";
 import type { Findings, Piece, Row, Settings } from "./types.ts";
 
@@ -41,7 +42,9 @@ function statusLines({ reports, ending, tail, adapters }: Findings, rows: readon
     (explained && !ending.signal && !settings.stateExit)
   ) return "";
   const status = encode({ exit: ending.signal ?? ending.exit });
-  const told = rows.length > 0 || explained ||
-    reports.some(({ verdict, diagnostics }) => verdict || diagnostics?.length);
-  return [status, ...told ? [] : tail.map((line) => `# ${clip(line, 200)}`)].join("\n") + "\n";
+  const told = rows.length > 0 || reports.some(({ verdict, diagnostics }) => verdict || diagnostics?.length);
+  // A last line that was taken for an echo of a failure may have been the only sign of one.
+  const evidence = explained ? [] : told ? tail.slice(-1).filter((row) => row.claimed && matters(row.text)) : tail;
+  const fresh = evidence.filter(({ text }) => !reports.some(({ verdict }) => verdict && text.includes(verdict)));
+  return [status, ...fresh.map(({ text }) => `# ${clip(text, 200)}`)].join("\n") + "\n";
 }

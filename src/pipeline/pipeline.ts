@@ -24,7 +24,7 @@ export class Pipeline {
   readonly #documents: JsonDocument[][] = [];
   /** The unclaimed rows and characters that have gone into the ladder since the last release. */
   #held = { rows: 0, chars: 0 };
-  #released = false;
+  #releasedChars = 0;
   #savedChars = 0;
   #midLine = false;
 
@@ -45,7 +45,7 @@ export class Pipeline {
 
   /** Whether the output has stopped at a debugger's prompt or a watch mode's wait, and so may never end by itself. */
   get awaitsUser(): boolean {
-    return awaitsUser(this.#unprinted.tail, this.#splitters.stdout.peek());
+    return awaitsUser(this.#unprinted.tail.map(({ text }) => text), this.#splitters.stdout.peek());
   }
 
   /** Takes the next bytes. Returns what is released because too much is held. */
@@ -55,14 +55,17 @@ export class Pipeline {
       if (this.#ladder.heldChars <= UNRELEASED_CHARS) return [];
       throw new RangeError(`more than ${UNRELEASED_CHARS >> 20} MB of text would have to be held`);
     }
-    const full = this.#held.chars > (this.#released ? BATCH_CHARS : HELD_CHARS) || this.#held.rows > HELD_LINES;
+    const full = this.#held.chars > (this.#releasedChars > 0 ? BATCH_CHARS : HELD_CHARS) ||
+      this.#held.rows > HELD_LINES;
     return full ? this.#emit(this.#router.busy ? [] : this.#router.takeReleasable()) : [];
   }
 
   /** Gives up the text that no adapter has recognised, so that a slow run does not look hung. */
   async release(): Promise<Piece[]> {
-    if (!isReleasable(this.#settings)) return [];
+    if (!isReleasable({ ...this.#settings, maxChars: undefined })) return [];
     this.#reduce(this.#router.takeReleasable());
+    // A third of what an agent shows is kept for the end of the run.
+    if (this.#releasedChars + this.#held.chars > (this.#settings.maxChars ?? Infinity) * 2 / 3) return [];
     const expected = this.#router.busy || this.#json.heldRows.length > 0;
     for (const splitter of Object.values(this.#splitters)) {
       if (isPrompt(splitter.peek(), expected)) await this.#read(splitter.flush(false));
@@ -91,7 +94,7 @@ export class Pipeline {
       tail: this.#unprinted.tail,
       midLine: this.#midLine,
       opaque: this.#opaque,
-      released: this.#released,
+      releasedChars: this.#releasedChars,
       savedChars: this.#savedChars,
       original: this.#unprinted.rows && toPieces(this.#unprinted.rows, rawText),
       originalChars: this.#unprinted.chars,
@@ -110,6 +113,7 @@ export class Pipeline {
       for (const row of rows) row.kind = "source";
       return this.#ladder.add(rows);
     }
+    if (this.#settings.fragment) return this.#reduce(rows);
     await this.#router.route(rows);
     this.#reduce(this.#router.takeSettled());
   }
@@ -142,8 +146,9 @@ export class Pipeline {
     if (rows.length === 0) return [];
 
     const pieces = rows.some(({ kind }) => kind === "edited") ? toPieces(rows) : toPieces(rows, rawText);
-    this.#savedChars += pieces.reduce((saved, { text }) => saved - text.length, heldChars);
-    this.#released = true;
+    const chars = pieces.reduce((sum, { text }) => sum + text.length, 0);
+    this.#savedChars += heldChars - chars;
+    this.#releasedChars += chars;
     this.#midLine = rows.findLast(({ stream }) => stream === "stdout")?.open ?? this.#midLine;
     this.#unprinted.release([...this.#json.heldRows, ...this.#router.heldRows], this.#router.claimants.size > 0);
     return pieces;

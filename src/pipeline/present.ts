@@ -18,7 +18,7 @@ export async function present(findings: Findings, settings: Settings, originalTo
   const count = (text: string) => countTokens(text, settings.tokenizer);
   const notices = findings.notices.map((notice) => `cartoon: ${notice}\n`).join("");
   const ceiling: Budget = {
-    chars: (settings.maxChars ?? Infinity) - notices.length,
+    chars: charsLeft(findings, settings) - notices.length,
     tokens: (settings.maxTokens ?? Infinity) - count(notices),
     count,
   };
@@ -29,7 +29,7 @@ export async function present(findings: Findings, settings: Settings, originalTo
 
   const original = findings.original && joinPieces(findings.original);
   const originalFits = !hasBudget(settings) || (original !== undefined && isWithin(original, ceiling));
-  const fallback = findings.released ? findings.original : "original";
+  const fallback = findings.releasedChars > 0 ? findings.original : "original";
   if (originalFits && fallback && isUntouched(findings, settings)) return fallback;
 
   const output = asText(findings, settings);
@@ -41,8 +41,14 @@ export async function present(findings: Findings, settings: Settings, originalTo
   const result = joinPieces(pieces);
   const smaller = original === undefined
     ? result.length < findings.originalChars * 0.98
-    : count(result) < (findings.released || originalTokens === undefined ? count(original) : originalTokens);
+    : count(result) < (findings.releasedChars > 0 || originalTokens === undefined ? count(original) : originalTokens);
   return smaller ? pieces : fallback;
+}
+
+/** What is left of an agent's limit. Agents that cut a long output keep its end, so some room always remains. */
+function charsLeft({ ending, releasedChars }: Findings, { maxChars = Infinity, maxCharsOnFailure }: Settings): number {
+  const limit = ending.exit ? maxCharsOnFailure ?? maxChars : maxChars;
+  return Math.max(limit - releasedChars, Math.min(limit / 2, maxChars / 3));
 }
 
 /** Whether nothing but line endings would change, or the output is not text and holds no report. */

@@ -35,6 +35,10 @@ export interface Settings {
   /** Hard ceilings on all that is printed. `maxChars` is what an agent would show. */
   maxTokens?: number;
   maxChars?: number;
+  /** Takes the place of `maxChars` where the command failed. */
+  maxCharsOnFailure?: number;
+  /** The output is only part of a run, with another program's exit status, so no adapter is asked. */
+  fragment?: boolean;
   /** The output is the text of files: no line of it may be altered. */
   source?: boolean;
   /** The reader does not see a failed command's exit status unless the report states it. */
@@ -100,11 +104,11 @@ export interface Reading {
   /** The adapters that have taken lines. */
   adapters: string[];
   /** The last lines of the output, claimed or not. */
-  tail: string[];
+  tail: Row[];
   /** The output held bytes that are not text. */
   opaque: boolean;
-  /** Text was released early, what that saved, and whether it left stdout in the middle of a line. */
-  released: boolean;
+  /** The characters released early, what that saved, and whether it left stdout in the middle of a line. */
+  releasedChars: number;
   savedChars: number;
   midLine: boolean;
   /** The original of all this, unless it was too large to keep, and its size. */

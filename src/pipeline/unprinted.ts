@@ -9,7 +9,7 @@ export class Unprinted {
   /** Undefined once there was too much. */
   rows: Row[] | undefined = [];
   /** The last lines that were not blank. */
-  tail: string[] = [];
+  tail: Row[] = [];
 
   add(rows: readonly Row[]): void {
     for (const row of rows) {
@@ -17,7 +17,7 @@ export class Unprinted {
       this.rows?.push(row);
     }
     if (this.chars > EXACT_LIMIT) this.rows = undefined;
-    const last = rows.slice(-4 * TAIL_LINES).map(({ text }) => text).filter((text) => /\S/.test(text));
+    const last = rows.slice(-4 * TAIL_LINES).filter(({ text }) => /\S/.test(text));
     this.tail = this.tail.concat(last).slice(-TAIL_LINES);
   }
 

@@ -13,8 +13,8 @@ import type { Report } from "./types.ts";
 /** A verbose run of this many tests or fewer was a selection, and names them. */
 const FEW_TESTS = 5;
 
-/** TOON would escape these, and an agent would then search for the wrong string. */
-const ESCAPED = /["\\\t]/;
+/** TOON would double a backslash, and an agent would then search for the wrong string. */
+const ESCAPED = /[\\\t]/;
 
 interface ShownNote extends Item {
   text: string;
@@ -88,7 +88,7 @@ function showRows({ rows, labelColumn, weight: top }: Table, caps: Caps): ShownR
         const shown = clip(text, caps.lineChars).replace(/\r\n?|[\n\u2028\u2029]/g, "\n  # ");
         return {
           text: shown === "" ? "  #" : `  # ${shown}`,
-          weight: weight - discount - Math.min(index, 40) / 2,
+          weight: weight - discount - Math.min(index, lines.length - 1 - index, 40) / 2,
           size: shown.length,
         };
       }),
@@ -102,10 +102,15 @@ function renderBlock(block: Block, kept: (item: Item) => boolean): string {
   const [header, ...encoded] = encode({ [block.key]: rows.map(({ cells }) => cells) }).split("\n");
   const lines = rows.length > 0 ? [header] : [];
   rows.forEach((row, index) => {
-    const notes = row.notes.filter(kept);
     lines.push(encoded[index]);
-    for (const { text } of notes) lines.push(text);
-    if (notes.length < row.notes.length) lines.push(`  # … ${plural(row.notes.length - notes.length, "line")}`);
+    let gap = 0;
+    row.notes.forEach((note, at) => {
+      if (kept(note)) lines.push(note.text);
+      else gap++;
+      if (gap === 0 || (at + 1 < row.notes.length && !kept(row.notes[at + 1]))) return;
+      lines.push(`  # … ${plural(gap, "line")}`);
+      gap = 0;
+    });
   });
   const left = block.rows.reduce((sum, row) => kept(row) ? sum : sum + row.count, 0);
   if (left > 0) lines.push(`# … ${plural(left, `more ${block.noun}`)}`);

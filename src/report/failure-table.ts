@@ -33,11 +33,12 @@ function causeLines({ message, details = [], diff = [] }: Failure): string[] {
 
 function toRow(group: Failure[], caps: Caps): TableRow {
   const [first] = group;
+  const tests = new Set(group.map(({ id, testFile }) => `${testFile} ${id}`)).size;
   const notes = (lines: string[], discount: number): Note[] => lines.map((text) => ({ text, discount }));
   const filled = (lines: string[] = []) => lines.filter((line) => line.trim() !== "");
   return {
     loc: formatPlace(first),
-    label: group.length > 1 ? `${group.length} tests` : nameOf(first, first),
+    label: tests > 1 ? `${tests} tests` : `${nameOf(first, first)}${group.length > 1 ? ` ×${group.length}` : ""}`,
     msg: first.message,
     count: group.length,
     notes: [

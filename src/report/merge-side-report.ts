@@ -1,3 +1,5 @@
+import { groupBy } from "./cluster.ts";
+import { ownFrames } from "./own-frames.ts";
 import type { Failure, Report } from "./types.ts";
 
 const WORD = /[\p{L}\p{N}_]+/gu;
@@ -7,20 +9,24 @@ export function lacksFacts(report: Report | undefined): boolean {
   if (!report?.counts || report.unfinished) return true;
   const { failures = [] } = report;
   return failures.length < failedCount(report) ||
-    failures.some(({ message, line, frames }) => !message || !(line ?? frames?.length));
+    failures.some((failure) => !hasMessage(failure) || !isPlaced(failure));
 }
 
 /** The report from the text, with the side file's counts and the failures or places that the text lacks. */
 export function mergeSideReport(text: Report, side: Report): Report {
-  const unmatched = new Map<string, Failure[]>();
-  for (const failure of side.failures ?? []) {
-    const key = lastWord(failure);
-    if (!unmatched.get(key)?.push(failure)) unmatched.set(key, [failure]);
-  }
-  const failures = (text.failures ?? []).map((failure) => {
-    const twin = unmatched.get(lastWord(failure))?.shift();
-    const placed = failure.line ?? failure.frames?.length;
-    if (!twin || (placed && failure.message)) return failure;
+  const unmatched = new Set(side.failures);
+  const byName = groupBy(unmatched, lastWord);
+  const byPlace = groupBy(unmatched, innermostPlace);
+  const take = (candidates: Failure[] = []) => {
+    while (candidates.length > 0 && !unmatched.has(candidates[0])) candidates.shift();
+    return unmatched.delete(candidates[0]) ? candidates[0] : undefined;
+  };
+  const own = text.failures ?? [];
+  const namesakes = own.map((failure) => take(byName.get(lastWord(failure))));
+  const failures = own.map((failure, index) => {
+    const twin = namesakes[index] ?? (isPlaced(failure) ? take(byPlace.get(innermostPlace(failure))) : undefined);
+    const addsPlace = twin && !isPlaced(failure) && isPlaced(twin);
+    if (!twin || !(addsPlace || !hasMessage(failure))) return failure;
     // A recap line cuts the message to the terminal's width, so the side file's is the fuller one.
     return {
       ...twin,
@@ -31,12 +37,14 @@ export function mergeSideReport(text: Report, side: Report): Report {
   });
   // Tools spell one test's name differently in the two places, so only a surplus counts as missing.
   const missing = Math.max(0, (side.failures?.length ?? 0) - failures.length);
-  const agrees = text.counts && !text.unfinished && failedCount(text) >= failedCount(side);
+  // A side file may cover only some of the tests, as Swift's does.
+  const knowsMore = failedCount(side) > failedCount(text) ||
+    (!(text.counts && !text.unfinished) && total(side) >= total(text));
   return {
     ...text,
     diagnostics: text.diagnostics?.length ? text.diagnostics : side.diagnostics,
-    counts: agrees ? text.counts : side.counts,
-    failures: failures.concat([...unmatched.values()].flat().slice(0, missing)),
+    counts: knowsMore ? side.counts : text.counts,
+    failures: failures.concat([...unmatched].slice(0, missing)),
   };
 }
 
@@ -61,4 +69,21 @@ function failedCount({ counts = {} }: Report): number {
 function lastWord({ id }: Failure): string {
   const [name, parameters = ""] = id.split(/(?=\[)/, 2);
   return (name.match(WORD)?.at(-1) ?? "") + parameters;
+}
+
+function total({ counts = {} }: Report): number {
+  return Object.values(counts).reduce((sum, count) => sum + count, 0);
+}
+
+function isPlaced({ line, frames }: Failure): boolean {
+  return Boolean(line ?? frames?.length);
+}
+
+function hasMessage({ message }: Failure): boolean {
+  return !/^(?:failed)?$/i.test(message);
+}
+
+function innermostPlace(failure: Failure): string {
+  const { file = "", line } = failure.line ? failure : ownFrames(failure.frames ?? [])[0] ?? {};
+  return `${file.split(/[/\\]/).at(-1)}:${line}`;
 }

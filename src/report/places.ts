@@ -5,11 +5,19 @@ export function formatPlace({ file = "", line }: Place): string {
   return line === undefined ? file : `${file}:${line}`;
 }
 
+/** A folder that this many files share is said once. */
+const MANY_FILES = 8;
+
 /** Places with each file named once: `a.ts:3,9 b.ts:1`. */
 export function formatPlaces(places: readonly Place[]): string {
-  return [...groupBy(places, ({ file = "" }) => file)].map(([file, inFile]) => {
+  const files = [...groupBy(places, ({ file = "" }) => file)].map(([file, inFile]) => {
     const lines = [...new Set(inFile.flatMap(({ line }) => line ?? []))];
     return lines.length > 0 ? `${file}:${lines.join(",")}` : file;
+  });
+  const folders = groupBy(files, (place) => place.slice(0, place.lastIndexOf("/") + 1));
+  return [...folders].map(([folder, inFolder]) => {
+    const shared = folder !== "" && inFolder.length >= MANY_FILES;
+    return shared ? `${folder}{${inFolder.map((place) => place.slice(folder.length)).join(" ")}}` : inFolder.join(" ");
   }).join(" ");
 }
 

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { closeSync, constants, mkdtempSync, openSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { nativePipe } from "./native-pipe.ts";
+import { nativePipe } from "./native-pipes.ts";
 
 export interface Pipe {
   read: number;

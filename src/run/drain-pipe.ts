@@ -1,11 +1,12 @@
 import { spawn } from "node:child_process";
-import { closeSync, read } from "node:fs";
+import { closeSync } from "node:fs";
+import { nativeReader } from "./native-pipes.ts";
+import { readChunk } from "./read-chunk.ts";
 
 /** Takes output. False means that nobody reads it any more. */
 export type Consumer = (bytes: Buffer) => Promise<boolean>;
 
-const SLAB_BYTES = 1 << 18;
-const READ_BYTES = 1 << 16;
+const EMPTY: Buffer = Buffer.alloc(0);
 
 /** After the command's end, a pipe that a background process holds open is read until it is quiet for this long… */
 const QUIET_MS = 100;
@@ -18,17 +19,17 @@ const BACKGROUND_BLOCKS = 20_000;
 
 /** Reads a pipe to its end, or until shortly after the command's. What comes later goes to the descriptor `log`. */
 export async function drainPipe(fd: number, exited: Promise<unknown>, consume: Consumer, log?: number): Promise<void> {
-  let slab = Buffer.allocUnsafe(SLAB_BYTES);
+  const native = nativeReader(fd);
+  const grace = { ms: GRACE_MS, bytes: GRACE_BYTES };
   let ended = false;
   let startWaiting = () => {};
-  const grace = { ms: GRACE_MS, bytes: GRACE_BYTES };
   exited.then(() => {
     ended = true;
     startWaiting();
   });
 
-  /** The number of bytes read, or undefined where waiting for them has been given up. */
-  function next(): Promise<number | undefined> {
+  /** The next bytes, or undefined where waiting for them has been given up. */
+  function next(): Promise<Buffer | undefined> {
     return new Promise((resolve) => {
       let timer: ReturnType<typeof setTimeout> | undefined;
       let since: number | undefined;
@@ -38,23 +39,27 @@ export async function drainPipe(fd: number, exited: Promise<unknown>, consume: C
         timer = setTimeout(() => timer = setTimeout(() => resolve(undefined), 10), QUIET_MS);
       };
       if (ended) startWaiting();
-      read(fd, slab, 0, slab.length, null, (error, length) => {
+      const reading = native?.read().then(({ value = EMPTY }) =>
+        Buffer.from(value.buffer, value.byteOffset, value.length)
+      );
+      (reading ?? readChunk(fd)).catch(() => EMPTY).then((bytes) => {
         clearTimeout(timer);
         startWaiting = () => {};
-        if (since !== undefined) [grace.ms, grace.bytes] = [grace.ms - (Date.now() - since), grace.bytes - length];
-        resolve(error ? 0 : length);
+        if (since !== undefined) {
+          grace.ms -= Date.now() - since;
+          grace.bytes -= bytes.length;
+        }
+        resolve(bytes);
       });
     });
   }
 
-  while (true) {
-    const length = grace.ms > 0 && grace.bytes > 0 ? await next() : undefined;
-    if (length === undefined) return handOver(fd, log);
-    const bytes = slab.subarray(0, length);
-    slab = slab.length - length < READ_BYTES ? Buffer.allocUnsafe(SLAB_BYTES) : slab.subarray(length);
-    // Closing our end gives the command the SIGPIPE that it would have got from the reader that left.
-    if (length === 0 || !await consume(bytes)) return closeSync(fd);
-  }
+  let bytes: Buffer | undefined;
+  do bytes = grace.ms > 0 && grace.bytes > 0 ? await next() : undefined; while (bytes?.length && await consume(bytes));
+  await native?.cancel();
+  if (!bytes) handOver(fd, log);
+  // Closing our end gives the command the SIGPIPE that it would have got from a reader that left.
+  else closeSync(fd);
 }
 
 /** Leaves a reader behind, without which a background process would die of SIGPIPE. It ends with that process. */

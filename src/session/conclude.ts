@@ -20,11 +20,12 @@ export async function conclude(
     ? inLightOfHistory({ reports: found, failed: reading.ending.exit !== 0 }, cwd, recorder.run?.meta)
     : { reports: found, rerun: undefined };
   const remarks = { ...rerun && { rerun }, ...closing.remarks };
-  const shown = await present(
+  const result = await present(
     { ...reading, reports, remarks, pointer: recorder.pointer },
     settings,
     recorder.rawAmount.tokens,
   );
+  const shown = result !== "original" && closing.accept?.(joinPieces(result)) === false ? "original" : result;
   const text = shown !== "original" && settings.format === "auto" && reports.length > 0 ? joinPieces(shown) : undefined;
   if (reports.length > 0) recorder.attempt((run) => writeReport(run, { reports, text }));
   return shown;

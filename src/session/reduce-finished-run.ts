@@ -8,6 +8,7 @@ export async function reduceFinishedRun(
   options: SessionOptions,
   output: Buffer,
   ending: Ending,
+  accept?: (text: string) => boolean,
 ): Promise<string | undefined> {
   const printed: Buffer[] = [];
   const session = new Session({ ...options, settings: { ...options.settings, holdAll: true } }, {
@@ -17,5 +18,5 @@ export async function reduceFinishedRun(
   for (let at = 0; at < output.length; at += CHUNK_BYTES) {
     await session.write("stdout", output.subarray(at, at + CHUNK_BYTES));
   }
-  return await session.finish({ ending }) ? Buffer.concat(printed).toString() : undefined;
+  return await session.finish({ ending, accept }) ? Buffer.concat(printed).toString() : undefined;
 }

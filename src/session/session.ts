@@ -30,6 +30,8 @@ export interface Closing {
   /** Lines after the report. Where the original goes out instead, they become notices. */
   remarks?: Record<string, string>;
   notices?: string[];
+  /** The last word on whether a result is used. */
+  accept?(text: string): boolean;
 }
 
 /**
@@ -75,7 +77,8 @@ export class Session {
 
   /** Stops holding anything if the command is waiting for a person. */
   yieldToUser(): Promise<void> {
-    const waits = () => this.holding && isReleasable(this.#options.settings) && this.#pipeline!.awaitsUser;
+    const { format, maxTokens } = this.#options.settings;
+    const waits = () => this.holding && format === "auto" && maxTokens === undefined && this.#pipeline!.awaitsUser;
     return this.#inTurn(async () => waits() ? await this.#goLive() : undefined);
   }
 

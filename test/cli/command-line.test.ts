@@ -16,7 +16,10 @@ sandboxTest("every command has help", async (box) => {
     assert.ok(run.stdout.includes(`\n  cartoon ${name}`), name);
   }
   assert.equal((await box.cartoon(["--version"])).stdout, `cartoon ${manifest.version}\n`);
-  assert.deepEqual(decode((await box.cartoon(["adapters"])).stdout).adapters.map(({ name }) => name), ADAPTERS.map(({ name }) => name));
+  assert.deepEqual(
+    decode((await box.cartoon(["adapters"])).stdout).adapters.map(({ name }) => name),
+    ADAPTERS.map(({ name }) => name),
+  );
 });
 
 sandboxTest("a bad flag is an error with a suggestion, and nothing runs", async (box) => {
@@ -35,10 +38,13 @@ sandboxTest("a bad flag is an error with a suggestion, and nothing runs", async 
   assert.equal((await box.cartoon([])).status, 2);
 });
 
-sandboxTest("flags after the command are the command's, and -- reaches a program named like a subcommand", async (box) => {
-  box.tool("logs", 'echo "$@"');
-  assert.equal((await box.cartoon(["--tag", "t", "--", "logs", "--raw", "--help"])).stdout, "--raw --help\n");
-});
+sandboxTest(
+  "flags after the command are the command's, and -- reaches a program named like a subcommand",
+  async (box) => {
+    box.tool("logs", 'echo "$@"');
+    assert.equal((await box.cartoon(["--tag", "t", "--", "logs", "--raw", "--help"])).stdout, "--raw --help\n");
+  },
+);
 
 sandboxTest("a log reads the same from a file and a pipe, however it was saved", async (box) => {
   const report = async (args, input) => (await box.cartoon(args, { input })).stdout.replace(/raw_log.*\n/, "");
@@ -48,7 +54,9 @@ sandboxTest("a log reads the same from a file and a pipe, however it was saved",
   for (const saved of [FAILING, windows, Buffer.from(windows, "utf16le"), Buffer.from(windows, "utf16le").swap16()]) {
     assert.equal(await report(["ingest", box.write("log", saved)]), clean);
   }
-  const latin1 = await box.cartoon(["-"], { input: Buffer.from(FAILING.replace("1 == 2", "'caf\xe9' == 2"), "latin1") });
+  const latin1 = await box.cartoon(["-"], {
+    input: Buffer.from(FAILING.replace("1 == 2", "'caf\xe9' == 2"), "latin1"),
+  });
   assert.match(latin1.stdout, /assert 'café' == 2/);
 });
 
@@ -63,8 +71,12 @@ sandboxTest("ingest takes the command and the exit status as given", async (box)
 });
 
 sandboxTest("--junit reads fresh files, and says which it passes over", async (box) => {
-  const xml = '<testsuite tests="3"><testcase name="a"/><testcase name="b"/><testcase name="c" file="c.x" line="4"><failure message="went wrong"/></testcase></testsuite>';
-  box.tool("runner", `seq -f 'running check %g of many' 3; mkdir -p out; echo '${xml}' > out/new.xml; echo '<testsuite' > out/torn.xml; exit 1`);
+  const xml =
+    '<testsuite tests="3"><testcase name="a"/><testcase name="b"/><testcase name="c" file="c.x" line="4"><failure message="went wrong"/></testcase></testsuite>';
+  box.tool(
+    "runner",
+    `seq -f 'running check %g of many' 3; mkdir -p out; echo '${xml}' > out/new.xml; echo '<testsuite' > out/torn.xml; exit 1`,
+  );
   await box.sh(`mkdir out; echo '${xml}' > out/old.xml; touch -d yesterday out/old.xml`);
   const run = await box.cartoon(["--junit", "out", "runner"]);
   assert.match(run.stdout, /junit: "1 failed, 2 passed"\n.*\n.*went wrong/);

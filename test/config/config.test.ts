@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { sandboxTest } from "../helpers/sandbox.ts";
 
 sandboxTest("each bad key or value gets one warning that names file and key, and the rest holds", async (box) => {
-  const path = box.configure('keep_run = 3\ntrace_lines = "many"\nkeep_runs = 0\n[compress]\nlevel = "hard"\n[command.x]\ndrop = ["("]\n');
+  const path = box.configure(
+    'keep_run = 3\ntrace_lines = "many"\nkeep_runs = 0\n[compress]\nlevel = "hard"\n[command.x]\ndrop = ["("]\n',
+  );
   const run = await box.cartoon(["sh", "-c", "yes the same line again | head -50; exit 9"]);
   assert.deepEqual([run.stdout, run.status], ["the same line again (×50)\n", 9]);
   const warnings = run.stderr.trim().split("\n");

@@ -59,7 +59,13 @@ export class Sandbox {
 
   /** Starts a program. `stdout` and `stderr` grow as it runs, and `done` resolves when both have closed. */
   start([program, ...args], { input, env, ...options } = {}) {
-    const child = spawn(program, args, { cwd: this.project, env: { ...this.env, ...env }, ...options });
+    const child = spawn(program, args, {
+      cwd: this.project,
+      env: { ...this.env, ...env },
+      timeout: 90_000,
+      killSignal: "SIGKILL",
+      ...options,
+    });
     const chunks = { stdout: [], stderr: [] };
     for (const stream of ["stdout", "stderr"]) child[stream].on("data", (bytes) => chunks[stream].push(bytes));
     child.stdin.on("error", () => {});

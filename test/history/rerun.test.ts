@@ -11,7 +11,8 @@ async function replay(box, log, exit, options) {
   return (await box.cartoon(["check"], options)).stdout;
 }
 
-const tsc = (errors) => errors.map(([file, line, name]) => `${file}(${line},1): error TS2304: Cannot find name '${name}'.\n`).join("");
+const tsc = (errors) =>
+  errors.map(([file, line, name]) => `${file}(${line},1): error TS2304: Cannot find name '${name}'.\n`).join("");
 const old = Array.from({ length: 40 }, (_, index) => ["old.ts", index + 1, "legacy"]);
 
 sandboxTest("a rerun says what was fixed, puts new failures first, and stays complete", async (box) => {
@@ -32,7 +33,10 @@ sandboxTest("a rerun says what was fixed, puts new failures first, and stays com
 
 sandboxTest("a failure that a shorter run did not reach is not called fixed", async (box) => {
   await replay(box, pytestLog([failure("a"), failure("b", 9)]), 1);
-  assert.match(await replay(box, pytestLog([failure("a")], 20), 1), /rerun: 0 fixed, 0 new, 1 still failing, 1 not rerun/);
+  assert.match(
+    await replay(box, pytestLog([failure("a")], 20), 1),
+    /rerun: 0 fixed, 0 new, 1 still failing, 1 not rerun/,
+  );
 });
 
 sandboxTest("a new failure is the last to be cut", async (box) => {
@@ -46,7 +50,10 @@ sandboxTest("a new failure is the last to be cut", async (box) => {
 sandboxTest("a diagnostic that only moved is the same one", async (box) => {
   await replay(box, tsc(old), 2);
   const moved = old.map(([file, line, name]) => [file, line + 100, name]);
-  assert.match(await replay(box, tsc([...moved, ["new.ts", 1, "fresh"]]), 2), /:\n.*fresh[^]*rerun: 0 fixed, 1 new, 40 still/);
+  assert.match(
+    await replay(box, tsc([...moved, ["new.ts", 1, "fresh"]]), 2),
+    /:\n.*fresh[^]*rerun: 0 fixed, 1 new, 40 still/,
+  );
 });
 
 sandboxTest("without an earlier run, the files changed last come first", async (box) => {
@@ -56,7 +63,10 @@ sandboxTest("without an earlier run, the files changed last come first", async (
 
 sandboxTest("last shows one failure uncut, and diff still compares files", async (box) => {
   const long = Array.from({ length: 200 }, (_, index) => `detail ${index}`).join("\n");
-  assert.doesNotMatch(await replay(box, pytestLog([["test_long", 3, `ValueError: bad\n${long}`], failure("b", 9)]), 1), /detail 100/);
+  assert.doesNotMatch(
+    await replay(box, pytestLog([["test_long", 3, `ValueError: bad\n${long}`], failure("b", 9)]), 1),
+    /detail 100/,
+  );
   const { stdout } = await box.cartoon(["last", "test_long"]);
   assert.equal(stdout.match(/detail \d+/g).length, 200);
   assert.doesNotMatch(stdout, /test_b/);

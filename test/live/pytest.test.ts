@@ -7,7 +7,10 @@ import { sandboxTest } from "../helpers/sandbox.ts";
 function pytestTest(name, body) {
   sandboxTest(name, (box) => {
     box.env.PATH = `${installToolchain("python").folder}/bin:${box.env.PATH}`;
-    box.write("test_a.py", "import pytest\n@pytest.mark.parametrize('n', range(200))\ndef test_ok(n): pass\ndef test_bad():\n    assert 1 + 1 == 3\n");
+    box.write(
+      "test_a.py",
+      "import pytest\n@pytest.mark.parametrize('n', range(200))\ndef test_ok(n): pass\ndef test_bad():\n    assert 1 + 1 == 3\n",
+    );
     return body(box);
   });
 }
@@ -37,6 +40,9 @@ pytestTest("--fast spreads the run and says so, or runs serially without xdist",
   const serial = await box.cartoon(["--fast", "pytest"], { env: { PYTEST_DISABLE_PLUGIN_AUTOLOAD: "1" } });
   assert.match(serial.stdout, /^pytest: "1 failed, 200 passed"/);
   assert.doesNotMatch(serial.stdout, /fast:|usage/);
-  assert.deepEqual([serial.status, serial.stderr], [1, "cartoon: --fast needs pytest-xdist, which is not installed; running serially\n"]);
+  assert.deepEqual([serial.status, serial.stderr], [
+    1,
+    "cartoon: --fast needs pytest-xdist, which is not installed; running serially\n",
+  ]);
   assert.equal((await box.cartoon(["--fast", "echo", "hi"])).stdout, "hi\n");
 });

@@ -8,7 +8,10 @@ const table = `[12]{id,name}:\n${users.map(({ id, name }) => `  ${id},${name}\n`
 const shown = async (text, format) => (await reduce({ text, format, exitCode: 0 })).text;
 
 Deno.test("a document and JSON Lines become TOON, and the text around them stays", async () => {
-  assert.equal(await shown(`fetching\n${JSON.stringify(users, null, 2)}\n[done] ok\n`), `fetching\n${table}[done] ok\n`);
+  assert.equal(
+    await shown(`fetching\n${JSON.stringify(users, null, 2)}\n[done] ok\n`),
+    `fetching\n${table}[done] ok\n`,
+  );
   assert.equal(await shown(users.map((user) => `${JSON.stringify(user)}\n`).join("")), table);
   assert.equal(await shown(JSON.stringify(users)), table);
 });
@@ -30,7 +33,9 @@ Deno.test("equal rows are not merged, and what is not JSON is not touched", asyn
   const rows = Array(9).fill({ status: "waiting for a worker", owner: "nobody" });
   assert.deepEqual(decode(await shown(JSON.stringify(rows, null, 2))), rows);
   const pretty = JSON.stringify(users, null, 2);
-  for (const text of [pretty.slice(0, -9), pretty.replace('"id": 7', '"id": 07'), "[1 2]\n[ 50%] built\n[2027-01-02] up\n"]) {
+  for (
+    const text of [pretty.slice(0, -9), pretty.replace('"id": 7', '"id": 07'), "[1 2]\n[ 50%] built\n[2027-01-02] up\n"]
+  ) {
     assert.equal(await shown(text), text);
   }
 });
@@ -40,7 +45,9 @@ Deno.test("nesting past the limit is only minified", async () => {
 });
 
 Deno.test("any document comes back as the same value", async () => {
-  const documents = fc.array(fc.jsonValue({ stringUnit: "grapheme" }), { minLength: 1 }).map((items) => JSON.parse(JSON.stringify({ items })));
+  const documents = fc.array(fc.jsonValue({ stringUnit: "grapheme" }), { minLength: 1 }).map((items) =>
+    JSON.parse(JSON.stringify({ items }))
+  );
   await fc.assert(
     fc.asyncProperty(documents, async (value) => {
       const text = JSON.stringify(value, null, 2);

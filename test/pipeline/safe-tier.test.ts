@@ -10,7 +10,10 @@ async function safe(text, command) {
 }
 
 Deno.test("escape codes go, and a link keeps its label", async () => {
-  assert.equal(await safe("\x1b[1;31mred\x1b[0m \x1b]8;;https://example.com\x1b\\docs\x1b]8;;\x07\x1b(B\n"), "red docs\n");
+  assert.equal(
+    await safe("\x1b[1;31mred\x1b[0m \x1b]8;;https://example.com\x1b\\docs\x1b]8;;\x07\x1b(B\n"),
+    "red docs\n",
+  );
 });
 
 Deno.test("redrawn progress leaves its last state, but overwritten news stays", async () => {
@@ -35,7 +38,13 @@ Deno.test("a diff is left alone, whatever it holds", async () => {
 
 Deno.test("a viewer's text is left alone, even where it looks like a test run", async () => {
   const text = `${pytestLog()}${JSON.stringify({ list: Array(30).fill({ a: 1 }) }, null, 2)}\n${REPEATS}`;
-  const viewers = ["cat log", "/usr/bin/grep -r x .", "git -C sub show", "cd a && sed -n 1,9p f | head", "bash -lc 'rg x'"];
+  const viewers = [
+    "cat log",
+    "/usr/bin/grep -r x .",
+    "git -C sub show",
+    "cd a && sed -n 1,9p f | head",
+    "bash -lc 'rg x'",
+  ];
   for (const command of [...viewers, "ls | xargs cat", "timeout 5 tail log"]) {
     assert.equal((await reduce({ text, command })).text, text, command);
   }

@@ -8,12 +8,17 @@ import { sandboxTest, until } from "../helpers/sandbox.ts";
 async function assertSame(box, script, options) {
   const bare = await box.sh(`W=; ${script}`, options);
   const wrapped = await box.sh(`W=cartoon; ${script}`, options);
-  assert.deepEqual({ ...wrapped, bytes: wrapped.bytes.toString("latin1") }, { ...bare, bytes: bare.bytes.toString("latin1") });
+  assert.deepEqual({ ...wrapped, bytes: wrapped.bytes.toString("latin1") }, {
+    ...bare,
+    bytes: bare.bytes.toString("latin1"),
+  });
   return wrapped;
 }
 
 sandboxTest("exit codes are mirrored", async (box) => {
-  for (const status of [0, 1, 2, 42, 255]) assert.equal((await box.cartoon(["sh", "-c", `exit ${status}`])).status, status);
+  for (const status of [0, 1, 2, 42, 255]) {
+    assert.equal((await box.cartoon(["sh", "-c", `exit ${status}`])).status, status);
+  }
 });
 
 sandboxTest("death by a signal is mirrored, and said", async (box) => {
@@ -64,7 +69,10 @@ sandboxTest("the environment is unchanged, whatever the folder holds", async (bo
 });
 
 sandboxTest("bytes that are not UTF-8 survive in arguments and variables", async (box) => {
-  await assertSame(box, `X=$'caf\\xe9\\n' $W bash -c 'printf "%s|%s|%s" "$X" "$1" "$2"' - $'a\\xff\\'%s' $'a\\xfe\\'%s'`);
+  await assertSame(
+    box,
+    `X=$'caf\\xe9\\n' $W bash -c 'printf "%s|%s|%s" "$X" "$1" "$2"' - $'a\\xff\\'%s' $'a\\xfe\\'%s'`,
+  );
 });
 
 sandboxTest("an ignored hang-up stays ignored", async (box) => {
@@ -77,9 +85,16 @@ sandboxTest("the command gets real pipes", async (box) => {
 });
 
 sandboxTest("one destination keeps the exact order, and two keep their streams", async (box) => {
-  box.tool("both", 'for i in $(seq 300); do printf "\\e[1;32mout\\e[0m $i\\n"; printf "\\e[1;31merr\\e[0m $i\\n" >&2; done');
-  const lines = (...names) => Array.from({ length: 300 }, (_, i) => names.map((name) => `${name} ${i + 1}\n`).join("")).join("");
-  assert.equal((await box.sh("cartoon both > log 2>&1; cat log")).stdout, `${lines("out", "err")}raw_log: cartoon logs 1\n`);
+  box.tool(
+    "both",
+    'for i in $(seq 300); do printf "\\e[1;32mout\\e[0m $i\\n"; printf "\\e[1;31merr\\e[0m $i\\n" >&2; done',
+  );
+  const lines = (...names) =>
+    Array.from({ length: 300 }, (_, i) => names.map((name) => `${name} ${i + 1}\n`).join("")).join("");
+  assert.equal(
+    (await box.sh("cartoon both > log 2>&1; cat log")).stdout,
+    `${lines("out", "err")}raw_log: cartoon logs 1\n`,
+  );
   const split = await box.cartoon(["both"]);
   assert.deepEqual([split.stdout, split.stderr], [`${lines("out")}raw_log: cartoon logs 2\n`, lines("err")]);
 });
@@ -104,7 +119,10 @@ sandboxTest("a reader that leaves ends an endless command quietly", async (box) 
 });
 
 sandboxTest("a background process neither holds cartoon up nor dies of it", async (box) => {
-  box.tool("starter", "(until [ -e go ]; do sleep 0.05; done; echo one; sleep 0.1; echo two; touch survived) &\necho started");
+  box.tool(
+    "starter",
+    "(until [ -e go ]; do sleep 0.05; done; echo one; sleep 0.1; echo two; touch survived) &\necho started",
+  );
   assert.equal((await box.cartoon(["starter"])).stdout, "started\n");
   box.write("go", "");
   await until(async () => (await box.sh("test -e survived && cartoon logs 1")).stdout === "started\none\ntwo\n");

@@ -27,7 +27,9 @@ const SCENARIOS = {
     assert.doesNotMatch((await finish(run)).stdout, /raw_log/);
   },
   async "a report's lines and an open JSON document are held"(box) {
-    const [head, tail] = [FAILING.slice(0, 400), FAILING.slice(400)].map((text, index) => box.write(`part${index}`, text));
+    const [head, tail] = [FAILING.slice(0, 400), FAILING.slice(400)].map((text, index) =>
+      box.write(`part${index}`, text)
+    );
     const tests = start(box, "tests", `echo starting the database; cat ${head}; read; cat ${tail}; exit 1`);
     const rows = Array.from({ length: 20 }, (_, id) => `  { "id": ${id}, "name": "item" }`).join(",\n");
     const json = start(box, "json", `printf '[\\n${rows},\\n  { "id": '; read; echo '20, "name": "item" }]'`);
@@ -42,7 +44,9 @@ const SCENARIOS = {
     const flagged = start(box, "pytest", `cat ${log}; read`, ["--pdb"]);
     const breakpoint = start(box, "make", `cat ${log}; printf '(Pdb) '; read; echo on`);
     const watcher = start(box, "dev", `cat ${log}; echo Watching for file changes.; read`);
-    await until(() => flagged.stdout === FAILING && breakpoint.stdout === `${FAILING}(Pdb) ` && watcher.stdout.startsWith(FAILING));
+    await until(() =>
+      flagged.stdout === FAILING && breakpoint.stdout === `${FAILING}(Pdb) ` && watcher.stdout.startsWith(FAILING)
+    );
     const [, { stdout }] = await Promise.all([flagged, breakpoint, watcher].map(finish));
     assert.equal(stdout, `${FAILING}(Pdb) on\n`);
   },
@@ -55,6 +59,8 @@ const SCENARIOS = {
 
 sandboxTest("held text", async (box) => {
   await Promise.all(
-    Object.entries(SCENARIOS).map(([name, scenario]) => scenario(box).catch((cause) => Promise.reject(new Error(name, { cause })))),
+    Object.entries(SCENARIOS).map(([name, scenario]) =>
+      scenario(box).catch((cause) => Promise.reject(new Error(name, { cause })))
+    ),
   );
 });

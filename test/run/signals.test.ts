@@ -17,7 +17,10 @@ const isAlive = async (box, pid) => (await box.sh(`grep -s '^State:.[^Z]' /proc/
 
 for (const signal of ["INT", "TERM", "HUP"]) {
   sandboxTest(`${signal} reaches the command once, sent to cartoon or to the group`, async (box) => {
-    const run = await startTool(box, `trap 'echo got >> seen' ${signal}; touch seen ready; until [ -e stop ]; do sleep 0.02; done 2>/dev/null; exit 7`);
+    const run = await startTool(
+      box,
+      `trap 'echo got >> seen' ${signal}; touch seen ready; until [ -e stop ]; do sleep 0.02; done 2>/dev/null; exit 7`,
+    );
     for (const [index, target] of [run.child.pid, -run.child.pid, -run.child.pid, run.child.pid].entries()) {
       await box.sh(`kill -${signal} -- ${target}`);
       await until(() => box.read("seen").length > index * 4);

@@ -71,7 +71,9 @@ sandboxTest("where home cannot be written, a private temporary folder is used", 
 });
 
 sandboxTest("where nothing can be written, the command still runs, with one warning", async (box) => {
-  const run = await box.cartoon(["sh", "-c", "echo out; exit 5"], { env: { HOME: "/proc/none", TMPDIR: "/proc/none" } });
+  const run = await box.cartoon(["sh", "-c", "echo out; exit 5"], {
+    env: { HOME: "/proc/none", TMPDIR: "/proc/none" },
+  });
   assert.deepEqual([run.stdout, run.status], ["out\n", 5]);
   assert.match(run.stderr, /^cartoon: this run could not be recorded: .*\n$/);
 });
@@ -92,7 +94,10 @@ sandboxTest("damaged files, and those of the Rust cartoon, do no harm", async (b
   box.write(`${box.state}/runs/1/meta.json`, "{ torn");
   box.write(`${box.state}/runs/2/report.json`, '{"reports":[null]}');
   box.write(`${box.state}/runs/20260101-101500-ab12/meta.json`, '{"id":"20260101-101500-ab12","argv":["ls"]}');
-  box.write(`${box.state}/stats.jsonl`, '{"ts":"2026-01-01T10:15:00Z","cmd":"ls","tokens_in":9}\nnull\n{"version":1,"at":17');
+  box.write(
+    `${box.state}/stats.jsonl`,
+    '{"ts":"2026-01-01T10:15:00Z","cmd":"ls","tokens_in":9}\nnull\n{"version":1,"at":17',
+  );
   const run = await box.cartoon(["tests"]);
   assert.deepEqual([run.status, run.stderr], [1, ""]);
   assert.match(run.stdout, /cartoon logs 3\n$/);

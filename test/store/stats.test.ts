@@ -19,12 +19,19 @@ sandboxTest("savings are what was kept out, less what was read later", async (bo
   installTests(box);
   const report = (await box.cartoon(["--tag", "ci", "tests"])).stdout;
   await box.cartoon(["echo", "hi"]);
-  const reads = [await box.cartoon(["logs", "1", "--lines", "1-50"]), await box.cartoon(["logs", "grep", "FAILED", "1"])];
+  const reads = [
+    await box.cartoon(["logs", "1", "--lines", "1-50"]),
+    await box.cartoon(["logs", "grep", "FAILED", "1"]),
+  ];
   const reread = tokens(reads[0].stdout) + tokens(reads[1].stdout);
 
   const all = await stats(box);
   const pytest = { runs: 1, tokens_in: tokens(LOG), tokens_out: tokens(report), tokens_reread: reread, reopened: 1 };
-  assert.deepEqual(all.by_adapter[0], { adapter: "pytest", ...pytest, tokens_saved: tokens(LOG) - tokens(report) - reread });
+  assert.deepEqual(all.by_adapter[0], {
+    adapter: "pytest",
+    ...pytest,
+    tokens_saved: tokens(LOG) - tokens(report) - reread,
+  });
   assert.deepEqual(all.by_command.map(({ command, runs }) => [command, runs]), [["tests", 1], ["echo", 1]]);
   assert.equal(all.chars_kept_out, LOG.length - report.length);
   assert.equal(all.lines_kept_out, LOG.split("\n").length - report.split("\n").length);
@@ -58,8 +65,26 @@ sandboxTest("estimated counts are marked", async (box) => {
 });
 
 sandboxTest("a full ledger rolls into totals under many writers, and loses no run", async (box) => {
-  const entry = (index) => ({ version: 1, at: Date.now() - 1_800_000 - index * 60_000, kind: "run", command: `tool${index % 7}`, adapters: [], tags: [], runs: 1, tokensIn: 100, tokensOut: 10, charsIn: 400, charsOut: 40, linesIn: 9, linesOut: 2, tokensRaw: 100 });
-  box.write(`${box.state}/stats.jsonl`, Array.from({ length: 100_000 }, (_, index) => `${JSON.stringify(entry(index))}\n`).join(""));
+  const entry = (index) => ({
+    version: 1,
+    at: Date.now() - 1_800_000 - index * 60_000,
+    kind: "run",
+    command: `tool${index % 7}`,
+    adapters: [],
+    tags: [],
+    runs: 1,
+    tokensIn: 100,
+    tokensOut: 10,
+    charsIn: 400,
+    charsOut: 40,
+    linesIn: 9,
+    linesOut: 2,
+    tokensRaw: 100,
+  });
+  box.write(
+    `${box.state}/stats.jsonl`,
+    Array.from({ length: 100_000 }, (_, index) => `${JSON.stringify(entry(index))}\n`).join(""),
+  );
   await Promise.all(Array.from({ length: 20 }, () => box.cartoon(["true"])));
   const size = readdirSync(box.state).reduce((sum, name) => sum + statSync(`${box.state}/${name}`).size, 0);
   assert.ok(size < 2 ** 21, `${size} bytes`);

@@ -14,11 +14,27 @@ Deno.test("counts equal js-tiktoken's", () => {
     fc.string(),
     fc.string({ unit: "grapheme" }),
     fc.string({ unit: "binary" }),
-    fc.constantFrom("\n", "\r\n", "  ", "\t", "'s", "'LL", "HTTPServer", "12345", "<|endoftext|>", "✓ ", "──", "\u00a0", "é"),
+    fc.constantFrom(
+      "\n",
+      "\r\n",
+      "  ",
+      "\t",
+      "'s",
+      "'LL",
+      "HTTPServer",
+      "12345",
+      "<|endoftext|>",
+      "✓ ",
+      "──",
+      "\u00a0",
+      "é",
+    ),
     fc.tuple(fc.constantFrom("=", " ", "a", "A", "\n", "─"), fc.nat(150)).map(([unit, count]) => unit.repeat(count)),
   );
   fc.assert(fc.property(fc.array(fragment), (parts) => assertExact(parts.join(""))), { seed: 1, numRuns: 500 });
-  for (const fixture of loadCases().filter((_, index) => index % 20 === 0)) assertExact(recordedOutput(fixture).slice(0, 5000));
+  for (const fixture of loadCases().filter((_, index) => index % 20 === 0)) {
+    assertExact(recordedOutput(fixture).slice(0, 5000));
+  }
 });
 
 Deno.test("the symbols that skip the Unicode classes are counted exactly too", () => {

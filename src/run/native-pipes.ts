@@ -1,10 +1,13 @@
-// The one place that uses a runtime's own API: a pipe from libc costs a third of one from mkfifo.
+// The one place that uses a runtime's own API. A pipe from libc costs a third of one from mkfifo. And Bun has only a
+// thread a core for `fs.read`, so two reads that wait on quiet pipes would stop every other file operation.
 
 const O_CLOEXEC = 0o2000000;
 
 interface Ffi {
   dlopen(library: string, symbols: object): { symbols: { pipe2(ends: Int32Array, flags: number): number } };
 }
+
+declare const Bun: { file(fd: number): { stream(): ReadableStream<Uint8Array> } };
 
 let pipe2: ((ends: Int32Array, flags: number) => number) | undefined;
 
@@ -20,4 +23,9 @@ export function nativePipe(): [number, number] | undefined {
   }
   const ends = new Int32Array(2);
   return pipe2(ends, O_CLOEXEC) === 0 ? [ends[0], ends[1]] : undefined;
+}
+
+/** A reader that waits in the event loop, where the runtime has one. */
+export function nativeReader(fd: number): ReadableStreamDefaultReader<Uint8Array> | undefined {
+  return process.versions.bun ? Bun.file(fd).stream().getReader() : undefined;
 }
