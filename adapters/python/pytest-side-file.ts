@@ -12,6 +12,8 @@ const CONFIG_FILES = [
 ];
 /** The user's own report, or the plugin switched off. */
 const JUNIT = /--junit-?x|no:junitxml|\bxmlpath\b/;
+/** With a JUnit file `record_property` warns, which would fail a test where warnings are errors. */
+const STRICT_WARNINGS = /(?:-W|--pythonwarnings)[\s="',]{0,9}error|filterwarnings[^\]]{0,500}?\berror\b/;
 const RUNS_NO_TESTS =
   /(?:^|[\s"'=])(?:-h|-VV?|--help|--version|--co|--collect-?only|--fixtures(?:-per-test)?|--funcargs|--markers|--cache-show|--setup-(?:plan|only))(?:$|[\s"'=])/;
 const ARGUMENT_FILE = /(?:^|[\s"'])@([^\s"']+)/g;
@@ -21,13 +23,11 @@ export const sideFile: SideFile = {
   inject(call, folder) {
     const options = expand([...call.args, ...(call.env.PYTEST_ADDOPTS ?? "").split(/\s+/)].join("\n"), call);
     if (options === undefined || JUNIT.test(options) || RUNS_NO_TESTS.test(options)) return undefined;
-    const hasOwn = (text: string) =>
-      JUNIT.test(text) ||
-      JUNIT.test(expand(text, call) ?? "");
-    if (configPaths(options).flatMap((path) => call.readConfig(path)).some(hasOwn)) return undefined;
+    if (STRICT_WARNINGS.test(options) || call.env.PYTHONWARNINGS?.includes("error")) return undefined;
+    const forbids = (text: string) => JUNIT.test(expand(text, call) ?? text) || STRICT_WARNINGS.test(text);
+    if (configPaths(options).flatMap((path) => call.readConfig(path)).some(forbids)) return undefined;
     // In front, the flag can be neither a path behind `--` nor the value of an option.
-    // With the default family, `record_property` would warn, which fails a test under `-W error`.
-    return [`--junit-xml=${folder}/junit.xml`, "--override-ini=junit_family=xunit1", ...call.args];
+    return [`--junit-xml=${folder}/junit.xml`, ...call.args];
   },
   trace: /^-+ generated xml file: .*junit\.xml -+/,
   read: async (text) => (await import("./pytest-junit.ts")).readPytestJunit(text),

@@ -41,7 +41,7 @@ export async function run(args: string[], leading: string[]): Promise<number> {
   });
   timers.stop();
 
-  const closing: Closing = { ending: { exit } };
+  const closing: Closing = { ending: { exit }, userFiles: junit !== undefined };
   if (junit) {
     const { completeReports } = await import("../run/side-files/complete-reports.ts");
     closing.complete = (reports, notices) => completeReports(reports, { junit: { path: junit, since: 0 } }, notices);

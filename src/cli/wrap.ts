@@ -53,7 +53,7 @@ export async function wrap(command: string | readonly string[], options: WrapOpt
       consume: captured ? take : undefined,
       logs: session.recorder.run?.logs,
     });
-  const closing: Closing = { ending: {}, notices: [] };
+  const closing: Closing = { ending: {}, notices: [], userFiles: junit !== undefined };
   try {
     const argv = injection?.argv ?? typed;
     const { interrupted, ...ending } = options.fast

@@ -36,7 +36,7 @@ export async function present(findings: Findings, settings: Settings, originalTo
   const cutByDefault = findings.reports.length > 0 && findings.pointer && settings.maxTokens === undefined;
   const budget = cutByDefault ? { ...ceiling, chars: Math.min(ceiling.chars, REPORT_CHARS) } : ceiling;
   const pieces = fit(output, budget) ?? fit(output, ceiling) ?? lastResort(findings, ceiling);
-  if (!originalFits || !fallback || findings.savedChars > POINTER_PAID) return pieces;
+  if (!originalFits || !fallback || findings.unguarded || findings.savedChars > POINTER_PAID) return pieces;
 
   const result = joinPieces(pieces);
   const smaller = original === undefined

@@ -122,6 +122,8 @@ export interface Reading {
 export interface Findings extends Reading {
   /** Short `key: text` lines of cartoon's own, shown after the reports. */
   remarks: Record<string, string>;
+  /** The reports hold what the user asked for and the output lacks, so the guard has nothing to compare them with. */
+  unguarded?: boolean;
   /** The command that shows the raw log. Without one, nothing is cut by default. */
   pointer?: string;
 }

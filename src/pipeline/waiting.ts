@@ -1,6 +1,6 @@
 const DEBUGGER_PROMPT = /(?:\(Pdb\+*\)|ipdb>|\(gdb\)|\(lldb\)|\(dlv\)|debug>|\(byebug\)) $/;
 const WATCH_MODE = /(?:Watching|Waiting) for (?:file )?changes|^Watch Usage|press h to show help|\[nodemon\]/i;
-const QUESTION = /(?:[:?>$#]|\[[yY]\/[nN]\]|\([yY](?:es)?\/[nN]o?\)) ?$/;
+const QUESTION = /(?:(?<!:):|[?>$#]|\[[yY]\/[nN]\]|\([yY](?:es)?\/[nN]o?\)) ?$/;
 const PROGRESS_MARKS = /^[.FEsSxX·]+$/;
 const JSON_START = /^(?:\{\s*"|\[\s*[[{"])/;
 

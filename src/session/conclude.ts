@@ -19,9 +19,10 @@ export async function conclude(
   const { reports, rerun } = found.length > 0
     ? inLightOfHistory({ reports: found, failed: reading.ending.exit !== 0 }, cwd, recorder.run?.meta)
     : { reports: found, rerun: undefined };
+  const unguarded = closing.userFiles && JSON.stringify(found) !== JSON.stringify(reading.reports);
   const remarks = { ...rerun && { rerun }, ...closing.remarks };
   const result = await present(
-    { ...reading, reports, remarks, pointer: recorder.pointer },
+    { ...reading, reports, remarks, unguarded, pointer: recorder.pointer },
     settings,
     recorder.rawAmount.tokens,
   );

@@ -27,6 +27,8 @@ export interface Closing {
   ending: Ending;
   /** Adds what side files say to the reports from the text. */
   complete?(reports: Report[], notices: string[]): Promise<Report[]>;
+  /** The side files are ones that the user named. */
+  userFiles?: boolean;
   /** Lines after the report. Where the original goes out instead, they become notices. */
   remarks?: Record<string, string>;
   notices?: string[];

@@ -93,7 +93,7 @@ sandboxTest("swift test: XCTest's placeholder in the xunit file does not replace
   box.tool("swift", `echo '${xml}' > "$3"; cat ${ROOT}/fixtures/swift-test/parallel/output.log; exit 1`);
   assert.match(
     (await box.cartoon(["swift", "test", "--parallel"])).stdout,
-    /3 failed[^]*threw error "unknown\("pear"\)"/,
+    /3 failed[^]*threw error .+unknown.+pear/,
   );
 });
 

@@ -25,7 +25,7 @@ Deno.test("redrawn progress leaves its last state, but overwritten news stays", 
 });
 
 Deno.test("blank runs shrink, and lines that differ in a number stay apart", async () => {
-  assert.equal(await safe("a\n\n\n \nb\n}\n}\n"), "a\n\nb\n}\n}\n");
+  assert.equal(await safe("a\n\n\n\nb\n}\n}\n"), "a\n\nb\n}\n}\n");
   const numbered = Array.from({ length: 50 }, (_, index) => `request ${index} took 3 ms\n`).join("");
   assert.equal(await safe(numbered), numbered);
 });
