@@ -1,2 +1,2 @@
-micromamba create -qy -p "$PWD/conda" -c conda-forge clangxx lld
+micromamba create -qy -p "$PWD/conda" -c conda-forge "clangxx${PIN:+=23.1.3}" "lld${PIN:+=22.1.6}"
 ln -s "$PWD"/conda/bin/{clang,clang++,ld.lld} bin/

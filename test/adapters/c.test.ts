@@ -14,7 +14,7 @@ b.c:3:4: error: two
   assert.deepEqual(diagnostics.map(({ file }) => file), ["lib/a.c", "b.c"]);
 });
 
-Deno.test("make: names a recipe that failed without a word, once", async () => {
+Deno.test("make: names a recipe that failed without a word", async () => {
   const failed = "make[1]: *** [Makefile:4: stamp] Error 1\nmake: *** [Makefile:2: all] Error 2\n";
   for (const before of ["test -f stamp\n", "", "a.c:1:2: warning: odd\n"]) {
     const { text } = await read(`echo start\n${COMPILES}${before}${failed}`);
@@ -64,4 +64,10 @@ no newline[  FAILED  ] Cart.Sums (0 ms)
   assert.deepEqual([counts.failed, counts.passed], [1, 1]);
   assert.deepEqual([failure.file, failure.line, failure.message], ["C:/shop/cart.cc", 12, "Value of: sum"]);
   assert.match(text, /^cache is warm$/m);
+});
+
+Deno.test("make: names a recipe that failed without a word after tests that passed", async () => {
+  const tests = "running 30 tests\n" + "test sums ... ok\n".repeat(30) +
+    "test result: ok. 30 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out\n";
+  assert.match((await read(`cargo test\n${tests}make: *** [Makefile:4: stamp] Error 1\n`)).text, /Makefile:4: stamp/);
 });
