@@ -3,6 +3,7 @@
  *
  * @module
  */
+export { familiarLines } from "./budget/familiar-lines.ts";
 export { reduce, type ReduceInput, type ReduceResult } from "./reduce.ts";
 export type { FoldSettings, Format, Level, Settings } from "./pipeline/types.ts";
 export type { Diagnostic, Failure, Frame, Place, Report } from "./report/types.ts";

@@ -2,34 +2,58 @@ import { joinPieces } from "../pipeline/row.ts";
 import type { Piece } from "../pipeline/types.ts";
 import type { Budget, Cuttable, Item } from "./types.ts";
 
-/** No token of real output is longer, which bounds the items that are worth trying. */
-const CHARS_PER_TOKEN = 16;
+/** Real output has no more characters to a token, which bounds the items that are worth trying. */
+export const CHARS_PER_TOKEN = 16;
 
-export function isWithin(text: string, { chars, tokens, count }: Budget): boolean {
-  return text.length <= chars && (tokens === Infinity || count(text) <= tokens);
+/** How often an item that does not fit is passed over for smaller ones, and the room that is worth it. */
+const ROUNDS = 6;
+const WORTH_FILLING = 60;
+
+/** The characters that would still fit, roughly. It is below 0 exactly where the pieces are over the budget. */
+function roomBeside(pieces: readonly Piece[], { chars, tokens, count }: Budget): number {
+  const room = chars - pieces.reduce((length, { text }) => length + text.length, 0);
+  if (room < 0 || tokens === Infinity) return room;
+  // The reader gets bytes that are not UTF-8 as replacement characters, and the two streams together or apart.
+  const read = pieces.map((piece) =>
+    piece.latin1 ? { ...piece, text: Buffer.from(piece.text, "latin1").toString() } : piece
+  );
+  const [out, err] = ["stdout", "stderr"].map((name) => joinPieces(read.filter(({ stream }) => stream === name)));
+  const used = Math.max(count(out) + count(err), out && err ? count(joinPieces(read)) : 0);
+  return Math.min(room, 4 * (tokens - used));
+}
+
+export function isWithin(pieces: readonly Piece[], budget: Budget): boolean {
+  return roomBeside(pieces, budget) >= 0;
 }
 
 /** Renders as many of the most important items as fit. Undefined where not even the frame around them does. */
 export function fit(output: Cuttable, budget: Budget): Piece[] | undefined {
-  const room = Math.min(budget.chars, budget.tokens * CHARS_PER_TOKEN);
+  let room = Math.min(budget.chars, budget.tokens * CHARS_PER_TOKEN);
   if (output.items.reduce((size, item) => size + item.size, 0) <= room) {
     const whole = output.render();
-    if (isWithin(joinPieces(whole), budget)) return whole;
+    if (isWithin(whole, budget)) return whole;
   }
 
-  const ranks = new Map<Item, number>();
-  let size = 0;
-  for (const item of output.items.toSorted((a, b) => b.weight - a.weight)) {
-    if (item.size > room) continue;
-    if ((size += item.size) > room) break;
-    ranks.set(item, ranks.size);
-  }
-
+  let waiting = output.items.toSorted((a, b) => b.weight - a.weight);
+  const kept = new Set<Item>();
   let best: Piece[] | undefined;
-  for (let low = 0, high = ranks.size, count = high; low <= high; count = (low + high + 1) >> 1) {
-    const pieces = output.render((item) => (ranks.get(item) ?? Infinity) < count);
-    if (isWithin(joinPieces(pieces), budget)) [best, low] = [pieces, count + 1];
-    else high = count - 1;
+  for (let round = 0; round < ROUNDS && (round === 0 || room >= WORTH_FILLING); round++) {
+    waiting = waiting.filter(({ size }) => size <= room);
+    const ranks = new Map<Item, number>();
+    for (let size = 0; ranks.size < waiting.length && (size += waiting[ranks.size].size) <= room;) {
+      ranks.set(waiting[ranks.size], ranks.size);
+    }
+    let taken = 0;
+    for (let low = Math.min(round, 1), high = ranks.size; low <= high;) {
+      const count = (low + high) >> 1;
+      const pieces = output.render((item) => kept.has(item) || (ranks.get(item) ?? Infinity) < count);
+      const left = roomBeside(pieces, budget);
+      if (left < 0) high = count - 1;
+      else [best, room, taken, low] = [pieces, left, count, count + 1];
+    }
+    if (!best) return undefined;
+    for (const item of waiting.slice(0, taken)) kept.add(item);
+    waiting = waiting.slice(taken + 1);
   }
   return best;
 }

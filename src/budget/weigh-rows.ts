@@ -1,14 +1,14 @@
-import type { Row } from "../pipeline/types.ts";
-import { matters } from "../text/matters.ts";
+import type { Ending, Row, Settings } from "../pipeline/types.ts";
+import { EntryReader } from "./entry-reader.ts";
+import { rank } from "./rank.ts";
+import { outlookOf, weigh } from "./weigh.ts";
 
-/** The importance of each unclaimed row: errors, then the end of the output and what surrounds an error. */
-export function weighRows(rows: readonly Row[]): number[] {
-  const weights = rows.map((_, index) => Math.max(10, 70 - 2 * (rows.length - 1 - index), 30 - 4 * index));
-  rows.forEach((row, index) => {
-    if (!matters(row.text)) return;
-    for (let near = Math.max(0, index - 2); near <= index + 4 && near < rows.length; near++) {
-      weights[near] = Math.max(weights[near], near === index ? 88 : 60 - Math.abs(near - index));
-    }
-  });
-  return weights;
+/** The importance of each unclaimed row. A ladder that has cut some has weighed the rest, knowing all of them. */
+export function weighRows(rows: readonly Row[], settings: Settings, ending: Ending): number[] {
+  if (rows.every(({ weight }) => weight !== undefined)) return rows.map(({ weight }) => weight!);
+  const reader = new EntryReader(settings);
+  const entries = rows.map((row) => reader.read(row));
+  const outlook = outlookOf(settings, ending);
+  weigh(entries, outlook);
+  return rank(entries, outlook);
 }

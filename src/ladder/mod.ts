@@ -1,10 +1,18 @@
+import { hasBudget } from "../pipeline/default-settings.ts";
 import type { Settings } from "../pipeline/types.ts";
 import { SafeTier } from "./safe-tier.ts";
 import type { Ladder } from "./types.ts";
 
 export type { Ladder };
 
-/** The ladder for a level. */
-export function createLadder(_settings: Settings): Promise<Ladder> {
-  return Promise.resolve(new SafeTier());
+/** The ladder for a run's settings. Only what they ask for is loaded. */
+export async function createLadder(settings: Settings): Promise<Ladder> {
+  const ladder = await createLevel(settings);
+  return settings.drop.length > 0 ? new (await import("./drop-rules.ts")).DropRules(settings, ladder) : ladder;
+}
+
+async function createLevel(settings: Settings): Promise<Ladder> {
+  if (settings.level === "aggressive") return new (await import("./aggressive-tier.ts")).AggressiveTier(settings);
+  if (settings.level === "fold") return new (await import("./fold.ts")).Fold(settings);
+  return hasBudget(settings) ? new (await import("./sieve.ts")).Sieve(settings) : new SafeTier();
 }

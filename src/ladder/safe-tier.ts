@@ -33,6 +33,13 @@ export class SafeTier implements Ladder {
     return rows;
   }
 
+  /** The rows before the run at the end, which may still grow. */
+  takeSettled(): Row[] {
+    const rows = this.#rows.splice(0, this.#runStart);
+    this.#runStart = this.heldChars = 0;
+    return rows;
+  }
+
   #merges(): boolean {
     const { text } = this.#latest!;
     return text.trim() === "" || (this.#runLength - 1) * (text.length + 1) > WORTH_MERGING;

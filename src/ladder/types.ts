@@ -7,4 +7,8 @@ export interface Ladder {
   take(ending?: Ending): Row[];
   /** The characters that it is holding. */
   readonly heldChars: number;
+  /** After the end: its rule does not apply, so the output is to stay as it was. */
+  readonly declined?: boolean;
+  /** After the end: how many lines `drop` patterns took out. */
+  readonly dropped?: number;
 }

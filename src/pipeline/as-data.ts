@@ -11,7 +11,7 @@ export function asData(findings: Findings, settings: Settings): Cuttable {
   const { reports, rows, documents, ending, remarks, pointer } = findings;
   const items = new Map<object, Item>();
   const add = (part: object, weight: number, size: number) => items.set(part, { weight, size });
-  weighRows(rows).forEach((weight, index) => add(rows[index], weight, rows[index].text.length));
+  weighRows(rows, settings, ending).forEach((weight, index) => add(rows[index], weight, rows[index].text.length));
   for (const stretch of documents) {
     add(
       stretch,

@@ -13,7 +13,7 @@ import type { Findings, Piece, Row, Settings } from "./types.ts";
 export function asText(findings: Findings, settings: Settings): Cuttable {
   const { reports, pointer } = findings;
   const rows = findings.adapters.length > 0 ? withoutLooseBlanks(findings.rows) : findings.rows;
-  const text = cuttableRows(rows);
+  const text = cuttableRows(rows, settings, findings.ending);
   const tables = cuttableReports(reports, pointer ? defaultCaps(settings.traceLines) : NO_CAPS);
   const status = statusLines(findings, rows, settings);
   return {

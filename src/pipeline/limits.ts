@@ -10,6 +10,9 @@ export const LINE_BYTES = MB;
 export const JSON_BYTES = 64 * MB;
 export const JSON_DEPTH = 200;
 
+/** Where most will be cut anyway, a longer stretch of JSON Lines stays text, which takes no memory. */
+export const CUT_JSON_LINES_CHARS = 2 * MB;
+
 /** What a report and the lines around it fit by default. */
 export const REPORT_CHARS = 9000;
 

@@ -1,13 +1,22 @@
 import { createLadder, type Ladder } from "../ladder/mod.ts";
 import { normalize } from "../report/normalize.ts";
-import { isReleasable } from "./default-settings.ts";
+import { logLevel } from "../text/log-level.ts";
+import { hasBudget, isReleasable } from "./default-settings.ts";
 import type { JsonDocument } from "./json/json-document.ts";
 import { JsonStage, type JsonStretch } from "./json/json-stage.ts";
 import { replaceStretch } from "./json/replace-stretch.ts";
-import { BATCH_CHARS, HELD_CHARS, HELD_LINES, JSON_BYTES, UNRELEASED_CHARS } from "./limits.ts";
+import {
+  ADAPTER_LINE_CHARS,
+  BATCH_CHARS,
+  CUT_JSON_LINES_CHARS,
+  HELD_CHARS,
+  HELD_LINES,
+  JSON_BYTES,
+  UNRELEASED_CHARS,
+} from "./limits.ts";
 import { LineSplitter } from "./line-splitter.ts";
 import { Router } from "./router.ts";
-import { rawText, toPieces } from "./row.ts";
+import { matchesAny, rawText, toPieces } from "./row.ts";
 import type { Ending, Piece, Reading, Row, RunContext, Settings, Stream } from "./types.ts";
 import { Unprinted } from "./unprinted.ts";
 import { awaitsUser, isPrompt } from "./waiting.ts";
@@ -18,7 +27,7 @@ export class Pipeline {
   readonly #root: string | undefined;
   readonly #splitters = { stdout: new LineSplitter("stdout"), stderr: new LineSplitter("stderr") };
   readonly #router: Router;
-  readonly #json = new JsonStage((stretch) => this.#replaceJson(stretch));
+  readonly #json: JsonStage;
   readonly #ladder: Ladder;
   readonly #unprinted = new Unprinted();
   readonly #documents: JsonDocument[][] = [];
@@ -37,6 +46,11 @@ export class Pipeline {
     this.#root = context.root;
     this.#router = new Router(context.calls);
     this.#ladder = ladder;
+    const cuts = settings.level !== "safe" || hasBudget(settings);
+    this.#json = new JsonStage((stretch) => this.#replaceJson(stretch), {
+      isText: (row) => isJudgedAsText(row, settings),
+      stretchChars: cuts ? CUT_JSON_LINES_CHARS : Infinity,
+    });
   }
 
   get holding(): boolean {
@@ -87,6 +101,8 @@ export class Pipeline {
     this.#ladder.add(this.#json.flush(true));
     return {
       rows: this.#ladder.take(ending),
+      declined: this.#ladder.declined,
+      dropped: this.#ladder.dropped,
       reports: reports.map((report) => normalize(report, this.#root)),
       documents: this.#documents,
       ending,
@@ -129,9 +145,7 @@ export class Pipeline {
   }
 
   #replaceJson(stretch: JsonStretch): Row[] {
-    const { format, level, tokenizer } = this.#settings;
-    // The lossy levels judge a JSON log line by line.
-    if (level === "fold" || (level === "aggressive" && stretch.documents.length > 1)) return stretch.rows;
+    const { format, tokenizer } = this.#settings;
     if (format === "auto") return replaceStretch(stretch, tokenizer);
     this.#documents.push(stretch.documents);
     return [];
@@ -153,4 +167,12 @@ export class Pipeline {
     this.#unprinted.release([...this.#json.heldRows, ...this.#router.heldRows], this.#router.claimants.size > 0);
     return pieces;
   }
+}
+
+/** Whether a line of JSON goes to the ladder as it is: all when folding, a logger's, and one that a pattern names. */
+function isJudgedAsText(row: Row, { level, drop, keep }: Settings): boolean {
+  if (level === "fold") return true;
+  return row.text.endsWith("}") &&
+    ((level === "aggressive" && row.text.length < ADAPTER_LINE_CHARS && logLevel(row.text) !== undefined) ||
+      matchesAny(drop, row) || matchesAny(keep, row));
 }

@@ -1,5 +1,7 @@
+import { ceilingBeside } from "../budget/ceiling.ts";
 import { fit, isWithin } from "../budget/fit.ts";
 import type { Budget } from "../budget/types.ts";
+import { plural } from "../text/plural.ts";
 import { countTokens } from "../tokens/count-tokens.ts";
 import { asText } from "./as-text.ts";
 import { hasBudget, isReleasable } from "./default-settings.ts";
@@ -16,19 +18,18 @@ export type Shown = Piece[] | "original";
 /** Renders the findings, fits them to the budget, and guards against a result that is no smaller. */
 export async function present(findings: Findings, settings: Settings, originalTokens?: number): Promise<Shown> {
   const count = (text: string) => countTokens(text, settings.tokenizer);
-  const notices = findings.notices.map((notice) => `cartoon: ${notice}\n`).join("");
-  const ceiling: Budget = {
-    chars: charsLeft(findings, settings) - notices.length,
-    tokens: (settings.maxTokens ?? Infinity) - count(notices),
-    count,
-  };
+  const { ceiling } = ceilingBeside(findings.notices, { ...settings, maxChars: charsLeft(findings, settings) });
+  if (findings.dropped) {
+    findings = { ...findings, remarks: { dropped: plural(findings.dropped, "line"), ...findings.remarks } };
+  }
   if (settings.format !== "auto") {
     const { asData } = await import("./as-data.ts");
-    return fit(asData(findings, settings), ceiling) ?? lastResort(findings, ceiling);
+    return fit(asData(findings, settings), ceiling) ?? lastResort(findings, ceiling, settings.format === "json");
   }
 
   const original = findings.original && joinPieces(findings.original);
-  const originalFits = !hasBudget(settings) || (original !== undefined && isWithin(original, ceiling));
+  const originalFits = !hasBudget(settings) ||
+    (findings.original !== undefined && isWithin(findings.original, ceiling));
   const fallback = findings.releasedChars > 0 ? findings.original : "original";
   if (originalFits && fallback && isUntouched(findings, settings)) return fallback;
 
@@ -55,15 +56,17 @@ function charsLeft({ ending, releasedChars }: Findings, { maxChars = Infinity, m
 function isUntouched(findings: Findings, settings: Settings): boolean {
   const { rows, reports, adapters, opaque, savedChars, originalChars } = findings;
   if (reports.length > 0 || savedChars > POINTER_PAID) return false;
-  if (opaque && isReleasable(settings)) return true;
+  if ((opaque && isReleasable(settings)) || (findings.declined && adapters.length === 0)) return true;
   const rawChars = rows.reduce((chars, row) => chars + row.raw.length, 0);
   return adapters.length === 0 && rawChars === originalChars && rows.every(({ kind }) => kind !== "edited");
 }
 
 /** Under a ceiling too low for even the headlines, as much as fits of the verdict and the way to the raw log. */
-function lastResort({ ending, pointer }: Findings, ceiling: Budget): Piece[] {
-  const status = ending.signal ?? ending.exit ? `exit: ${ending.signal ?? ending.exit}\n` : "";
-  const link = pointer ? `raw_log: ${pointer}\n` : "";
-  const text = [status + link, link, status].find((text) => text !== "" && isWithin(text, ceiling));
-  return text ? [{ stream: "stdout", text }] : [];
+function lastResort({ ending, pointer }: Findings, ceiling: Budget, json = false): Piece[] {
+  const exit = ending.signal ?? (ending.exit || undefined);
+  const choices = [{ exit, raw_log: pointer }, { raw_log: pointer }, { exit }].map((fields): Piece[] => {
+    const lines = Object.entries(fields).map(([key, value]) => value ? `${key}: ${value}\n` : "");
+    return [{ stream: "stdout", text: json ? `${JSON.stringify(fields)}\n` : lines.join("") }];
+  });
+  return choices.find((pieces) => pieces[0].text !== "" && isWithin(pieces, ceiling)) ?? [];
 }

@@ -13,6 +13,11 @@ export function shownText(row: Row): string {
   return row.open ? row.prefix + row.text : `${row.prefix}${row.text}\n`;
 }
 
+/** Whether one of the user's patterns matches a row, with or without its prefix. */
+export function matchesAny(patterns: readonly RegExp[], { prefix, text }: Row): boolean {
+  return patterns.some((pattern) => pattern.test(text) || (prefix !== "" && pattern.test(prefix + text)));
+}
+
 export function rawText(row: Row): string {
   return row.raw;
 }

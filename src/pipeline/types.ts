@@ -32,6 +32,8 @@ export interface Settings {
   /** Unclaimed lines to leave out, and to keep whatever the level. */
   drop: RegExp[];
   keep: RegExp[];
+  /** The lines of the last passing run, from `familiarLines`. They are the first to be cut. */
+  familiar?: Pick<ReadonlySet<number>, "has">;
   /** Hard ceilings on all that is printed. `maxChars` is what an agent would show. */
   maxTokens?: number;
   maxChars?: number;
@@ -84,6 +86,12 @@ export interface Row extends Line {
   open: boolean;
   /** An adapter has taken it. */
   claimed: boolean;
+  /** Its importance, where the ladder has weighed it. */
+  weight?: number;
+  /** It marks a gap. Of the lines in it, so many had each log level. */
+  omitted?: Record<string, number>;
+  /** A `drop` pattern matches it, but it stays if the run fails. */
+  unwanted?: boolean;
 }
 
 /** Text to print. */
@@ -105,6 +113,9 @@ export interface Reading {
   adapters: string[];
   /** The last lines of the output, claimed or not. */
   tail: Row[];
+  /** The level's rule did not apply, and how many lines `drop` patterns took out. */
+  declined?: boolean;
+  dropped?: number;
   /** The output held bytes that are not text. */
   opaque: boolean;
   /** The characters released early, what that saved, and whether it left stdout in the middle of a line. */

@@ -1,10 +1,13 @@
-/** Takes the middle out of a text longer than `max`, between characters, and says how much is gone. */
-export function clip(text: string, max: number): string {
+/**
+ * Takes the middle out of a text longer than `max`, between characters, and says how much is gone. `length` is that of
+ * the whole, where `text` is only its ends.
+ */
+export function clip(text: string, max: number, length = text.length): string {
   if (text.length <= max) return text;
-  const keep = Math.max(0, max - `…[${text.length} chars]…`.length);
+  const keep = Math.max(0, max - `…[${length} chars]…`.length);
   const head = boundary(text, Math.ceil(keep / 2), -1);
   const tail = boundary(text, text.length - Math.floor(keep / 2), 1);
-  return `${text.slice(0, head)}…[${tail - head} chars]…${text.slice(tail)}`;
+  return `${text.slice(0, head)}…[${length - text.length + tail - head} chars]…${text.slice(tail)}`;
 }
 
 /** What continues the character before it: a low surrogate, a combining mark, a joiner or what it joins, a skin tone. */

@@ -11,11 +11,19 @@ export interface JsonStretch {
   rows: Row[];
 }
 
+/** Which JSON is left as text: lines that `isText` picks, and a stretch of documents longer than `stretchChars`. */
+export interface JsonLimits {
+  isText(row: Row): boolean;
+  stretchChars: number;
+}
+
 /** Finds JSON documents and JSON Lines that start a line of stdout, and hands each stretch of them to `replace`. */
 export class JsonStage {
   /** A document was too large to read. */
   skipped = false;
   readonly #replace: (stretch: JsonStretch) => Row[];
+  readonly #limits: JsonLimits;
+  #stretchChars = 0;
   #stretch: JsonStretch = { documents: [], rows: [] };
   #open: Row[] = [];
   #openChars = 0;
@@ -23,8 +31,9 @@ export class JsonStage {
   /** The rest of a long line, or of a document that was given up, starts no document. */
   #midLine = false;
 
-  constructor(replace: (stretch: JsonStretch) => Row[]) {
+  constructor(replace: (stretch: JsonStretch) => Row[], limits: JsonLimits) {
     this.#replace = replace;
+    this.#limits = limits;
   }
 
   /** The rows of the document that is still open. */
@@ -44,7 +53,11 @@ export class JsonStage {
       if (this.#open.length > 0 && this.#extend(row, out)) continue;
       const first = row.text.charCodeAt(0);
       const opens = (first === 0x7b || first === 0x5b) && !continued && OPENING.test(row.text);
-      if (opens && this.#extend(row, out)) continue;
+      if (!opens) this.#stretchChars = 0;
+      else if (this.#stretchChars > this.#limits.stretchChars) {
+        for (const held of this.#stretch.rows.splice(0)) out.push(held);
+        this.#stretch.documents.length = 0;
+      } else if (!this.#limits.isText(row) && this.#extend(row, out)) continue;
       if (this.#stretch.rows.length > 0) this.#closeStretch(out);
       out.push(row);
     }
@@ -75,6 +88,7 @@ export class JsonStage {
     else {
       this.#stretch.documents.push(document);
       for (const part of this.#open.splice(0)) this.#stretch.rows.push(part);
+      this.#stretchChars += this.#openChars;
       this.#openChars = 0;
     }
     return true;

@@ -1,0 +1,38 @@
+import type { Row } from "../pipeline/types.ts";
+import type { LogLevel } from "../text/log-level.ts";
+import type { Family } from "./families.ts";
+import type { Lane, Step } from "./steps.ts";
+
+/** A row with what is known of it. */
+export interface Entry {
+  row: Row;
+  /** Its position among the rows that were read. */
+  index: number;
+  /** A grade of `troubleIn`. */
+  trouble: number;
+  level: LogLevel | undefined;
+  blank: boolean;
+  /** Its near-duplicates, its position among them from 1, and the slots in which it differs from the first. */
+  family: Family;
+  nth: number;
+  differs: number;
+  /** How often the same has been said up to here, timestamps aside. */
+  times: number;
+  /** How many rows it stands for, where it is a template. */
+  members: number;
+  step: Step;
+  lane: Lane | undefined;
+  /** What a CI service says itself: a step's name, the script that it echoes, or that the step has failed. */
+  role: "heading" | "preamble" | "verdict" | undefined;
+  /** It matches a `keep` pattern. */
+  pinned: boolean;
+  /** The last passing run printed it too. */
+  familiar: boolean;
+  /** Set by `weigh`. */
+  weight: number;
+}
+
+/** Whether it is a logger's routine line. */
+export function isQuiet({ level }: Entry): boolean {
+  return level === "INFO" || level === "DEBUG";
+}

@@ -1,0 +1,46 @@
+import type { Entry } from "./entry.ts";
+import type { Outlook } from "./weigh.ts";
+
+/** Only this many of the heaviest entries are compared word by word. */
+const COMPARED = 3000;
+const WORD = /[\p{L}\d]{2,}/gu;
+const STALE = 14;
+
+/**
+ * The final weight of each weighed entry. A line loses for saying what a heavier one has said. Then the text as a whole
+ * is put on the reports' scale, so that neither a flood of lines nor a flood of rows can push out the best of the other.
+ */
+export function rank(entries: readonly Entry[], { failed, source }: Outlook): number[] {
+  const heaviestFirst = () => entries.filter(isText).sort((a, b) => b.weight - a.weight);
+  if (!source) discountRepeats(heaviestFirst().slice(0, COMPARED));
+
+  let chars = 0;
+  for (const entry of heaviestFirst()) {
+    if (entry.pinned) continue;
+    const floor = failed && entry.weight > 30 ? 92 - chars / 100 : 0;
+    entry.weight = Math.min(Math.max(entry.weight, floor), 99 - 54 * chars / (chars + 3500));
+    chars += Math.min(entry.row.text.length, 400);
+  }
+
+  // A blank line is of use only between two lines that are shown.
+  const beside = (entry?: Entry) => entry && isText(entry) ? entry.weight : 0;
+  return entries.map((entry, at) =>
+    isText(entry) ? entry.weight : entry.blank ? Math.min(beside(entries[at - 1]), beside(entries[at + 1])) : 0
+  );
+}
+
+function isText({ blank, row }: Entry): boolean {
+  return !blank && !row.omitted;
+}
+
+function discountRepeats(entries: readonly Entry[]): void {
+  const said = new Set<string>();
+  for (const entry of entries) {
+    const words = entry.row.text.slice(0, 2000).match(WORD) ?? [];
+    const before = said.size;
+    for (const word of words) said.add(word);
+    if (entry.pinned || entry.role || words.length < 2 || entry.weight <= STALE) continue;
+    // Under a quarter of new words, a line is mostly an echo.
+    entry.weight -= STALE * Math.max(0, 1 - 4 * (said.size - before) / words.length);
+  }
+}

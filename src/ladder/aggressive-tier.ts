@@ -1,0 +1,67 @@
+import { clipRow } from "../budget/clip-row.ts";
+import { type Entry, isQuiet } from "../budget/entry.ts";
+import { MANY } from "../budget/families.ts";
+import { isRepetition, RELEVANT } from "../budget/weigh.ts";
+import type { Ending, Row, Settings } from "../pipeline/types.ts";
+import { MENTION } from "../text/matters.ts";
+import { dropTimes, withoutMarkers } from "./ci-markers.ts";
+import { cutEntries } from "./cut-entries.ts";
+import { hasErrorWindows } from "./error-windows.ts";
+import { guarded } from "./guarded.ts";
+import { routineLines } from "./log-levels.ts";
+import { mergeNearDuplicates, templateText } from "./near-duplicates.ts";
+import { Sieve } from "./sieve.ts";
+
+/** Near-duplicates of this weight are evidence, and keep their values. */
+const EVIDENCE = 62;
+/** Between windows, a template has to stand for this many lines to be worth more than a gap. */
+const MANY_BETWEEN_WINDOWS = 20;
+const LINE_CHARS = 20_000;
+
+/** Log levels, near-duplicates and windows around errors, on lines without their CI timestamps and markers. */
+export class AggressiveTier extends Sieve {
+  constructor(settings: Settings) {
+    super(settings, { apply, show });
+  }
+
+  override add(rows: readonly Row[]): void {
+    rows.forEach(dropTimes);
+    super.add(rows);
+  }
+}
+
+function apply(entries: Entry[], ending: Ending | undefined, long: boolean): Entry[] {
+  const windows = hasErrorWindows(entries, ending) || (long && entries.some(({ row }) => row.omitted));
+  const marks = guarded(entries, ending?.exit !== 0);
+  const safe = new Set(entries.filter((_, index) => marks[index]));
+  const merged = mergeNearDuplicates(
+    entries,
+    (entry, index) => !marks[index] && isMergeable(entry) && (!windows || entry.members > 1 || entry.weight < EVIDENCE),
+    windows ? MANY_BETWEEN_WINDOWS : MANY,
+  );
+  const isRoutine = routineLines(merged, long);
+  return cutEntries(merged, (entry, index) => {
+    if (entry.members > 1 || safe.has(entry)) return false;
+    if (isQuiet(entry)) return isRoutine(entry, index);
+    return windows && entry.weight < RELEVANT && !(entry.familiar && ending?.exit === 0);
+  });
+}
+
+/** Failures merge only where nothing but their time differs. */
+function isMergeable(entry: Entry): boolean {
+  const { row, trouble, family } = entry;
+  if (entry.members > 1) return true;
+  if (row.kind === "source" || row.open || row.first !== row.last || isQuiet(entry) || !isRepetition(entry)) {
+    return false;
+  }
+  return (trouble < MENTION && !entry.level) || (entry.times === entry.nth && family.count > 1);
+}
+
+function show(entries: Entry[]): Row[] {
+  return entries.flatMap((entry) => {
+    const row = withoutMarkers(entry);
+    if (!row) return [];
+    if (entry.members > 1) return clipRow({ ...row, text: templateText(entry), latin1: false }, LINE_CHARS);
+    return row.kind === "source" || entry.pinned ? row : clipRow(row, LINE_CHARS);
+  });
+}

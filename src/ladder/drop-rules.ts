@@ -1,0 +1,48 @@
+import { matchesAny } from "../pipeline/row.ts";
+import type { Ending, Row, Settings } from "../pipeline/types.ts";
+import { isStackLine } from "../text/is-stack-line.ts";
+import { logLevel } from "../text/log-level.ts";
+import { matters } from "../text/matters.ts";
+import type { Ladder } from "./types.ts";
+
+/** Takes the lines that a `drop` pattern matches out before the ladder, but no error line of a failed run. */
+export class DropRules implements Ladder {
+  dropped = 0;
+  readonly #settings: Settings;
+  readonly #ladder: Ladder;
+
+  constructor(settings: Settings, ladder: Ladder) {
+    this.#settings = settings;
+    this.#ladder = ladder;
+  }
+
+  get heldChars(): number {
+    return this.#ladder.heldChars;
+  }
+
+  get declined(): boolean {
+    return this.dropped === 0 && Boolean(this.#ladder.declined);
+  }
+
+  add(rows: readonly Row[]): void {
+    const { drop, keep } = this.#settings;
+    this.#ladder.add(rows.filter((row) => {
+      if (row.kind === "source" || !matchesAny(drop, row) || matchesAny(keep, row)) return true;
+      // Whether the run fails is not known yet.
+      if (isErrorLine(row)) return row.unwanted = true;
+      this.dropped++;
+      return false;
+    }));
+  }
+
+  take(ending?: Ending): Row[] {
+    const rows = this.#ladder.take(ending);
+    if (ending?.exit !== 0) return rows;
+    for (const row of rows) if (row.unwanted) this.dropped += row.last - row.first + 1;
+    return rows.filter(({ unwanted }) => !unwanted);
+  }
+}
+
+function isErrorLine({ text, prefix }: Row): boolean {
+  return matters(text) || prefix.endsWith("##[error]") || logLevel(text) === "ERROR" || isStackLine(text);
+}

@@ -1,0 +1,57 @@
+import type { Entry } from "../budget/entry.ts";
+import type { Family } from "../budget/families.ts";
+import { replaceRuns } from "../budget/gap.ts";
+import { Words } from "../budget/words.ts";
+
+const WILDCARD = "<*>";
+
+/** In each run of the entries that `isFree` picks, merges every family with `min` lines or more into one entry. */
+export function mergeNearDuplicates(
+  entries: readonly Entry[],
+  isFree: (entry: Entry, index: number) => boolean,
+  min: number,
+): Entry[] {
+  return replaceRuns(entries, isFree, (run) => {
+    if (run.length < 2) return run;
+    const merged = new Map<Family, Entry | undefined>();
+    for (const entry of run) {
+      const { family, row } = entry;
+      const template = merged.get(family);
+      if (!merged.has(family)) merged.set(family, { ...entry, row: { ...row, kind: "edited" } });
+      else if (template?.row.stream === row.stream) {
+        template.members += entry.members;
+        template.differs |= entry.differs;
+        template.row.last = row.last;
+      } else merged.set(family, undefined);
+    }
+    for (const [family, entry] of merged) {
+      if (!entry || entry.members < min || !saysSomething(entry)) merged.delete(family);
+    }
+    return run.flatMap((entry) => {
+      const template = merged.get(entry.family);
+      return !template ? entry : template.index === entry.index ? template : [];
+    });
+  });
+}
+
+/** A list of paths has nothing in common but its form, and a template of it would say nothing. */
+function saysSomething({ row, family, differs }: Entry): boolean {
+  return (family.plain & ~differs) !== 0 && /\p{L}/u.test(withWildcards(row.text, differs)) || !/\p{L}/u.test(row.text);
+}
+
+/** A merged entry's text: what its lines share, and their count. */
+export function templateText({ row, differs, members }: Entry): string {
+  return `${withWildcards(row.text, differs)} (×${members})`;
+}
+
+function withWildcards(text: string, differs: number): string {
+  const { count, starts, ends } = new Words().read(text);
+  let template = "";
+  let from = 0;
+  for (let slot = 0; slot < count; slot++) {
+    if (!(differs >> slot & 1)) continue;
+    template += text.slice(from, starts[slot]) + WILDCARD;
+    from = ends[slot];
+  }
+  return template + text.slice(from);
+}

@@ -1,0 +1,38 @@
+import { closeSync, fstatSync, openSync } from "node:fs";
+import { familiarLines } from "../budget/familiar-lines.ts";
+import type { Settings } from "../pipeline/types.ts";
+import { readRange } from "../store/read-range.ts";
+import { listRuns, logPath } from "../store/runs.ts";
+
+/** This much is read from each end of each log, and this many runs are looked at. */
+const END_BYTES = 1 << 20;
+const MAX_RUNS = 200;
+
+/** The lines of the last run of this command in this folder that passed. They are read when first asked for. */
+export function lastPassingRun(command: string, cwd: string): Settings["familiar"] {
+  let lines: Set<number> | undefined;
+  return { has: (signature) => (lines ??= readLines(command, cwd)).size > 0 && lines.has(signature) };
+}
+
+function readLines(command: string, cwd: string): Set<number> {
+  let looked = 0;
+  for (const run of listRuns()) {
+    if (++looked > MAX_RUNS) break;
+    if (run.meta.exit !== 0 || run.meta.command !== command || run.meta.cwd !== cwd) continue;
+    try {
+      return familiarLines([...readEnds(logPath(run, "stdout")), ...readEnds(logPath(run, "stderr"))].join("\n"));
+    } catch { /* It was pruned just now, and an earlier one will do. */ }
+  }
+  return new Set();
+}
+
+function readEnds(path: string): string[] {
+  const fd = openSync(path, "r");
+  try {
+    const { size } = fstatSync(fd);
+    const ranges = size > 2 * END_BYTES ? [[0, END_BYTES], [size - END_BYTES, END_BYTES]] : [[0, size]];
+    return ranges.map(([position, length]) => readRange(fd, position, length).toString());
+  } finally {
+    closeSync(fd);
+  }
+}
