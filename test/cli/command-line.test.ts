@@ -3,7 +3,7 @@ import { decode } from "@toon-format/toon";
 import manifest from "../../package.json" with { type: "json" };
 import { ADAPTERS } from "../../adapters/mod.ts";
 import { rootSpec } from "../../src/cli/help.ts";
-import { pytestLog } from "../helpers/pytest-log.ts";
+import { pytestLog } from "../../scripts/sample-output.ts";
 import { sandboxTest } from "../helpers/sandbox.ts";
 
 const FAILING = pytestLog([["test_a", 3, "assert 1 == 2"]]);

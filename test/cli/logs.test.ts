@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { pytestLog } from "../helpers/pytest-log.ts";
+import { pytestLog } from "../../scripts/sample-output.ts";
 import { sandboxTest } from "../helpers/sandbox.ts";
 
 sandboxTest("logs shows streams, ranges and tags", async (box) => {

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { loadCases } from "../../scripts/fixtures/cases.ts";
 import { missingFacts } from "../../scripts/fixtures/reduce-case.ts";
-import { Workspace } from "../../scripts/fixtures/workspace.ts";
-import { shellQuote } from "../../src/text/shell-quote.ts";
+import { behind, Workspace } from "../../scripts/fixtures/workspace.ts";
 import { CARTOON } from "./sandbox.ts";
 
 /** Runs one half of the recorded cases again, with the real tool behind the built binary. Two files share the cores. */
@@ -13,11 +12,7 @@ export function testLiveCases(half) {
     Deno.test(`live: ${fixture.name}`, () => {
       const workspace = new Workspace(fixture);
       try {
-        // A plain command is called directly, so that its side file is tried too.
-        const direct = !/^\w+=|[|&;<>()$\n]/.test(fixture.command);
-        const { output, exit } = workspace.run(
-          `${CARTOON} ${direct ? fixture.command : `bash -c ${shellQuote(fixture.command)}`}`,
-        );
+        const { output, exit } = workspace.run(behind(CARTOON, fixture.command));
         assert.equal(exit, fixture.exit, output);
         assert.deepEqual(missingFacts(fixture.facts, workspace.anonymize(output)), [], output);
         assert.doesNotMatch(output, /shown as it was|cartoon-\w{6}/);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { decode } from "@toon-format/toon";
-import { pytestLog } from "../helpers/pytest-log.ts";
+import { pytestLog } from "../../scripts/sample-output.ts";
 import { sandboxTest } from "../helpers/sandbox.ts";
 
 const failure = (name, line = 3) => [`test_${name}`, line, `KeyError: ${name}`];

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { pytestLog } from "../helpers/pytest-log.ts";
+import { pytestLog } from "../../scripts/sample-output.ts";
 import { CARTOON, sandboxTest, until } from "../helpers/sandbox.ts";
 
 sandboxTest("a run that is still held after 30 s says once how to see its output", async (box) => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { reduce } from "../../src/mod.ts";
-import { pytestLog } from "../helpers/pytest-log.ts";
+import { pytestLog } from "../../scripts/sample-output.ts";
 
 const REPEATS = "a line that is said again\n".repeat(30);
 

@@ -1,7 +1,7 @@
 // The built binary beside the bare command.
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { pytestLog } from "../helpers/pytest-log.ts";
+import { pytestLog } from "../../scripts/sample-output.ts";
 import { sandboxTest, until } from "../helpers/sandbox.ts";
 
 /** Runs a script with `$W` as nothing and as cartoon, and expects the same of both. */

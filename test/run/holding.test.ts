@@ -1,6 +1,6 @@
 // Nothing looks hung. The scenarios wait on real timers, so they run side by side.
 import assert from "node:assert/strict";
-import { pytestLog } from "../helpers/pytest-log.ts";
+import { pytestLog } from "../../scripts/sample-output.ts";
 import { CARTOON, sandboxTest, sleep, until } from "../helpers/sandbox.ts";
 
 const FAILING = pytestLog([["test_a", 3, "assert 1 == 2"]]);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { pytestLog } from "../helpers/pytest-log.ts";
+import { pytestLog } from "../../scripts/sample-output.ts";
 import { CARTOON, sandboxTest, sleep, until } from "../helpers/sandbox.ts";
 
 /** Starts cartoon in a process group of its own, and waits until the tool has written `ready`. */

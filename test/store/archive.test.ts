@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readdirSync, statSync } from "node:fs";
-import { pytestLog } from "../helpers/pytest-log.ts";
+import { pytestLog } from "../../scripts/sample-output.ts";
 import { sandboxTest } from "../helpers/sandbox.ts";
 
 const runs = (box) => readdirSync(`${box.state}/runs`).map(Number).filter(Boolean).sort((a, b) => a - b);

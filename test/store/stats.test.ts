@@ -3,7 +3,7 @@ import { readdirSync, statSync } from "node:fs";
 import { decode } from "@toon-format/toon";
 import { Tiktoken } from "js-tiktoken/lite";
 import o200k from "js-tiktoken/ranks/o200k_base";
-import { pytestLog } from "../helpers/pytest-log.ts";
+import { pytestLog } from "../../scripts/sample-output.ts";
 import { sandboxTest } from "../helpers/sandbox.ts";
 
 const oracle = new Tiktoken(o200k);

@@ -1,0 +1,73 @@
+// Start-up against the floor and the peers, then throughput and memory on large output.
+import { appendFileSync } from "node:fs";
+import { pytestRun, serviceLog } from "../sample-output.ts";
+import { CARTOON, peer, printTable, Scratch } from "./measure.ts";
+
+const FLOOR = `import { spawn } from "node:child_process";
+spawn(process.argv[2], process.argv.slice(3), { stdio: "inherit" }).on("exit", (status) => process.exit(status));`;
+
+export default function speed(): void {
+  const scratch = new Scratch();
+  // Not `cat` itself, which is a viewer.
+  const emit = scratch.write("emit", '#!/bin/sh\nexec cat "$1"\n', 0o755);
+  const wrappers = [[CARTOON], [peer("rust-cartoon")], [peer("tokenjuice"), "wrap", "--"]];
+  const floor = scratch.bareProgram("floor", FLOOR);
+
+  const small = { "true": ["true"], "50 KB pytest run": [emit, scratch.write("pytest.log", pytestRun(600, 10))] };
+  function startUp(state: string): (string | number)[][] {
+    return Object.entries(small).map(([name, command]) => {
+      const [bare, ours] = scratch.medianMs([[floor, ...command], [CARTOON, ...command]], 100);
+      const peers = new Scratch().medianMs(wrappers.slice(1).map((wrapper) => [...wrapper, ...command]), 9);
+      return [
+        `${name}${state}`,
+        ...[bare, ours].map((ms) => ms.toFixed(1)),
+        `${(ours / bare).toFixed(2)}×`,
+        ...peers.map(Math.round),
+      ];
+    });
+  }
+  const fresh = startUp("");
+  const entry = '{"version":1,"at":1,"kind":"run","command":"x","adapters":[],"tags":[],"runs":1,"tokensIn":9}\n';
+  appendFileSync(`${scratch.folder}/.local/state/cartoon/stats.jsonl`, entry.repeat(100_000));
+  printTable(["ms", "floor", "cartoon", "against the floor", "Rust cartoon", "tokenjuice"], [
+    ...fresh,
+    ...startUp(", full ledger"),
+  ]);
+
+  const log = serviceLog(100_000_000);
+  const large: [string, string, number][] = [
+    ["10 MB log", serviceLog(10_000_000), 1],
+    ["1 GB log", log, 10],
+    ["one line of 200 MB", "lorem ipsum ".repeat(1_000_000), 17],
+    ["100,000 tests, 10,000 failures", pytestRun(90_000, 10_000), 1],
+    [
+      "50,000 diagnostics",
+      Array.from(
+        { length: 50_000 },
+        (_, at) => `src/m${at % 500}.ts(${at},3): error TS2304: Cannot find name 'v${at % 900}'.\n`,
+      ).join(""),
+      1,
+    ],
+    [
+      "50 MB JSON",
+      JSON.stringify(
+        Array.from({ length: 500_000 }, (_, id) => ({ id, name: `user ${id}`, active: id % 3 > 0, score: id / 8 })),
+        null,
+        2,
+      ),
+      1,
+    ],
+  ];
+  const rows = large.map(([name, text, times]) => {
+    const path = scratch.write("large.log", text);
+    for (let count = 1; count < times; count++) appendFileSync(path, text);
+    const megabytes = text.length * times / 1e6;
+    const runs = wrappers.map((wrapper, index) =>
+      index === 0 || megabytes < 100 ? scratch.profile([...wrapper, emit, path]) : undefined
+    );
+    const cells = runs.map((run) => run ? `${Math.round(run.ms)} ms, ${Math.round(run.megabytes)} MB` : "not run");
+    return [name, Math.round(megabytes * 1000 / runs[0]!.ms), ...cells];
+  });
+  printTable(["time, peak memory", "cartoon's MB/s", "cartoon", "Rust cartoon", "tokenjuice"], rows);
+  printTable(["ms", "cartoon"], [["stats of 100,000 runs", Math.round(scratch.medianMs([[CARTOON, "stats"]], 5)[0])]]);
+}
