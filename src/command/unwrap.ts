@@ -1,9 +1,9 @@
 import { type Launcher, LAUNCHERS } from "./launchers.ts";
 
-/** A program's name without its folder, Windows extension or Python version. */
+/** A program's name without its folder, Windows extension or version. */
 export function programName(path: string): string {
   const name = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
-  return name.replace(/\.(?:exe|cmd|bat)$/i, "").replace(/^python[\d.]+$/, "python");
+  return name.split("@", 1)[0].replace(/\.(?:exe|cmd|bat)$/i, "").replace(/^python[\d.]+$/, "python");
 }
 
 /** The command behind any launchers, with its program's bare name first: `uv run python -m pytest -x` is `pytest -x`. */
