@@ -9,5 +9,11 @@ export const COMMANDS: Record<string, () => Promise<Command>> = {
   stats: () => import("./stats.ts"),
   mcp: () => import("./mcp.ts"),
 
+  setup: () => import("./setup.ts"),
+  hook: () => import("./hook.ts"),
+  shim: () => import("./shim.ts"),
+  instructions: () => import("./instructions.ts"),
+  doctor: () => import("./doctor.ts"),
+
   adapters: () => import("./adapters.ts"),
 };

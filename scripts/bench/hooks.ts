@@ -1,0 +1,39 @@
+import { CARTOON, printTable, Scratch } from "./measure.ts";
+
+const ROUNDS = 200;
+
+const finished = (command: string) =>
+  JSON.stringify({
+    hook_event_name: "PostToolUse",
+    tool_name: "Bash",
+    tool_use_id: "1",
+    tool_input: { command },
+    tool_response: { stdout: "src\ntest\n".repeat(100), stderr: "", interrupted: false },
+  });
+
+/** What hooks and shell functions cost a command that they leave alone. */
+export default function hooks(): void {
+  const scratch = new Scratch();
+  const empty = scratch.bareProgram("empty", "");
+  const hookRow = (title: string, entry: string, command: string) => {
+    const [floor, ms] = scratch.medianMs([[empty], [CARTOON, "hook", entry]], ROUNDS, finished(command));
+    return [title, ms.toFixed(1), floor.toFixed(1), `${(ms / floor).toFixed(2)}×`];
+  };
+  const rows = [
+    hookRow("after `ls`", "claude", "ls"),
+    hookRow("after `pytest \\| tail`", "claude", "pytest | tail"),
+    hookRow("after `npm install`", "claude", "npm install"),
+    hookRow("another client's payload", "rewrite", "ls"),
+  ];
+  scratch.output([CARTOON, "shim", "install"]);
+  const shims = `BASH_ENV=${scratch.folder}/.config/cartoon/shims.sh`;
+  const shellRows = ["true", "seq 100 | tail -3"].map((line) => {
+    const [bare, ms] = scratch.medianMs([["env", "bash", "-c", line], ["env", shims, "bash", "-c", line]], ROUNDS);
+    return [`\`${line.replace("|", "\\|")}\``, ms.toFixed(1), bare.toFixed(1)];
+  });
+  scratch.write(".config/cartoon/config.toml", "keep_runs = 100\n");
+  rows.push(hookRow("after `ls`, with a configuration file", "claude", "ls"));
+
+  printTable(["Hook call with nothing to do", "ms", "Empty program, ms", "Ratio"], rows);
+  printTable(["Command line in bash", "With the functions, ms", "Without, ms"], shellRows);
+}

@@ -1,0 +1,54 @@
+import { loadConfig } from "../../config/load-config.ts";
+import { wirings } from "../install/wire.ts";
+import { readState } from "../settings/apply-edit.ts";
+import { functionsFile } from "../shell/functions-file.ts";
+import { checkArchive } from "./check-archive.ts";
+import { checkFunctions, checkWiring } from "./check-wiring.ts";
+import { findHazards } from "./find-hazards.ts";
+
+export interface Diagnosis {
+  agents: { agent: string; scope: string; state: string }[];
+  /** What keeps cartoon from working. */
+  faults: string[];
+  warnings: string[];
+}
+
+const SWITCHES = ["CARTOON_NO_WRAP", "CARTOON_NO_SHIM", "BUN_OPTIONS", "BUN_BE_BUN"];
+
+/** Looks at the agents' settings, cartoon's configuration and its archive. */
+export async function diagnose(): Promise<Diagnosis> {
+  const config = await loadConfig(process.cwd());
+  const diagnosis: Diagnosis = { agents: [], faults: [...config.warnings], warnings: findHazards() };
+  const { agents, faults, warnings } = diagnosis;
+
+  function add(row: Diagnosis["agents"][number], path: string, mend: string, check: () => string | undefined): void {
+    const fault = row.state === "not installed" ? undefined : check();
+    agents.push({ ...row, state: fault ? "broken" : row.state === "installed" ? "installed and runs" : row.state });
+    if (fault) faults.push(`${path}: ${fault}; run \`${mend}\``);
+    else if (row.state === "outdated") warnings.push(`${path} is not what this cartoon would install; run \`${mend}\``);
+  }
+
+  for (const wiring of await wirings()) {
+    const { target: { name: agent }, scope, state, edit: { path }, problem, text } = wiring;
+    if (problem) {
+      agents.push({ agent, scope, state: "unreadable" });
+      faults.push(`${path}: ${problem}`);
+      continue;
+    }
+    const flags = [`--${agent}`, scope === "project" && "--project", text.includes("--deny-mode") && "--deny"];
+    add(
+      { agent, scope, state },
+      path,
+      `cartoon hook install ${flags.filter(Boolean).join(" ")}`,
+      () => checkWiring(wiring),
+    );
+  }
+  const shims = await functionsFile();
+  const row = { agent: "shims", scope: "user", state: readState(shims).state };
+  add(row, shims.path, "cartoon shim install", () => checkFunctions(shims.path));
+
+  const archiveFault = config.keepRuns > 0 && checkArchive();
+  if (archiveFault) faults.push(archiveFault);
+  for (const name of SWITCHES) if (process.env[name]) warnings.push(`${name} is set, so commands run unwrapped`);
+  return diagnosis;
+}

@@ -1,0 +1,37 @@
+import { readStdin } from "../quick-read.ts";
+
+/** A larger payload, or file of saved output, is left as it is. */
+export const PAYLOAD_BYTES = 64 << 20;
+const PATIENCE_MS = 2000;
+
+/** A hook's input. Nothing about its shape is certain. */
+// deno-lint-ignore no-explicit-any
+export type Payload = Record<string, any>;
+
+/** Reads the JSON object on stdin, without waiting for a client to close the stream. Undefined where none comes. */
+export function readPayload(): Promise<Payload | undefined> {
+  const chunks: Uint8Array[] = [];
+
+  function parsed(): Payload | undefined {
+    try {
+      return JSON.parse(new TextDecoder().decode(Buffer.concat(chunks))) ?? undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  async function readAll(): Promise<Payload | undefined> {
+    let length = 0;
+    for await (const chunk of readStdin()) {
+      if ((length += chunk.length) > PAYLOAD_BYTES) {
+        throw new RangeError(`a payload of more than ${PAYLOAD_BYTES >> 20} MB is ignored`);
+      }
+      // Trying after every piece of a large payload would take quadratic time.
+      const payload = chunks.push(chunk) === 1 && parsed();
+      if (payload) return payload;
+    }
+    return parsed();
+  }
+
+  return Promise.race([readAll(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS)).then(parsed)]);
+}

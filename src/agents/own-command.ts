@@ -1,0 +1,29 @@
+import { realpathSync } from "node:fs";
+import { delimiter, isAbsolute, join } from "node:path";
+import { shellQuote } from "../text/shell-quote.ts";
+
+/** The words that start this very cartoon from any folder and with any `PATH`. */
+export function ownCommand(): string[] {
+  const { execPath, argv: [, script], versions } = process;
+  const isCompiled = /^\/\$bunfs\/|^B:.~BUN|deno-compile-/.test(script);
+  if (isCompiled) return [linkOnPath(execPath) ?? execPath];
+  return versions.deno ? [execPath, "run", "-A", script] : [execPath, script];
+}
+
+/** This very cartoon as one would type it. */
+export function typedCommand(): string {
+  const own = ownCommand();
+  return linkOnPath(own.at(-1)!) ? "cartoon" : own.map(shellQuote).join(" ");
+}
+
+/** The `cartoon` on the `PATH`, if it is this file. A package manager's link outlives the version it points to. */
+function linkOnPath(file: string): string | undefined {
+  const candidates = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute).map((dir) => join(dir, "cartoon"));
+  return candidates.find((candidate) => {
+    try {
+      return realpathSync(candidate) === realpathSync(file);
+    } catch {
+      return false;
+    }
+  });
+}

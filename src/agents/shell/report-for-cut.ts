@@ -1,0 +1,32 @@
+import type { AgentName } from "../../config/agent-limits.ts";
+import { planSession } from "../../session/plan-session.ts";
+import { reduceFinishedRun } from "../../session/reduce-finished-run.ts";
+import { matters } from "../../text/matters.ts";
+import { countTokens } from "../../tokens/count-tokens.ts";
+import { roomFor } from "../room-for.ts";
+import type { Note } from "./take-note.ts";
+
+/** What to print on a whole run in place of the part that a cut has left of it, or undefined where that part stands. */
+export async function reportForCut(
+  agent: AgentName | undefined,
+  { cwd, argv, exit }: Note,
+  whole: Buffer,
+  shown: Buffer,
+): Promise<string | Buffer | undefined> {
+  // Under `pipefail` the agent sees a failure, and shows no more of this than of any other.
+  const overrides = { maxChars: roomFor(agent, exit !== 0), stateExit: true };
+  const plan = await planSession({ entrance: "run", agent, command: argv, cwd, overrides, wouldShow: shown });
+  const count = (text: string) => countTokens(text, plan.settings.tokenizer);
+  const cut = shown.toString();
+  const isCutFailure = exit !== 0 && shown.length < whole.length;
+  const withExit = (report: string) => exit === 0 ? `exit: 0\n${report}` : report;
+  const isNoLarger = (text: string) => Buffer.byteLength(text) <= shown.length && count(text) <= count(cut);
+
+  const report = await reduceFinishedRun(plan, whole, { exit }, (text) => isCutFailure || isNoLarger(withExit(text)));
+  if (report !== undefined) return withExit(report);
+  // Output that cannot be reduced is its own report.
+  const troubles = (text: string) => text.split("\n").filter(matters).length;
+  if (!isCutFailure || whole.length > overrides.maxChars * 4) return undefined;
+  if (troubles(cut) > 0 && troubles(cut) === troubles(whole.toString())) return undefined;
+  return Buffer.concat([whole, Buffer.from(`${whole.at(-1) === 10 ? "" : "\n"}exit: ${exit}\n`)]);
+}

@@ -1,0 +1,17 @@
+import { ADAPTERS } from "../../../adapters/mod.ts";
+import type { Config } from "../../config/types.ts";
+
+export type WrapConfig = Pick<Config, "commands">;
+
+/** Launchers of whatever the project's own recipe says. */
+export const MAKE = ["make", "gmake"];
+
+/** The one list of dev-loop commands, as leading words: the adapters' and the user's. */
+export function devCommands(config: WrapConfig): string[] {
+  return MAKE.concat(...ADAPTERS.map(({ commands }) => commands), configuredCommands(config, true));
+}
+
+/** The names whose `[command.<name>]` section sets `wrap` so. */
+export function configuredCommands({ commands }: WrapConfig, wrap: boolean): string[] {
+  return [...commands.keys()].filter((name) => commands.get(name)!.wrap === wrap);
+}

@@ -1,0 +1,40 @@
+import type { CommandSpec, FlagSpec } from "./spec.ts";
+
+export const PROJECT_FLAG: Record<string, FlagSpec> = {
+  project: { help: "For the project in this folder, instead of for you" },
+};
+
+const TARGET: Record<string, FlagSpec> = {
+  claude: { help: "Claude Code, the default" },
+  copilot: { help: "GitHub Copilot CLI" },
+  vscode: { help: "VS Code's local chat; rules are then matched against the wrapped command" },
+  codex: { help: "Codex CLI" },
+  gemini: { help: "Gemini CLI" },
+  opencode: { help: "OpenCode" },
+  ...PROJECT_FLAG,
+  deny: { help: "With --copilot or --vscode: refuse a plain check and name the wrapped command to run" },
+};
+
+const usage = ["[--copilot|--vscode|--codex|--gemini|--opencode] [--project]"];
+
+export const HOOK_SPEC: CommandSpec = {
+  name: "hook",
+  summary: "Wire cartoon into a coding agent",
+  usage: ["install|uninstall [flags]", "status"],
+  subcommands: [
+    { name: "hook install", summary: "Have an agent use cartoon by itself", usage, flags: TARGET },
+    { name: "hook uninstall", summary: "Restore an agent's settings", usage, flags: TARGET },
+    { name: "hook status", summary: "Show which agents are wired", usage: [""] },
+    {
+      name: "hook rewrite",
+      summary: "The pre-tool hook: reads a payload from stdin, and never approves anything",
+      usage: ["[--deny-mode] [--vscode|--copilot]"],
+      flags: {
+        "deny-mode": { help: "Refuse and name the wrapped command, instead of replacing it" },
+        vscode: { help: "Answer only VS Code, the default" },
+        copilot: { help: "Answer only Copilot CLI, the default with --deny-mode" },
+      },
+    },
+  ],
+  notes: "Agents call `cartoon hook claude|copilot|gemini|opencode` with a payload on stdin.",
+};

@@ -1,0 +1,35 @@
+import { answer, POST_TOOL_CLIENTS } from "../agents/hooks/answer.ts";
+import { type Payload, readPayload } from "../agents/hooks/read-payload.ts";
+import { HOOK_SPEC } from "./hook-spec.ts";
+
+export const spec = HOOK_SPEC;
+
+export async function run(args: string[], leading: string[]): Promise<number> {
+  const [entry, ...flags] = args;
+  const client = POST_TOOL_CLIENTS.find((client) => client === entry);
+  if (flags.includes("--help") || flags.includes("-h") || (!client && entry !== "rewrite")) {
+    return (await import("./hook-manage.ts")).manageHooks(args, leading);
+  }
+  await serve((payload) => client ? answer(client, payload) : rewrite(flags, payload));
+  // Any other status would make a client refuse the call or replace its result.
+  return 0;
+}
+
+async function serve(reply: (payload: Payload) => Promise<object | undefined>): Promise<void> {
+  try {
+    const payload = await readPayload();
+    if (!payload) return;
+    const isOff = process.env.CARTOON_NO_WRAP || process.env.CARTOON_NO_SHIM;
+    // `cartoon doctor` asks this, to see that an installed line arrives here.
+    const output = payload.cartoon_probe ? payload : isOff ? undefined : await reply(payload);
+    if (output) await (await import("./output.ts")).print(`${JSON.stringify(output)}\n`);
+  } catch (error) {
+    if (error instanceof RangeError) await (await import("./output.ts")).notice(error.message);
+  }
+}
+
+async function rewrite(flags: string[], payload: Payload): Promise<object | undefined> {
+  const deny = flags.includes("--deny-mode");
+  const client = flags.includes("--copilot") || (deny && !flags.includes("--vscode")) ? "copilot" : "vscode";
+  return (await import("../agents/hooks/rewrite.ts")).rewrite(client, deny, payload);
+}

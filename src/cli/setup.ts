@@ -1,0 +1,44 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { type Target, TARGETS } from "../agents/install/targets.ts";
+import { install } from "../agents/install/wire.ts";
+import { messageOf } from "../text/message-of.ts";
+import { PROJECT_FLAG } from "./hook-spec.ts";
+import { notice, print } from "./output.ts";
+import { parseFlags } from "./parse-flags.ts";
+import { type CommandSpec, UsageError } from "./spec.ts";
+
+export const spec: CommandSpec = {
+  name: "setup",
+  summary: "Wire cartoon into every coding agent on this machine",
+  usage: ["[--project]"],
+  flags: PROJECT_FLAG,
+  notes: "An agent is found by its program or its settings folder. `cartoon hook uninstall` takes one out again.",
+};
+
+export async function run(args: string[], leading: string[]): Promise<number> {
+  const flags = parseFlags(spec, [...leading, ...args]);
+  if (flags.operands.length > 0) {
+    throw new UsageError("setup takes no operands; `cartoon hook install` wires one agent");
+  }
+  // VS Code's hook changes what permission rules see, so it has to be asked for.
+  const found = TARGETS.filter((target) => target.name !== "vscode" && isPresent(target));
+  if (found.length === 0) {
+    await print("No agent found. `cartoon shim install` and `cartoon instructions install` work with any.\n");
+  }
+  let status = 0;
+  for (const target of found) {
+    try {
+      await print(await install(target, { project: flags.has("project") }));
+    } catch (error) {
+      await notice(`${target.title}: ${messageOf(error)}`);
+      status = 1;
+    }
+  }
+  return status;
+}
+
+function isPresent({ name, userFolder }: Target): boolean {
+  const programs = (process.env.PATH ?? "").split(delimiter).filter(Boolean).map((folder) => join(folder, name));
+  return [userFolder(), ...programs].some((path) => existsSync(path));
+}
