@@ -1,0 +1,11 @@
+// Runs inside a network namespace: starts the mock model and one client, and prints what the model was shown.
+import { spawn } from "node:child_process";
+import { startMockModel } from "./mock-model.ts";
+
+const { argv, env, commands } = JSON.parse(process.argv[2]);
+const { url, seen } = await startMockModel(commands);
+const withUrl = (value) => JSON.parse(JSON.stringify(value).replaceAll("<model>", url));
+const [program, ...args] = withUrl(argv);
+spawn(program, args, { env: withUrl(env), stdio: ["ignore", 2, 2], timeout: 150_000 }).on("exit", () => {
+  process.stdout.write(JSON.stringify(seen), () => process.exit());
+});
