@@ -1,5 +1,5 @@
-/** The lower-case words of a name or a sentence: `dropHTTPTable` has drop, http and table. */
+/** The lower-case words of a name or a sentence: `dropHTTPTable2` has drop, http, table and 2. */
 export function wordsOf(text: string): string[] {
-  return text.replace(/(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z\d])(?=[A-Z][a-z])/g, " ").toLowerCase()
-    .match(/[a-z\d\u00c0-\uffff]+/g) ?? [];
+  const spaced = text.replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, " ");
+  return spaced.toLowerCase().match(/[a-z\u00c0-\uffff]+|\d+/g) ?? [];
 }

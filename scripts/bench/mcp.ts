@@ -1,0 +1,73 @@
+import { join } from "node:path";
+import { countTokens } from "../../src/tokens/count-tokens.ts";
+import { ROOT } from "../compile.ts";
+import { installToolchain } from "../fixtures/toolchain.ts";
+import { CARTOON, peer, printTable, Scratch } from "./measure.ts";
+
+const ROUNDS = 15;
+const mcp = (...args: string[]) => [CARTOON, "mcp", ...args];
+
+/** `cartoon mcp` beside mcptoon and mcporter, on the three reference servers. */
+export default function (): void {
+  const scratch = new Scratch();
+  const program = (name: string) => join(installToolchain("mcp").folder, "bin", `mcp-server-${name}`);
+  const servers = {
+    everything: { command: program("everything"), args: [] },
+    filesystem: { command: program("filesystem"), args: [ROOT] },
+    memory: { command: program("memory"), args: [], env: { MEMORY_FILE_PATH: join(scratch.folder, "graph.jsonl") } },
+  };
+  scratch.write(".mcptoon/config.json", JSON.stringify({ servers }));
+  scratch.write(".mcporter/mcporter.json", JSON.stringify({ mcpServers: servers, imports: [] }));
+  try {
+    printTimes(scratch);
+    printSizes(scratch);
+  } finally {
+    scratch.output(mcp("stop"));
+  }
+}
+
+function printTimes(scratch: Scratch): void {
+  const echo = ["call", "everything", "echo", '{"message":"hi"}'];
+  const calls = [mcp(...echo), [peer("mcptoon"), ...echo], [peer("mcporter"), "call", "everything.echo", "message=hi"]];
+  const manifests = [mcp("manifest"), [peer("mcptoon"), "manifest"], [peer("mcporter"), "list"]];
+  for (const command of [...calls, ...manifests]) {
+    const output = scratch.output(command);
+    if (!(calls.includes(command) ? /Echo: hi/ : /memory/).test(output)) {
+      throw new Error(`${command.join(" ")}: ${output}`);
+    }
+  }
+  const row = (name: string, [own, ...peers]: number[]) => {
+    return [name, ...[own, ...peers].map((ms) => ms.toFixed(1)), `${(Math.min(...peers) / own).toFixed(1)}×`];
+  };
+  const cool = ["sh", "-c", '"$0" mcp stop; rm -r .cache/cartoon', CARTOON];
+  printTable(["Median ms", "cartoon", "mcptoon", "mcporter", "Against the faster peer"], [
+    row("Warm call", scratch.medianMs(calls, ROUNDS)),
+    row("Cached manifest", scratch.medianMs(manifests, ROUNDS)),
+    row("Cold call", scratch.medianMs([...calls, cool], ROUNDS).slice(0, 3)),
+  ]);
+}
+
+function printSizes(scratch: Scratch): void {
+  const names = Array.from({ length: 40 }, (_, index) => `service-${index}`);
+  const entities = names.map((name, index) => {
+    return { name, entityType: "service", observations: [`listens on port ${8000 + index}`, "written in Go"] };
+  });
+  const relations = names.slice(1).map((from, index) => ({ from, to: names[index], relationType: "calls" }));
+  scratch.output(mcp("call", "memory", "create_entities", JSON.stringify({ entities })));
+  scratch.output(mcp("call", "memory", "create_relations", JSON.stringify({ relations })));
+
+  const row = (name: string, sent: string, shown: string) => {
+    const [before, minified, after] = [sent, JSON.stringify(JSON.parse(sent)), shown.trimEnd()].map((text) =>
+      countTokens(text)
+    );
+    return [name, before, minified, after, `${(100 - 100 * after / before).toFixed(1)}%`];
+  };
+  const result = (...call: string[]) =>
+    row(call[1], scratch.output(mcp("call", ...call, "--raw")), scratch.output(mcp("call", ...call, "--full")));
+  printTable(["Tokens", "As sent", "Minified", "cartoon", "Saved"], [
+    row("Names against tools/list", scratch.output(mcp("manifest", "--json")), scratch.output(mcp("manifest"))),
+    result("memory", "read_graph"),
+    result("memory", "search_nodes", "query=service-1"),
+    result("filesystem", "directory_tree", `path=${join(ROOT, "src")}`),
+  ]);
+}

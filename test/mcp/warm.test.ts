@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import { readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT, until } from "../helpers/sandbox.ts";
+import { BUN, isAlive, mcpTest, parentOf } from "./mcp-test.ts";
+
+const counted = (stdout) => stdout.split(" ").map(Number);
+
+mcpTest(
+  "20 parallel first calls share one server, behind a private socket",
+  async ({ box, configure, shop, ok, seen }) => {
+    configure({ shop: shop() });
+    const answers = await Promise.all(Array.from({ length: 20 }, () => ok("call shop count")));
+    assert.equal(new Set(answers.map((answer) => counted(answer)[0])).size, 20);
+    assert.equal(seen("start"), 1);
+    const folder = join(box.state, "mcp");
+    const modes = [folder, ...readdirSync(folder).map((name) => join(folder, name))].map((path) =>
+      statSync(path).mode & 0o777
+    );
+    assert.deepEqual(modes, [0o700, 0o600]);
+
+    assert.match(await ok("call shop count", { env: { OLDPWD: "/", SHLVL: "7" } }), /^21 /);
+    assert.match(await ok("call shop count", { cwd: box.home }), /^1 /);
+    assert.equal(await ok("call shop variable name=COLOUR", { env: { COLOUR: "red" } }), "red\n");
+    await ok("stop");
+    assert.equal(isAlive(counted(answers[0])[1]), false);
+  },
+);
+
+mcpTest("an idle server goes, with its children and the background process", async ({ box, configure, shop, ok }) => {
+  configure({ shop: shop() });
+  const server = counted(await ok("call shop count"))[1];
+  const daemon = parentOf(server);
+  box.configure("[mcp]\nidle_seconds = 1\n");
+  const helper = Number(await ok("call shop helper"));
+  await until(() => ![server, daemon, helper].some(isAlive));
+  assert.deepEqual(readdirSync(join(box.state, "mcp")), []);
+});
+
+mcpTest("kill -9 during a call fails it once and leaves no server", async ({ configure, shop, ok, fails, seen }) => {
+  configure({ shop: shop("stubborn") });
+  const server = counted(await ok("call shop count"))[1];
+  const failed = fails("CONNECTION_ERROR", "call shop hang");
+  await until(() => seen("call hang") === 1);
+  process.kill(parentOf(server), "SIGKILL");
+  assert.match(await failed, /may have run/);
+  configure({ shop: shop() });
+  assert.match(await ok("call shop count"), /^1 /);
+  await until(() => !isAlive(server));
+  assert.equal(seen("call hang"), 1);
+});
+
+mcpTest(
+  "another build replaces the background process, also from the sources",
+  async ({ box, configure, shop, ok }) => {
+    configure({ shop: shop() });
+    let server = counted(await ok("call shop count"))[1];
+    const upgraded = box.write("upgraded.ts", `import ${JSON.stringify(join(ROOT, "src/main.ts"))};`);
+    for (const command of [[BUN, upgraded], [Deno.execPath(), "run", "-A", join(ROOT, "src/main.ts")]]) {
+      const call = async () => counted((await box.start([...command, "mcp", "call", "shop", "count"]).done).stdout);
+      const old = [server, parentOf(server)];
+      server = (await call())[1];
+      assert.deepEqual(await call(), [2, server]);
+      await until(() => !old.some(isAlive));
+    }
+  },
+);
+
+mcpTest("calls go direct where the background process has no place", async ({ box, configure, shop, mcp }) => {
+  configure({ shop: shop() });
+  const file = box.write("a-file", "");
+  const { status, stdout } = await mcp("call shop count", { env: { XDG_STATE_HOME: file, TMPDIR: file } });
+  assert.deepEqual([status, counted(stdout)[0], isAlive(counted(stdout)[1])], [0, 1, false]);
+});
+
+mcpTest(
+  "schemas are cached for five minutes, or until the server says otherwise",
+  async ({ box, configure, shop, ok, seen }) => {
+    configure({ shop: shop() });
+    const folder = join(box.home, ".cache/cartoon/mcp");
+    const file = () => join(folder, readdirSync(folder)[0]);
+    const names = await ok("manifest");
+    await ok("call shop count");
+    assert.deepEqual([await ok("manifest"), seen("list")], [names, 1]);
+    const spoilers = [
+      () => utimesSync(file(), 0, Date.now() / 1000 - 301),
+      () => box.write(file(), "[nul"),
+      () => rmSync(folder, { recursive: true }),
+    ];
+    for (const [index, spoil] of spoilers.entries()) {
+      spoil();
+      assert.deepEqual([await ok("manifest"), seen("list")], [names, index + 2]);
+    }
+    await ok("call shop grow");
+    assert.match(await ok("manifest"), /grown/);
+  },
+);
