@@ -10,6 +10,9 @@ const oauth = {
 const [cartoon, url] = process.argv.slice(2);
 const env = { ...process.env, BROWSER: "curl -sL", MCPTOON_SERVERS: JSON.stringify({ s: { url, oauth } }) };
 
+// A scenario ends only once its streams are closed.
+process.on("exit", () => spawnSync(cartoon, ["mcp", "stop"]));
+
 /** Runs a command, and takes its advice to log in up to twice. */
 function mcp(args, logins = 2) {
   const { stdout, stderr, status } = spawnSync(cartoon, ["mcp", ...args, "--timeout=10"], { env, encoding: "utf8" });
