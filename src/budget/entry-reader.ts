@@ -10,6 +10,8 @@ import { Words } from "./words.ts";
 
 /** Red at the start of a line. Bright red is left out, since `docker build` shows all of stderr in it. */
 const RED = /^[^\x1b]{0,40}(?:\x1b\[[01]?m)*\x1b\[(?:0?[01];)?31(?:;1)?m/;
+/** Many test runners number their failures, and Python's set them between rules. */
+const NUMBERED_FAILURE = /^ {0,6}\d{1,3}\) \S|^_{3,} \S|^E {3}/;
 const MESSAGE_SLOTS = 1 << 14;
 
 /** Learns what can be known of each row from it and from the rows before it, in bounded memory. */
@@ -47,6 +49,7 @@ export class EntryReader {
       family,
       nth: family.count,
       differs: this.#families.differs,
+      message: words.message,
       times: this.#count(words.message),
       members: 1,
       step,
@@ -58,11 +61,12 @@ export class EntryReader {
     };
   }
 
-  #grade({ kind, raw, prefix }: Row, said: number, level: Entry["level"]): number {
+  #grade({ kind, raw, prefix, text }: Row, said: number, level: Entry["level"]): number {
     if (level === "ERROR" || prefix.endsWith("##[error]")) return ALARM;
     if (level === "WARN" || prefix.endsWith("##[warning]")) return WARNING;
     // Source code and routine messages speak of errors all the time.
     if (level || kind === "source") return said === ALARM ? ALARM : CALM;
+    if (NUMBERED_FAILURE.test(text)) return Math.max(said, MENTION);
     return said < MENTION && kind === "edited" && RED.test(raw) ? MENTION : said;
   }
 

@@ -16,7 +16,8 @@ export interface Entry {
   family: Family;
   nth: number;
   differs: number;
-  /** How often the same has been said up to here, timestamps aside. */
+  /** A hash of what it says, timestamps aside, and how often that has been said up to here. */
+  message: number;
   times: number;
   /** How many rows it stands for, where it is a template. */
   members: number;

@@ -3,8 +3,11 @@ import type { Outlook } from "./weigh.ts";
 
 /** Only this many of the heaviest entries are compared word by word. */
 const COMPARED = 3000;
+const SHORT = 100;
 const WORD = /[\p{L}\d]{2,}/gu;
 const STALE = 14;
+/** A line that a report stands for only fills what the report leaves. */
+const CLAIMED = 16;
 
 /**
  * The final weight of each weighed entry. A line loses for saying what a heavier one has said. Then the text as a whole
@@ -12,21 +15,23 @@ const STALE = 14;
  */
 export function rank(entries: readonly Entry[], { failed, source }: Outlook): number[] {
   const heaviestFirst = () => entries.filter(isText).sort((a, b) => b.weight - a.weight);
+  for (const entry of entries) if (entry.row.claimed) entry.weight -= CLAIMED;
   if (!source) discountRepeats(heaviestFirst().slice(0, COMPARED));
 
   let chars = 0;
   for (const entry of heaviestFirst()) {
     if (entry.pinned) continue;
-    const floor = failed && entry.weight > 30 ? 92 - chars / 100 : 0;
+    const floor = failed && entry.weight > 30 && !entry.row.claimed ? 92 - chars / 100 : 0;
     entry.weight = Math.min(Math.max(entry.weight, floor), 99 - 54 * chars / (chars + 3500));
     chars += Math.min(entry.row.text.length, 400);
   }
 
-  // A blank line is of use only between two lines that are shown.
-  const beside = (entry?: Entry) => entry && isText(entry) ? entry.weight : 0;
-  return entries.map((entry, at) =>
-    isText(entry) ? entry.weight : entry.blank ? Math.min(beside(entries[at - 1]), beside(entries[at + 1])) : 0
-  );
+  // Between two lines that are shown, a short one is worth more than the marker in its place.
+  const own = (entry?: Entry) => entry && isText(entry) ? entry.weight : 0;
+  return entries.map((entry, at) => {
+    const short = entry.row.text.length <= SHORT && !entry.row.omitted && !entry.familiar;
+    return Math.max(own(entry), short ? Math.min(own(entries[at - 1]), own(entries[at + 1])) : 0);
+  });
 }
 
 function isText({ blank, row }: Entry): boolean {

@@ -23,7 +23,10 @@ export const RELEVANT = 50;
 
 const TOP = { pinned: 100, verdict: 97, alarm: 93, end: 90, heading: 88, rare: 84, mention: 76, warning: 60 };
 /** What is taken off outside the step that failed, for each further step that failed, and in a lane that did not. */
-const OFF = { step: 25, laterFailure: 6, lane: 20 };
+const OFF = { step: 25, laterFailure: 6, lane: 20, besideTests: 4 };
+/** A step further back is this many lines further from the end. */
+const STEP_LINES = 10;
+const FAILED_TEST = /\bFAIL|^\s*(?:not ok|[✗✖✘✕●]|\d+\) )/;
 const INDENTED = /^(?:\[\w+\] )?[\s|>]/;
 
 /** Sets each entry's weight: by its trouble, its nearness to trouble and to the end, its rarity and its step. */
@@ -42,7 +45,7 @@ export function weigh(entries: readonly Entry[], outlook: Outlook): void {
   weighTrouble(entries, penalty);
   spread(entries);
   weighRarity(entries, outlook);
-  weighEnds(entries, outlook, failedLane);
+  weighEnds(entries, outlook, failedStep && !outlook.unfinished, failedLane);
   for (const entry of entries) {
     const { role, lane, step } = entry;
     if (role === "heading" && (lane ? lane.failed : step.failure > 0)) entry.weight = TOP.heading;
@@ -64,12 +67,16 @@ function weighTrouble(entries: readonly Entry[], penalty: (entry: Entry) => numb
   for (const entry of entries) {
     entry.weight = 0;
     if (entry.trouble === CALM || entry.familiar || entry.role === "verdict") continue;
-    const key = entry.trouble + 4 * Math.round(penalty(entry));
+    const key = entry.trouble + 4 * Number(isFailedTest(entry)) + 8 * Math.round(penalty(entry));
     if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
   }
   for (const group of groups.values()) {
     const { trouble } = group[0];
-    const top = trouble === ALARM ? TOP.alarm : trouble === MENTION ? TOP.mention : TOP.warning;
+    // Passing tests log errors too.
+    const beside = !isFailedTest(group[0]) && groups.has(ALARM + 4 + 8 * Math.round(penalty(group[0])))
+      ? OFF.besideTests
+      : 0;
+    const top = (trouble === ALARM ? TOP.alarm : trouble === MENTION ? TOP.mention : TOP.warning) - beside;
     const isNew = (entry: Entry) => entry.nth === 1 || !isRepetition(entry);
     const kinds = group.reduce((count, entry) => count + Number(isNew(entry)), 0);
     let before = 0;
@@ -81,6 +88,10 @@ function weighTrouble(entries: readonly Entry[], penalty: (entry: Entry) => numb
       entry.weight = top - Math.min(20, 4 * Math.log2(1 + inward)) - repeats;
     }
   }
+}
+
+function isFailedTest({ trouble, row }: Entry): boolean {
+  return trouble === ALARM && FAILED_TEST.test(row.text);
 }
 
 /** Trouble lends weight to what follows it, far down an indented block or a trace, and to a few lines before it. */
@@ -137,7 +148,12 @@ function weighRarity(entries: readonly Entry[], { source }: Outlook): void {
 }
 
 /** The lines that lead up to the end of a failed step or of the output, and a little of its start. */
-function weighEnds(entries: readonly Entry[], { failed, source }: Outlook, failedLane: boolean): void {
+function weighEnds(
+  entries: readonly Entry[],
+  { failed, source }: Outlook,
+  failedStep: boolean,
+  failedLane: boolean,
+): void {
   // A CI job is long, and so is the way from a failure to the end of its step.
   const halfway = entries.at(-1)?.step.number || entries.at(-1)?.step.failure ? 40 : 6;
   const top = failed && !source ? TOP.end : TOP.end - 10;
@@ -150,11 +166,15 @@ function weighEnds(entries: readonly Entry[], { failed, source }: Outlook, faile
       ended = step;
       distances.clear();
     }
+    if (step !== entries[at + 1]?.step && step !== ended) {
+      distances.forEach((far, track) => distances.set(track, far + STEP_LINES));
+    }
     const track = failedLane && lane ? lane.failed ? lane : null : row.stream;
     const distance = distances.get(track) ?? 0;
-    const near = distance < 50 * halfway;
+    // What a job does after its last failed step is clearing up.
+    const near = distance < (failedStep && !ended ? 2 : 50 * halfway);
     const routine = near && (entry.role === "preamble" || isQuiet(entry) || isRepetition(entry) || hasPassed(row.text));
-    const dull = routine && !source ? Math.min(12, 2 * distance + 2) : 0;
+    const dull = entry.role === "preamble" ? 36 : routine && !source ? Math.min(12, 2 * distance + 2) : 0;
     raise(entry, near ? top - 50 * distance / (distance + halfway) - dull : 28);
     raise(entry, source ? TOP.end - 50 * at / (at + 100) : 48 - 2 * at);
     const length = row.omitted ? Math.min(halfway, 0.3 * (row.last - row.first)) : routine || entry.familiar ? 0.4 : 1;

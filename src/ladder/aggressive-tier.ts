@@ -3,13 +3,13 @@ import { type Entry, isQuiet } from "../budget/entry.ts";
 import { MANY } from "../budget/families.ts";
 import { isRepetition, RELEVANT } from "../budget/weigh.ts";
 import type { Ending, Row, Settings } from "../pipeline/types.ts";
-import { MENTION } from "../text/matters.ts";
 import { dropTimes, withoutMarkers } from "./ci-markers.ts";
+import { ClaimedEvidence } from "./claimed-evidence.ts";
 import { cutEntries } from "./cut-entries.ts";
 import { hasErrorWindows } from "./error-windows.ts";
-import { guarded } from "./guarded.ts";
+import { guarded, SAME } from "./guarded.ts";
 import { routineLines } from "./log-levels.ts";
-import { mergeNearDuplicates, templateText } from "./near-duplicates.ts";
+import { keepsValues, mergeNearDuplicates, templateText } from "./near-duplicates.ts";
 import { Sieve } from "./sieve.ts";
 
 /** Near-duplicates of this weight are evidence, and keep their values. */
@@ -20,13 +20,21 @@ const LINE_CHARS = 20_000;
 
 /** Log levels, near-duplicates and windows around errors, on lines without their CI timestamps and markers. */
 export class AggressiveTier extends Sieve {
+  readonly readsClaimed: boolean;
+  readonly #evidence: ClaimedEvidence;
+
   constructor(settings: Settings) {
-    super(settings, { apply, show });
+    const { maxTokens = Infinity, format } = settings;
+    const evidence = new ClaimedEvidence(maxTokens);
+    super(settings, { apply: (entries, ending, long) => apply(evidence.select(entries, ending), ending, long), show });
+    this.#evidence = evidence;
+    this.readsClaimed = maxTokens < Infinity && format === "auto";
   }
 
   override add(rows: readonly Row[]): void {
-    rows.forEach(dropTimes);
-    super.add(rows);
+    const admitted = this.readsClaimed ? rows.filter((row) => this.#evidence.admits(row)) : rows;
+    admitted.forEach(dropTimes);
+    super.add(admitted);
   }
 }
 
@@ -36,7 +44,7 @@ function apply(entries: Entry[], ending: Ending | undefined, long: boolean): Ent
   const safe = new Set(entries.filter((_, index) => marks[index]));
   const merged = mergeNearDuplicates(
     entries,
-    (entry, index) => !marks[index] && isMergeable(entry) && (!windows || entry.members > 1 || entry.weight < EVIDENCE),
+    (entry, index) => !marks[index] && isMergeable(entry, windows),
     windows ? MANY_BETWEEN_WINDOWS : MANY,
   );
   const isRoutine = routineLines(merged, long);
@@ -47,14 +55,11 @@ function apply(entries: Entry[], ending: Ending | undefined, long: boolean): Ent
   });
 }
 
-/** Failures merge only where nothing but their time differs. */
-function isMergeable(entry: Entry): boolean {
-  const { row, trouble, family } = entry;
-  if (entry.members > 1) return true;
-  if (row.kind === "source" || row.open || row.first !== row.last || isQuiet(entry) || !isRepetition(entry)) {
-    return false;
-  }
-  return (trouble < MENTION && !entry.level) || (entry.times === entry.nth && family.count > 1);
+function isMergeable(entry: Entry, windows: boolean): boolean {
+  const { row, members, times, weight } = entry;
+  if (members > 1) return true;
+  if (row.kind === "source" || row.open || row.omitted || row.first !== row.last || isQuiet(entry)) return false;
+  return keepsValues(entry) ? times > SAME : isRepetition(entry) && (!windows || weight < EVIDENCE);
 }
 
 function show(entries: Entry[]): Row[] {

@@ -20,6 +20,10 @@ export class DropRules implements Ladder {
     return this.#ladder.heldChars;
   }
 
+  get readsClaimed(): boolean {
+    return Boolean(this.#ladder.readsClaimed);
+  }
+
   get declined(): boolean {
     return this.dropped === 0 && Boolean(this.#ladder.declined);
   }
@@ -28,6 +32,7 @@ export class DropRules implements Ladder {
     const { drop, keep } = this.#settings;
     this.#ladder.add(rows.filter((row) => {
       if (row.kind === "source" || !matchesAny(drop, row) || matchesAny(keep, row)) return true;
+      if (row.claimed) return false;
       // Whether the run fails is not known yet.
       if (isErrorLine(row)) return row.unwanted = true;
       this.dropped++;

@@ -4,9 +4,10 @@ import { ALARM } from "../text/matters.ts";
 
 const CONTEXT = 2;
 /** The very same message is shown this often. After that it is repetition. */
-const SAME = 3;
+export const SAME = 3;
 /** A trace starts within this many lines of its error. */
 const TRACE_REACH = 30;
+const LOGGED = /\d\d:\d\d|level/;
 const INDENTED_AFTER_TAG = /^\[\w+\] {2}/;
 
 /** Marks what no rule may touch: errors and a logger's warnings, with their context and their whole stack trace. */
@@ -15,8 +16,9 @@ export function guarded(entries: readonly Entry[], failed: boolean): Uint8Array 
   let context = 0, slack = 0, reach = 0, shown = false;
   entries.forEach((entry, at) => {
     const { level, row } = entry;
-    // What a passing run printed too does not explain a failure.
-    const notable = level === "WARN" || level === "ERROR" || (entry.trouble === ALARM && !(failed && entry.familiar));
+    // What a passing run printed too does not explain a failure, though a logger's record stays all the same.
+    const notable = (level === "WARN" || level === "ERROR" || entry.trouble === ALARM) &&
+      !(failed && entry.familiar && !LOGGED.test(row.text));
     if (entry.pinned || entry.role === "verdict") marks[at] = 1;
     if (row.omitted || entry.members > 1) context = slack = reach = 0;
     else if (notable) {

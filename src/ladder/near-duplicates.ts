@@ -2,6 +2,7 @@ import type { Entry } from "../budget/entry.ts";
 import type { Family } from "../budget/families.ts";
 import { replaceRuns } from "../budget/gap.ts";
 import { Words } from "../budget/words.ts";
+import { MENTION } from "../text/matters.ts";
 
 const WILDCARD = "<*>";
 
@@ -13,35 +14,48 @@ export function mergeNearDuplicates(
 ): Entry[] {
   return replaceRuns(entries, isFree, (run) => {
     if (run.length < 2) return run;
-    const merged = new Map<Family, Entry | undefined>();
+    const merged = new Map<Family | number, Entry | undefined>();
     for (const entry of run) {
-      const { family, row } = entry;
-      const template = merged.get(family);
-      if (!merged.has(family)) merged.set(family, { ...entry, row: { ...row, kind: "edited" } });
+      const { row } = entry;
+      const key = keyOf(entry);
+      const template = merged.get(key);
+      if (!merged.has(key)) merged.set(key, { ...entry, row: { ...row, kind: "edited" } });
       else if (template?.row.stream === row.stream) {
         template.members += entry.members;
         template.differs |= entry.differs;
         template.row.last = row.last;
-      } else merged.set(family, undefined);
+      } else merged.set(key, undefined);
     }
-    for (const [family, entry] of merged) {
-      if (!entry || entry.members < min || !saysSomething(entry)) merged.delete(family);
+    for (const [key, entry] of merged) {
+      if (!entry || entry.members < min || !saysSomething(entry)) merged.delete(key);
     }
     return run.flatMap((entry) => {
-      const template = merged.get(entry.family);
+      const template = merged.get(keyOf(entry));
       return !template ? entry : template.index === entry.index ? template : [];
     });
   });
 }
 
+/** Whether a line may merge only with those that differ in nothing but their time, as failures do. */
+export function keepsValues({ trouble, level }: Entry): boolean {
+  return trouble >= MENTION || level !== undefined;
+}
+
+function keyOf(entry: Entry): Family | number {
+  return keepsValues(entry) ? entry.message : entry.family;
+}
+
 /** A list of paths has nothing in common but its form, and a template of it would say nothing. */
-function saysSomething({ row, family, differs }: Entry): boolean {
+function saysSomething(entry: Entry): boolean {
+  const { row, family, differs } = entry;
+  if (keepsValues(entry)) return true;
   return (family.plain & ~differs) !== 0 && /\p{L}/u.test(withWildcards(row.text, differs)) || !/\p{L}/u.test(row.text);
 }
 
 /** A merged entry's text: what its lines share, and their count. */
-export function templateText({ row, differs, members }: Entry): string {
-  return `${withWildcards(row.text, differs)} (×${members})`;
+export function templateText(entry: Entry): string {
+  const { row: { text }, differs, members } = entry;
+  return `${keepsValues(entry) ? text : withWildcards(text, differs)} (×${members})`;
 }
 
 function withWildcards(text: string, differs: number): string {

@@ -59,5 +59,5 @@ export class SafeTier implements Ladder {
 
 function repeats(earlier: Row, row: Row): boolean {
   return row.text === earlier.text && row.prefix === earlier.prefix && row.stream === earlier.stream &&
-    row.kind !== "source" && earlier.kind !== "source" && !row.open && !earlier.open;
+    row.kind !== "source" && earlier.kind !== "source" && !row.open && !earlier.open && row.claimed === earlier.claimed;
 }

@@ -7,6 +7,8 @@ export interface Ladder {
   take(ending?: Ending): Row[];
   /** The characters that it is holding. */
   readonly heldChars: number;
+  /** It is to be given the rows that adapters have claimed as well. */
+  readonly readsClaimed?: boolean;
   /** After the end: its rule does not apply, so the output is to stay as it was. */
   readonly declined?: boolean;
   /** After the end: how many lines `drop` patterns took out. */

@@ -44,7 +44,7 @@ export class Pipeline {
   private constructor(settings: Settings, context: RunContext, ladder: Ladder) {
     this.#settings = settings;
     this.#root = context.root;
-    this.#router = new Router(context.calls);
+    this.#router = new Router(context.calls, ladder.readsClaimed);
     this.#ladder = ladder;
     const cuts = settings.level !== "safe" || hasBudget(settings);
     this.#json = new JsonStage((stretch) => this.#replaceJson(stretch), {
@@ -171,7 +171,7 @@ export class Pipeline {
 
 /** Whether a line of JSON goes to the ladder as it is: all when folding, a logger's, and one that a pattern names. */
 function isJudgedAsText(row: Row, { level, drop, keep }: Settings): boolean {
-  if (level === "fold") return true;
+  if (level === "fold" || row.claimed) return true;
   return row.text.endsWith("}") &&
     ((level === "aggressive" && row.text.length < ADAPTER_LINE_CHARS && logLevel(row.text) !== undefined) ||
       matchesAny(drop, row) || matchesAny(keep, row));

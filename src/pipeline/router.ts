@@ -17,6 +17,7 @@ export class Router {
   /** The adapters that have claimed a line, in the order of their first. */
   readonly claimants = new Set<string>();
   readonly #calls: RunContext["calls"];
+  readonly #passClaimed: boolean;
   readonly #readers = new Map<AdapterEntry, Reader>();
   readonly #diffs = new DiffTracker();
   /** Readers that are not idle, the latest to claim first. */
@@ -27,7 +28,9 @@ export class Router {
   #window: Row[] = [];
   #windowChars = 0;
 
-  constructor(calls: RunContext["calls"]) {
+  /** With `passClaimed`, the claimed rows are handed on among the others. */
+  constructor(calls: RunContext["calls"], passClaimed = false) {
+    this.#passClaimed = passClaimed;
     this.#calls = calls;
   }
 
@@ -89,7 +92,7 @@ export class Router {
     const rows = this.#window.slice(0, end);
     this.#window = this.#window.slice(end);
     for (const row of rows) this.#windowChars -= row.raw.length;
-    return this.claimants.size > 0 ? rows.filter((row) => !row.claimed) : rows;
+    return this.claimants.size > 0 && !this.#passClaimed ? rows.filter((row) => !row.claimed) : rows;
   }
 
   /** Returns a promise only when an adapter has to be loaded first, which keeps the usual row synchronous. */

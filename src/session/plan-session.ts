@@ -1,6 +1,7 @@
 import { describeCommand } from "../command/describe-command.ts";
 import { loadConfig } from "../config/load-config.ts";
 import { type Overrides, resolveSettings } from "../config/resolve-settings.ts";
+import { hasBudget } from "../pipeline/default-settings.ts";
 import type { Entrance } from "../store/runs.ts";
 import type { SessionOptions } from "./session.ts";
 
@@ -20,6 +21,10 @@ export async function planSession(request: SessionRequest): Promise<SessionOptio
   const { entrance, cwd = workingFolder(), tags = [], overrides = {}, agent, wouldShow } = request;
   const command = await describeCommand(request.command);
   const config = await loadConfig(cwd);
+  const settings = resolveSettings(config, command, overrides);
+  if ((settings.level === "aggressive" || hasBudget(settings)) && !settings.source) {
+    settings.familiar = (await import("./last-passing-run.ts")).lastPassingRun(command.text, cwd);
+  }
   return {
     entrance,
     command,
@@ -28,7 +33,7 @@ export async function planSession(request: SessionRequest): Promise<SessionOptio
     agent,
     wouldShow,
     config,
-    settings: resolveSettings(config, command, overrides),
+    settings,
   };
 }
 

@@ -1,7 +1,7 @@
 import { ceilingBeside } from "../budget/ceiling.ts";
 import type { CommandFacts } from "../command/describe-command.ts";
 import type { Config } from "../config/types.ts";
-import { hasBudget, isReleasable } from "../pipeline/default-settings.ts";
+import { isReleasable } from "../pipeline/default-settings.ts";
 import type { Pipeline } from "../pipeline/pipeline.ts";
 import type { Ending, Piece, Settings, Stream } from "../pipeline/types.ts";
 import type { Report } from "../report/types.ts";
@@ -117,9 +117,7 @@ export class Session {
   async #openPipeline(): Promise<Pipeline> {
     const { Pipeline } = await import("../pipeline/pipeline.ts");
     const { settings, command, cwd } = this.#options;
-    const ranks = (settings.level === "aggressive" || hasBudget(settings)) && !settings.source;
-    const familiar = ranks ? (await import("./last-passing-run.ts")).lastPassingRun(command.text, cwd) : undefined;
-    return this.#pipeline = await Pipeline.create({ familiar, ...settings }, { calls: command.calls, root: cwd });
+    return this.#pipeline = await Pipeline.create(settings, { calls: command.calls, root: cwd });
   }
 
   async #goLive(): Promise<void> {
