@@ -1,5 +1,7 @@
-// Builds dist/cartoon for this machine.
+// Builds dist/cartoon for this machine: npm run build [-- --quick]
 import "./vocabulary.ts";
 import { compile, ROOT } from "./compile.ts";
 
-compile(`${ROOT}/src/main.ts`, `${ROOT}/dist/cartoon`);
+compile(`${ROOT}/src/main.ts`, `${ROOT}/dist/cartoon`, {
+  bytecode: !process.argv.includes("--release"),
+});

@@ -3,21 +3,54 @@ import { resolve } from "node:path";
 
 export const ROOT = resolve(import.meta.dirname!, "..");
 
+/** Parts of the runtime that neither cartoon nor an MCP handler written for Node has a use for. */
+const REMOVED =
+  "archive bundler cron html-rewriter http3 image inspector intl-segmenter markdown profiler redis s3 " +
+  "secrets sql test webview";
+
+/** What a user's MCP handler may call, which the compiler cannot see. */
+const KEPT =
+  "brotli bun-jsc dns fetch http2 intl node-crypto node-vm serve shell sockets spawn sqlite udp " +
+  "url-pattern web-crypto webassembly websocket worker";
+
+export interface CompileOptions {
+  /** Bytecode in place of machine code: ten times as quick to build, and slower to run. */
+  bytecode?: boolean;
+  /** Another platform and its Bun. Machine code can only be made for this one. */
+  cross?: { target: string; executablePath: string };
+}
+
 /** Compiles a program as cartoon is compiled. The benchmarks' bare programs go through here too. */
-export function compile(entry: string, outfile: string, extraFlags: readonly string[] = []): void {
+export function compile(
+  entry: string,
+  outfile: string,
+  { bytecode = false, cross }: CompileOptions = {},
+): void {
+  bytecode ||= cross !== undefined;
+  const options = {
+    entrypoints: [entry],
+    format: "esm",
+    splitting: true,
+    minify: true,
+    bytecode,
+    tsconfig: `${ROOT}/scripts/compile.tsconfig.json`,
+    compile: {
+      ...cross,
+      ...!bytecode && { aot: true, allowCodeFromDisk: true },
+      outfile,
+      assets: ["o200k.bin"],
+      trim: { remove: REMOVED.split(" "), allow: KEPT.split(" ") },
+      // Otherwise the binary would load the .env and bunfig.toml of whatever folder it is run in.
+      autoloadDotenv: false,
+      autoloadBunfig: false,
+    },
+  };
+  // An asset keeps its path from the working folder, and only the API can name what to trim.
   execFileSync(process.execPath, [
-    "build",
-    "--compile",
-    "--bytecode",
-    "--format=esm",
-    "--splitting",
-    "--minify",
-    // Otherwise the binary would load the .env and bunfig.toml of whatever folder it is run in.
-    "--no-compile-autoload-dotenv",
-    "--no-compile-autoload-bunfig",
-    "--asset=o200k.bin",
-    ...extraFlags,
-    `--outfile=${outfile}`,
-    entry,
-  ], { cwd: `${ROOT}/src/tokens`, stdio: ["ignore", "ignore", "inherit"] });
+    "--eval",
+    `await Bun.build(${JSON.stringify(options)})`,
+  ], {
+    cwd: `${ROOT}/src/tokens`,
+    stdio: "inherit",
+  });
 }

@@ -16,4 +16,5 @@ export const COMMANDS: Record<string, () => Promise<Command>> = {
   doctor: () => import("./doctor.ts"),
 
   adapters: () => import("./adapters.ts"),
+  completions: () => import("./completions.ts"),
 };

@@ -1,0 +1,40 @@
+import type { CommandSpec } from "../spec.ts";
+
+/** A word that can be offered. */
+export interface Offer {
+  word: string;
+  help: string;
+}
+
+/** What can follow a command's name. */
+export interface Completions {
+  /** All its words: `cartoon logs grep`. */
+  path: string;
+  subcommands: Offer[];
+  flags: Offer[];
+  /** The flags that take a value. One without choices is completed as a file. */
+  values: { word: string; choices: readonly string[] }[];
+}
+
+/** A command and all below it, itself first. */
+export function flattenCommands(
+  { name, flags = {}, subcommands = [] }: CommandSpec,
+): Completions[] {
+  const spelled = Object.entries(flags).flatMap(([long, flag]) => {
+    return [`--${long}`, ...flag.short ? [`-${flag.short}`] : []].map((
+      word,
+    ) => ({ ...flag, word }));
+  });
+  const own = {
+    path: `cartoon ${name}`.trim(),
+    subcommands: subcommands.map((command) => ({
+      word: command.name.slice(name.length).trim(),
+      help: command.summary,
+    })),
+    flags: [...spelled, { word: "--help", help: "Show the help" }],
+    values: spelled.filter(({ value, choices }) => value || choices).map((
+      { word, choices = [] },
+    ) => ({ word, choices })),
+  };
+  return [own, ...subcommands.flatMap(flattenCommands)];
+}
