@@ -25,7 +25,7 @@ const SHELLS = {
 export const spec: CommandSpec = {
   name: "completions",
   summary: "Print the completions for bash, zsh or fish",
-  usage: ["<shell>"],
+  usage: Object.keys(SHELLS),
   subcommands: Object.entries(SHELLS).map(([shell, { summary }]) => {
     return { name: `completions ${shell}`, summary, usage: [""] };
   }),
