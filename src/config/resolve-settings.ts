@@ -14,15 +14,19 @@ export type Overrides = Partial<
 
 const INTERPRETERS = new Set(["python", "node", "bash", "sh", "zsh", "ruby", "perl", "bun", "deno"]);
 
+/** The name of the script that an unwrapped command hands to an interpreter. */
+export function scriptOf([program, script = ""]: readonly string[]): string | undefined {
+  return INTERPRETERS.has(program) && /^[^-].*[./]/.test(script) ? programName(script) : undefined;
+}
+
 /** The `[command.<name>]` section for a command: named by its program, its leading words, or its script. */
 export function commandConfig(config: Config, { calls }: CommandFacts): CommandConfig {
   const names = [...config.commands.keys()].sort((a, b) => a.length - b.length);
   const matching = names.filter((name) => {
     const [program, ...words] = name.split(" ");
     const wanted = [programName(program), ...words];
-    return calls.some(([first, second = "", ...rest]) =>
-      startsWith([first, second, ...rest], wanted) ||
-      (INTERPRETERS.has(first) && startsWith([programName(second), ...rest], wanted))
+    return calls.some((call) =>
+      startsWith(call, wanted) || startsWith([scriptOf(call) ?? "", ...call.slice(2)], wanted)
     );
   });
   return Object.assign({}, ...matching.map((name) => config.commands.get(name)));

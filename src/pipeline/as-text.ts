@@ -6,8 +6,9 @@ import { explainsFailure } from "../report/headline.ts";
 import { defaultCaps, NO_CAPS } from "../report/table.ts";
 import { clip } from "../text/clip.ts";
 import { matters } from "../text/matters.ts";
-import { footer } from "./footer.ts";
-import type { Findings, Piece, Row, Settings } from "./types.ts";
+import { withFooter } from "./footer.ts";
+import { joinPieces } from "./row.ts";
+import type { Findings, Row, Settings } from "./types.ts";
 
 /** The default output: unclaimed lines, then the reports, then the pointer. */
 export function asText(findings: Findings, settings: Settings): Cuttable {
@@ -18,10 +19,7 @@ export function asText(findings: Findings, settings: Settings): Cuttable {
   const status = statusLines(findings, rows, settings);
   return {
     items: text.items.concat(tables.items),
-    render: (kept) => {
-      const report: Piece[] = [{ stream: "stdout", text: status }, ...tables.render(kept)];
-      return footer(text.render(kept).concat(report), findings);
-    },
+    render: (kept) => withFooter(text.render(kept), status + joinPieces(tables.render(kept)), findings),
   };
 }
 

@@ -1,3 +1,4 @@
+import { stripEscapes } from "./clean-line.ts";
 import type { Row } from "./types.ts";
 
 const HUNK = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
@@ -6,6 +7,7 @@ const HEADER = /^(?:diff -|index [\da-f]|--- |\+\+\+ |(?:new|deleted) file mode 
 /** Marks the rows of unified diffs as source, by the line counts in their hunk headers. */
 export class DiffTracker {
   #stream = "";
+  #line = 0;
   #oldLines = 0;
   #newLines = 0;
 
@@ -25,13 +27,17 @@ export class DiffTracker {
 
   /** Whether the row belongs to the open hunk. */
   takes(row: Row): boolean {
-    if (this.#oldLines + this.#newLines <= 0 || row.stream !== this.#stream) return false;
-    const sign = row.text[0] ?? " ";
-    if (sign === " " || sign === "-") this.#oldLines--;
-    if (sign === " " || sign === "+") this.#newLines--;
-    if (!" +-\\".includes(sign) && !row.raw.includes("\r")) {
-      this.#oldLines = this.#newLines = 0;
-      return false;
+    if (row.stream !== this.#stream || (this.#oldLines + this.#newLines <= 0 && row.first !== this.#line)) return false;
+    // A line with a carriage return or of great length comes as several rows, and counts once, by its start.
+    if (row.first !== this.#line && row.raw !== "") {
+      const sign = (row.raw.includes("\r") ? stripEscapes(row.raw.slice(row.prefix.length)) : row.text)[0] ?? " ";
+      if (!" +-\\\r".includes(sign)) {
+        this.#oldLines = this.#newLines = 0;
+        return false;
+      }
+      if (" -\r".includes(sign)) this.#oldLines--;
+      if (" +\r".includes(sign)) this.#newLines--;
+      this.#line = row.first;
     }
     row.kind = "source";
     return true;

@@ -97,7 +97,7 @@ export class Router {
 
   /** Returns a promise only when an adapter has to be loaded first, which keeps the usual row synchronous. */
   #routeRow(row: Row): Promise<void> | undefined {
-    if (row.text.length > ADAPTER_LINE_CHARS || this.#diffs.takes(row)) return;
+    if (this.#diffs.takes(row) || row.text.length > ADAPTER_LINE_CHARS) return;
     const recorder = this.#record?.entry;
     if (recorder && (row.stream !== this.#record!.stream || this.#offer(recorder, row) || this.#record)) return;
     const asked = this.#awake;

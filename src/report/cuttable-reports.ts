@@ -2,16 +2,21 @@ import { encode } from "@toon-format/toon";
 import type { Cuttable, Item } from "../budget/types.ts";
 import { clip } from "../text/clip.ts";
 import { plural } from "../text/plural.ts";
+import { cluster } from "./cluster.ts";
 import { commonFolder } from "./common-folder.ts";
 import { diagnosticTables } from "./diagnostic-tables.ts";
 import { failureTable } from "./failure-table.ts";
 import { headline } from "./headline.ts";
+import { sumReports } from "./merge-side-report.ts";
 import { normalize } from "./normalize.ts";
 import type { Caps, Table } from "./table.ts";
 import type { Report } from "./types.ts";
 
 /** A verbose run of this many tests or fewer was a selection, and names them. */
 const FEW_TESTS = 5;
+
+/** This many runs of one tool, as in a monorepo, share a report. */
+const MANY_RUNS = 4;
 
 /** TOON would double a backslash, and an agent would then search for the wrong string. */
 const ESCAPED = /[\\\t]/;
@@ -38,7 +43,8 @@ export function cuttableReports(reports: readonly Report[], caps: Caps): Cuttabl
     return used.get(key) === 1 ? key : `${key}_${used.get(key)}`;
   }
 
-  const blocks = reports.flatMap((whole): Block[] => {
+  const runs = cluster(reports, [{ key: ({ tool }) => tool, min: MANY_RUNS }]);
+  const blocks = runs.map((group) => group.length > 1 ? asOneRun(group) : group[0]).flatMap((whole): Block[] => {
     const folder = commonFolder(whole);
     const report = folder ? normalize(whole, folder) : whole;
     const { passedNames = [], counts = {}, running } = report;
@@ -62,6 +68,18 @@ export function cuttableReports(reports: readonly Report[], caps: Caps): Cuttabl
     render: (
       kept = () => true,
     ) => [{ stream: "stdout", text: blocks.map((block) => renderBlock(block, kept)).join("") }],
+  };
+}
+
+function asOneRun(runs: readonly Report[]): Report {
+  const verdicts = new Set(runs.flatMap(({ verdict }) => verdict ?? []));
+  const { counts, ...sum } = sumReports(runs);
+  return {
+    ...sum,
+    counts: runs.some((run) => run.counts) ? counts : undefined,
+    verdict: [`${runs.length} runs`, ...verdicts].join(", "),
+    unfinished: runs.some(({ unfinished }) => unfinished),
+    running: runs.findLast(({ running }) => running)?.running,
   };
 }
 

@@ -56,8 +56,11 @@ function toRow(group: Failure[], caps: Caps): TableRow {
 
 /** A test's name, with its file unless the row or the trace shows that. */
 function nameOf({ id, testFile }: Failure, shown: Failure): string {
-  const known = !testFile || testFile === shown.file || shown.frames?.some(({ file }) => file === testFile);
-  return known ? id : `${testFile} ${id}`.trim();
+  return !testFile || isShown(testFile, shown) ? id : `${testFile} ${id}`.trim();
+}
+
+function isShown(file: string, failure: Failure): boolean {
+  return file === failure.file || Boolean(failure.frames?.some((frame) => frame.file === file));
 }
 
 /** The callers of the failing place, innermost first. The test's own name is in the row already. */
@@ -92,7 +95,8 @@ function memberLines(group: Failure[], caps: Caps): string[] {
   const alike = group.filter((failure) => !exemplary.has(failure));
   const lead = first.phase ? `in ${first.phase}: ` : "";
   const files = group.map(({ testFile, file }) => testFile ?? file ?? "");
-  const where = () => files.every((file) => file === first.file) ? "" : `${countByFile(files, caps.names)}; `;
+  const where = () =>
+    files.every((file) => file === files[0]) && isShown(files[0], first) ? "" : `${countByFile(files, caps.names)}; `;
   return [
     few ? lead + alike.map(name).join(", ") : `${lead}${where()}first ${first.id}`,
     ...examples.map((failure) => `${name(failure)}: ${excerpt(ownLines(failure), caps.details / 6).join(" | ")}`),

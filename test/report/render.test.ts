@@ -1,0 +1,116 @@
+import assert from "node:assert/strict";
+import { decode } from "@toon-format/toon";
+import fc from "fast-check";
+import { cuttableReports } from "../../src/report/cuttable-reports.ts";
+import { mergeSideReport } from "../../src/report/merge-side-report.ts";
+import { normalize } from "../../src/report/normalize.ts";
+import { defaultCaps } from "../../src/report/table.ts";
+
+const render = (...reports) =>
+  cuttableReports(reports.map((report) => normalize({ tool: "t", ...report }, "/project")), defaultCaps(20)).render()[0]
+    .text;
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+
+Deno.test("one cause is said once, and the odd one out has its own row", () => {
+  const failures = times(
+    40,
+    (at) => ({ id: `t${at}`, file: "db.py", line: 9, message: `KeyError: '${at === 17 ? "b" : "a"}'` }),
+  );
+  assert.deepEqual(decode(render({ failures })).failures, [
+    { loc: "db.py:9", id: "39 tests", msg: "KeyError: 'a'" },
+    { loc: "db.py:9", id: "t17", msg: "KeyError: 'b'" },
+  ]);
+});
+
+Deno.test("where values differ, several are shown, and the rest counted", () => {
+  const text = render({
+    failures: times(30, (at) => ({ id: `t[${at}]`, file: "a.py", line: 3, message: `assert ${at} == 99` })),
+  });
+  assert.match(
+    text,
+    /30 tests,assert 0 == 99\n.*\n {2}# t\[1\]: assert 1 == 99\n[^]*t\[29\]: assert 29 == 99\n {2}# … 24 more/,
+  );
+});
+
+Deno.test("like assertions in different places stay apart", () => {
+  const failures = times(12, (at) => ({ id: `t${at}`, file: "a.py", line: at + 1, message: `assert ${at} == 99` }));
+  assert.equal(decode(render({ failures })).failures.length, 12);
+});
+
+Deno.test("paths are short, library frames go, and recursion is counted", () => {
+  const frames = [
+    { file: "/project/node_modules/x/i.js", line: 1 },
+    { file: "file:///project/src/a.js", line: 2, name: "f" },
+    ...times(500, () => ({ file: "/project/src/a.js", line: 5, name: "f" })),
+    { file: "node:internal/run", line: 1 },
+  ];
+  const text = render({
+    failures: [{ id: "x", message: "m", frames, output: ["at /project/a.js:1, cwd /project/tmp"] }],
+  });
+  assert.match(text, /"src\/a\.js:2",x,m\n {2}# at src\/a\.js:5 f ×500\n {2}# at a\.js:1, cwd \/project\/tmp\n$/);
+});
+
+Deno.test("a backslash stands as it was, and a long diff keeps its change", () => {
+  const diff = times(300, (at) => at === 150 ? "-old" : at === 151 ? "+new" : ` same ${at}`);
+  const text = render({ failures: [{ id: "x", message: "no C:\\temp\\new", diff }] });
+  assert.match(
+    text,
+    /# no C:\\temp\\new\n {2}# … 149 lines\n {2}# {2}same 149\n {2}# -old\n {2}# \+new\n {2}# {2}same 152\n {2}# … 147 lines\n$/,
+  );
+});
+
+Deno.test("errors come before warnings, and one message has all its places", () => {
+  const unused = times(
+    6,
+    (at) => ({ severity: "warning", file: `m${at % 2}.c`, line: at + 1, message: `unused 'v${at}'` }),
+  );
+  const text = render({ diagnostics: [...unused, { severity: "error", file: "z.c", line: 1, message: "boom" }] });
+  assert.match(
+    text,
+    /^t: "1 error, 6 warnings"\nerrors[^]*warnings[^]*\+5: m1\.c:2 'v1'; m0\.c:3 'v2';.* m1\.c:6 'v5'\n$/,
+  );
+});
+
+Deno.test("many runs of one tool share a report", () => {
+  assert.equal(render(...times(30, () => ({ counts: { passed: 2 } }))), 't: "30 runs, 60 passed"\n');
+  assert.equal(render(...times(2, () => ({ counts: { passed: 2 } }))), "t: 2 passed\nt_2: 2 passed\n");
+});
+
+Deno.test("a side file gives the true counts and the failures that the text lacks", () => {
+  const known = { id: "Cart::test_a", file: "a.py", line: 1, message: "from the text" };
+  const side = {
+    tool: "t",
+    counts: { failed: 2, passed: 5 },
+    failures: [{ id: "pkg.Cart.test_a", message: "x" }, { id: "test_b", message: "y" }],
+  };
+  const merged = mergeSideReport({ tool: "t", counts: { passed: 60 }, failures: [known] }, side);
+  assert.deepEqual([merged.counts, merged.failures], [side.counts, [known, side.failures[1]]]);
+});
+
+Deno.test("a tool's text cannot forge a row or a count", () => {
+  const hostile = fc.array(
+    fc.oneof(
+      fc.string({ unit: "binary" }),
+      fc.constantFrom("\n", "\r", "\n  a,b,c", "\nt: 9 passed", '"', "\\", "\t", "#"),
+    ),
+    { maxLength: 6 },
+  )
+    .map((parts) => parts.join(""));
+  const lines = fc.array(hostile, { maxLength: 3 });
+  const failure = fc.record({
+    id: hostile,
+    file: hostile,
+    message: hostile,
+    details: lines,
+    diff: lines,
+    output: lines,
+    phase: hostile,
+  });
+  fc.assert(
+    fc.property(failure, hostile, (one, running) => {
+      const decoded = decode(render({ counts: { failed: 1 }, failures: [one], running }), { strict: true });
+      assert.deepEqual([decoded.t, decoded.failures.length], ["1 failed", 1]);
+    }),
+    { seed: 3, numRuns: 500 },
+  );
+});
