@@ -1,6 +1,6 @@
 import { matchesAny } from "../pipeline/row.ts";
 import type { Row, Settings } from "../pipeline/types.ts";
-import { logLevel } from "../text/log-level.ts";
+import { type LogLevel, logLevel } from "../text/log-level.ts";
 import { ALARM, CALM, MENTION, troubleIn, WARNING } from "../text/matters.ts";
 import type { Entry } from "./entry.ts";
 import { lineSignature } from "./familiar-lines.ts";
@@ -12,7 +12,18 @@ import { Words } from "./words.ts";
 const RED = /^[^\x1b]{0,40}(?:\x1b\[[01]?m)*\x1b\[(?:0?[01];)?31(?:;1)?m/;
 /** Many test runners number their failures, and Python's set them between rules. */
 const NUMBERED_FAILURE = /^ {0,6}\d{1,3}\) \S|^_{3,} \S|^E {3}/;
-const MESSAGE_SLOTS = 1 << 14;
+const NUMBERED_LEVEL = /level": ?\d/;
+const SLOTS = 1 << 12;
+
+/** What holds for every line of one wording. */
+interface Sense {
+  wording: number;
+  trouble: number;
+  numbered: boolean;
+  level: LogLevel | undefined;
+  /** The level is a number, which the wording does not tell. */
+  levelVaries: boolean;
+}
 
 /** Learns what can be known of each row from it and from the rows before it, in bounded memory. */
 export class EntryReader {
@@ -20,9 +31,10 @@ export class EntryReader {
   readonly #words = new Words();
   readonly #families = new Families();
   readonly #steps = new Steps();
-  /** Recent messages and their counts. One that loses its slot to another counts as new again. */
-  readonly #messages = new Int32Array(MESSAGE_SLOTS);
-  readonly #times = new Uint32Array(MESSAGE_SLOTS);
+  /** Recent wordings and messages. One that loses its slot to another counts as new again. */
+  readonly #senses = new Array<Sense | undefined>(SLOTS).fill(undefined);
+  readonly #messages = new Int32Array(4 * SLOTS);
+  readonly #times = new Int32Array(4 * SLOTS);
   #index = 0;
 
   constructor(settings: Settings) {
@@ -35,11 +47,13 @@ export class EntryReader {
     const index = this.#index++;
     this.#steps.read(row, index);
     const { step, lane, role } = this.#steps;
-    const level = row.kind === "source" && !source ? undefined : logLevel(text);
-    const said = troubleIn(text);
-    const trouble = role === "heading" || role === "preamble" ? CALM : this.#grade(row, said, level);
-    const words = this.#words.read(text, trouble + 4 * (level?.charCodeAt(0) ?? 0) + 512 * (lane?.number ?? 0));
+    const words = this.#words.read(text);
+    const sense = this.#senseOf(text, words.wording);
+    const level = row.kind === "source" && !source ? undefined : sense.levelVaries ? logLevel(text) : sense.level;
+    const trouble = role === "heading" || role === "preamble" ? CALM : grade(row, sense, level);
+    words.classify(trouble + 4 * (level?.charCodeAt(0) ?? 0) + 512 * (lane?.number ?? 0));
     const family = this.#families.add(words, trouble > CALM);
+    const message = level && trouble === CALM ? 0 : words.message(text);
     return {
       row,
       index,
@@ -49,31 +63,43 @@ export class EntryReader {
       family,
       nth: family.count,
       differs: this.#families.differs,
-      message: words.message,
-      times: this.#count(words.message),
+      message,
+      times: message === 0 ? 1 : this.#count(message),
       members: 1,
       step,
       lane,
       role,
       pinned: keep.length > 0 && matchesAny(keep, row),
-      familiar: familiar !== undefined && familiar.has(lineSignature(text, said)),
-      weight: 0,
+      familiar: familiar !== undefined && familiar.size > 0 && familiar.has(lineSignature(text, sense.trouble)),
+      weight: 0.5,
     };
   }
 
-  #grade({ kind, raw, prefix, text }: Row, said: number, level: Entry["level"]): number {
-    if (level === "ERROR" || prefix.endsWith("##[error]")) return ALARM;
-    if (level === "WARN" || prefix.endsWith("##[warning]")) return WARNING;
-    // Source code and routine messages speak of errors all the time.
-    if (level || kind === "source") return said === ALARM ? ALARM : CALM;
-    if (NUMBERED_FAILURE.test(text)) return Math.max(said, MENTION);
-    return said < MENTION && kind === "edited" && RED.test(raw) ? MENTION : said;
+  #senseOf(text: string, wording: number): Sense {
+    const known = this.#senses[wording & (SLOTS - 1)];
+    if (known?.wording === wording) return known;
+    const level = logLevel(text);
+    return this.#senses[wording & (SLOTS - 1)] = {
+      wording,
+      trouble: troubleIn(text),
+      numbered: NUMBERED_FAILURE.test(text),
+      level,
+      levelVaries: level !== undefined && NUMBERED_LEVEL.test(text),
+    };
   }
 
   #count(message: number): number {
-    const slot = message & (MESSAGE_SLOTS - 1);
+    const slot = message & (4 * SLOTS - 1);
     if (this.#messages[slot] !== message) this.#times[slot] = 0;
     this.#messages[slot] = message;
     return ++this.#times[slot];
   }
+}
+
+function grade({ kind, raw, prefix }: Row, { trouble, numbered }: Sense, level: LogLevel | undefined): number {
+  if (level === "ERROR" || (prefix !== "" && prefix.endsWith("##[error]"))) return ALARM;
+  if (level === "WARN" || (prefix !== "" && prefix.endsWith("##[warning]"))) return WARNING;
+  // Source code and routine messages speak of errors all the time.
+  if (level || kind === "source") return trouble === ALARM ? ALARM : CALM;
+  return trouble < MENTION && (numbered || (kind === "edited" && RED.test(raw))) ? MENTION : trouble;
 }

@@ -1,5 +1,5 @@
 import { madeRow } from "../pipeline/row.ts";
-import type { Row, Stream } from "../pipeline/types.ts";
+import type { Row } from "../pipeline/types.ts";
 import { plural } from "../text/plural.ts";
 
 /** Lines that are no longer than their marker would be. */
@@ -10,18 +10,17 @@ export function isCheaperThanGap(rows: readonly Row[]): boolean {
 
 /** The markers for rows that are left out together, one for each stream. `levelOf` sorts their lines for the count. */
 export function gapRows(rows: readonly Row[], levelOf?: (index: number) => string | undefined): Row[] {
-  const gaps = new Map<Stream, Row>();
+  const gaps: Row[] = [];
   rows.forEach((row, index) => {
-    let gap = gaps.get(row.stream);
-    if (!gap) gaps.set(row.stream, gap = { ...madeRow("", row), omitted: {}, weight: 0 });
+    const gap = gaps[Number(row.stream !== rows[0].stream)] ??= { ...madeRow("", row), omitted: {}, weight: 0 };
     gap.first = Math.min(gap.first, row.first);
     gap.last = Math.max(gap.last, row.last);
     const counts = gap.omitted!;
-    for (const level in row.omitted) counts[level] = (counts[level] ?? 0) + row.omitted[level];
+    if (row.omitted) { for (const level in row.omitted) counts[level] = (counts[level] ?? 0) + row.omitted[level]; }
     const level = !row.omitted && levelOf?.(index);
     if (level) counts[level] = (counts[level] ?? 0) + row.last - row.first + 1;
   });
-  return [...gaps.values()].map((gap) => Object.assign(gap, { text: marker(gap) }));
+  return gaps.map((gap) => Object.assign(gap, { text: marker(gap) }));
 }
 
 function marker({ first, last, stream, omitted = {} }: Row): string {

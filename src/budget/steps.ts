@@ -20,7 +20,8 @@ export interface Lane {
 const GITLAB_STAGE =
   /section_start:\d+:(?:(step_\w+|build_script)|prepare_|get_sources|after_script|(?:restore|archive)_cache|(?:up|down)load_artifacts|cleanup_)/;
 const TRAVIS_ENDING = /" (?:failed and )?exited with (\d+)(?: during [\w ]*)?\.$/;
-const STOPPED = /^(?:No output has been received in the last|The (?:job|log length has) exceeded the)/;
+const JOB_STOPPED =
+  /^(?:ERROR: Job failed|No output has been received in the last|The (?:job|log length has) exceeded the)/;
 /** `docker build`, `docker compose` and turbo, in a prefix. */
 const LANE = /(?:^| )(#\d+(?= )|[\w.-]+(?= +\|)|[^\s:#]+:\S+(?=: ?$))/;
 const BUILD_STEP = /^(#\d+) (\[|ERROR)?/;
@@ -50,12 +51,16 @@ export class Steps {
     if (this.step.failure === 0) this.step.end = index;
     if (this.#inPreamble) return void (this.role ??= "preamble");
 
-    const travis = text.endsWith(".") && text.includes("exited with") && TRAVIS_ENDING.exec(text);
+    if (text.charCodeAt(text.length - 1) === 0x2e || JOB_STOPPED.test(text)) this.#readVerdict(text, index);
+    if (text.charCodeAt(0) === 0x23 || this.#lanes.size > 0) this.#readLane(text);
+  }
+
+  #readVerdict(text: string, index: number): void {
+    const travis = text.includes("exited with") && TRAVIS_ENDING.exec(text);
     if (travis) this.#ended = true;
-    if (travis ? travis[1] !== "0" : STOPPED.test(text)) this.#fail(this.step, index);
-    else if (text.startsWith("ERROR: Job failed")) this.#fail(this.#script ?? this.step, this.#script?.end ?? index);
+    if (text.startsWith("ERROR: Job failed")) this.#fail(this.#script ?? this.step, this.#script?.end ?? index);
+    else if (travis ? travis[1] !== "0" : JOB_STOPPED.test(text)) this.#fail(this.step, index);
     else if (text === "Post job cleanup.") this.#start();
-    else this.#readLane(text);
   }
 
   #readPrefix({ prefix, text }: Row, index: number): void {

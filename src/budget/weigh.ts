@@ -158,6 +158,7 @@ function weighEnds(
   const halfway = entries.at(-1)?.step.number || entries.at(-1)?.step.failure ? 40 : 6;
   const top = failed && !source ? TOP.end : TOP.end - 10;
   const distances = new Map<unknown, number>();
+  let exhausted: unknown;
   let ended: Entry["step"] | undefined;
   for (let at = entries.length - 1; at >= 0; at--) {
     const entry = entries[at];
@@ -165,20 +166,25 @@ function weighEnds(
     if (step.failure > 0 && step !== ended && entry.index <= step.end) {
       ended = step;
       distances.clear();
+      exhausted = undefined;
     }
     if (step !== entries[at + 1]?.step && step !== ended) {
       distances.forEach((far, track) => distances.set(track, far + STEP_LINES));
     }
-    const track = failedLane && lane ? lane.failed ? lane : null : row.stream;
-    const distance = distances.get(track) ?? 0;
+    raise(entry, source ? TOP.end - 50 * at / (at + 100) : Math.max(28, 48 - 2 * at));
+    const own = failedLane && lane ? lane.failed ? lane : null : row.stream;
+    if (own === exhausted) continue;
+    const distance = distances.get(own) ?? 0;
     // What a job does after its last failed step is clearing up.
-    const near = distance < (failedStep && !ended ? 2 : 50 * halfway);
-    const routine = near && (entry.role === "preamble" || isQuiet(entry) || isRepetition(entry) || hasPassed(row.text));
+    if (distance >= (failedStep && !ended ? 2 : 15 * halfway)) {
+      exhausted = own;
+      continue;
+    }
+    const routine = isQuiet(entry) || isRepetition(entry) || hasPassed(row.text);
     const dull = entry.role === "preamble" ? 36 : routine && !source ? Math.min(12, 2 * distance + 2) : 0;
-    raise(entry, near ? top - 50 * distance / (distance + halfway) - dull : 28);
-    raise(entry, source ? TOP.end - 50 * at / (at + 100) : 48 - 2 * at);
-    const length = row.omitted ? Math.min(halfway, 0.3 * (row.last - row.first)) : routine || entry.familiar ? 0.4 : 1;
-    if (near && !entry.blank) distances.set(track, distance + length);
+    raise(entry, top - 50 * distance / (distance + halfway) - dull);
+    const length = row.omitted ? Math.min(halfway, 0.3 * (row.last - row.first)) : dull || entry.familiar ? 0.4 : 1;
+    if (!entry.blank) distances.set(own, distance + length);
   }
 }
 

@@ -14,7 +14,7 @@ import type { Ladder } from "./types.ts";
 const ROW_COST = 120;
 /** What may stay after a sifting, unless the budget is larger, and how much more starts the next. */
 const KEPT_COST = 1 << 20;
-const BATCH_COST = 3 << 20;
+const BATCH_COST = 2 << 20;
 /** The latest rows are not sifted yet, since they may lead up to an error. */
 const UNSIFTED = 200;
 

@@ -33,7 +33,7 @@ export interface Settings {
   drop: RegExp[];
   keep: RegExp[];
   /** The lines of the last passing run, from `familiarLines`. They are the first to be cut. */
-  familiar?: Pick<ReadonlySet<number>, "has">;
+  familiar?: Pick<ReadonlySet<number>, "has" | "size">;
   /** Hard ceilings on all that is printed. `maxChars` is what an agent would show. */
   maxTokens?: number;
   maxChars?: number;

@@ -11,7 +11,13 @@ const MAX_RUNS = 200;
 /** The lines of the last run of this command in this folder that passed. They are read when first asked for. */
 export function lastPassingRun(command: string, cwd: string): Settings["familiar"] {
   let lines: Set<number> | undefined;
-  return { has: (signature) => (lines ??= readLines(command, cwd)).size > 0 && lines.has(signature) };
+  const read = () => lines ??= readLines(command, cwd);
+  return {
+    has: (signature) => read().has(signature),
+    get size() {
+      return read().size;
+    },
+  };
 }
 
 function readLines(command: string, cwd: string): Set<number> {
