@@ -1,5 +1,6 @@
 import { didYouMean } from "../text/nearest.ts";
 import { entriesOf, type Entry, isDisabled, loadServers } from "./config/load-servers.ts";
+import { currentEnvironment } from "./config/environment.ts";
 import { targetOf } from "./config/target.ts";
 import { directBackend } from "./direct-backend.ts";
 import { handledServers, handlerFor, runHandler } from "./handlers.ts";
@@ -53,6 +54,7 @@ export class McpClient {
   readonly entries: ReadonlyMap<string, Entry>;
   readonly #options: ClientOptions;
   readonly #backend: Backend;
+  readonly #environment = currentEnvironment();
   readonly #targets = new Map<string, Target>();
 
   static async open(options: ClientOptions = {}): Promise<McpClient> {
@@ -87,7 +89,7 @@ export class McpClient {
     const name = this.nameOf(server);
     const entry = this.entries.get(name);
     if (!entry) throw new McpError("UNKNOWN_SERVER", `${name} has a handler, but no server`);
-    if (!this.#targets.has(name)) this.#targets.set(name, targetOf(entry, this.#options.cwd!));
+    if (!this.#targets.has(name)) this.#targets.set(name, targetOf(entry, this.#options.cwd!, this.#environment));
     return this.#targets.get(name)!;
   }
 

@@ -8,6 +8,9 @@ const SECRET_WORD =
 /** A setting rather than a credential: a path, an address, a plain word or a number. */
 const ORDINARY = /^(?:[/~.]|[A-Za-z]:\\|\w+:\/\/|[a-z]{1,15}$|[\d.]+$)/;
 
+/** A word that has no name, but is too long and too random to be anything else. */
+const RANDOM = /^(?=.*\d)(?=.*[a-z])[\w=-]{24,200}$/i;
+
 /** Each credential, with the name that stands in for it. */
 export type Secrets = Map<string, string>;
 
@@ -22,7 +25,7 @@ function isSecretName(name: string): boolean {
 export function secretsOf(servers: readonly Server[], args: Arguments = {}): Secrets {
   const secrets: Secrets = new Map();
   const add: Add = (name, value = "") => {
-    if (value.length < 4 || /^(?:true|false|null|none|\$\{[\w:]+\})$/i.test(value)) return;
+    if (value.length < 4 || /^(?:true|false|null|none|\d{4,5}|\$\{[\w:]+\})$/i.test(value)) return;
     const escaped = JSON.stringify(value).slice(1, -1);
     const inAddress = String(new URLSearchParams({ "": value })).slice(1);
     for (const form of [value, escaped, JSON.stringify(escaped).slice(1, -1), inAddress]) secrets.set(form, name);
@@ -47,10 +50,12 @@ function addFromServer({ inherited = {}, env, variables, headers, command, url, 
     const [, name, value] = /^([\w-]+)(?:=|: ?)(.+)/.exec(word) ?? [];
     if (name && isSecretName(name)) add(name, withoutScheme(value));
     else if (/^-[\w-]+$/.test(word) && isSecretName(word)) add(word, command[index + 1]);
+    else if (word[0] !== "-" && RANDOM.test(word)) add("argument", word);
     addFromAddress(word, add);
   });
   if (!url) return;
   addFromAddress(url, add);
+  for (const part of url.split(/[/?&=]/)) if (RANDOM.test(part)) add("address", part);
   const { tokens, client } = readLogin(url) ?? {};
   for (const value of [tokens?.access_token, tokens?.refresh_token, client?.client_secret, oauth.clientSecret]) {
     add("OAuth", value);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { decode } from "@toon-format/toon";
 import fc from "fast-check";
 import { membersOf } from "../../src/mcp/json/members.ts";
-import { cutLines } from "../../src/mcp/results/cut.ts";
+import { cut } from "../../src/mcp/results/cut.ts";
 import { toolParts } from "../../src/mcp/results/parts.ts";
 import { render } from "../../src/mcp/results/render.ts";
 import { encodeResult, McpClient, register } from "../../src/mod.ts";
@@ -53,8 +53,12 @@ Deno.test("--head and --compact keep every digit", () => {
 });
 
 Deno.test("a cut falls between lines, unless one line is too long for any", () => {
-  assert.deepEqual(cutLines("aaa\nbbb\nccc\n", 9, 10), { kept: "aaa\nbbb\n", omitted: "1 line" });
-  assert.deepEqual(cutLines("😀".repeat(20), 6, 10), { kept: "😀😀\n", omitted: "36 characters" });
+  assert.deepEqual(cut("aaa\nbbb\nccc\n", 9, "auto"), { kept: "aaa\nbbb\n", omitted: "1 line" });
+  assert.deepEqual(cut("😀".repeat(20), 6, "auto"), { kept: "😀😀\n", omitted: "36 characters" });
+  assert.deepEqual(cut('text: "a\\nb\\nc\\nd"', 15, "toon"), { kept: 'text: "a\\nb\\n"\n', omitted: "2 lines" });
+  const list = "[2]:\n  - id: 1\n    tags[1]: a\n  - id: 2\n    tags[1]: b";
+  assert.deepEqual(cut(list, 45, "auto"), { kept: "[2]:\n  - id: 1\n    tags[1]: a\n", omitted: "2 lines" });
+  assert.deepEqual(cut("aa bb cc dd", 7, "compact"), { kept: "aa bb\n", omitted: "2 names" });
 });
 
 Deno.test("the members of any JSON text add up to it", () => {

@@ -1,6 +1,6 @@
 import { DEFAULT_SETTINGS } from "../../pipeline/default-settings.ts";
 import { McpError } from "../../mcp/mcp-error.ts";
-import { cutLines, cutNames } from "../../mcp/results/cut.ts";
+import { cut } from "../../mcp/results/cut.ts";
 import { type Part, rawText } from "../../mcp/results/parts.ts";
 import { render, type Rendered } from "../../mcp/results/render.ts";
 import { redact } from "../../mcp/secrets.ts";
@@ -56,13 +56,14 @@ async function show(
     omitted.length > 0 ? `omitted: ${omitted.join(", ")}\n${pointer ? `raw_log: ${pointer}\n` : ""}` : "";
 
   const { text, omitted } = draw(limit);
+  // Raw text of several lines may be on its way into a file.
   let body = format === "raw" && stream === "stdout" && text.includes("\n") ? text : endLine(text);
   const isCut = text.length + footer(omitted).length > limit;
   if (isCut) {
     const room = limit - footer([...omitted, `${text.length} characters`]).length;
-    const cut = format === "compact" && !text.includes("\n") ? cutNames(text, room) : cutLines(text, room, limit);
-    body = cut.kept;
-    omitted.push(cut.omitted);
+    const shortened = cut(text, room, stream === "stdout" ? format : "auto");
+    body = shortened.kept;
+    omitted.push(shortened.omitted);
   }
   // What is still a whole document has stdout to itself.
   const footerStream = format === "auto" || isCut ? stream : "stderr";

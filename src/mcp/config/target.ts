@@ -4,17 +4,13 @@ import { digest } from "../digest.ts";
 import { McpError } from "../mcp-error.ts";
 import type { Target } from "../types.ts";
 import { badDefinition, definitionOf } from "./definition.ts";
+import type { Environment } from "./environment.ts";
 import { type Entry, isDisabled } from "./load-servers.ts";
 
 const VARIABLE = /\$\{(env:|input:)?([\w-]+)(?::-([^{}]*))?\}/g;
-/** Our own settings. `MCPTOON_SERVERS` holds the credentials of other servers. */
-const OWN = /^(?:MCPTOON|CARTOON)_/;
-/** What differs between two shells of one user, and so must not start a second server. */
-const INCIDENTAL =
-  /^(?:_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|RANDOM|SECONDS|PS\d|NO_COLOR|FORCE_COLOR|COLORTERM|TERM(?:_\w+)?|(?:GPG|SSH)_TTY|SSH_(?:CLIENT|CONNECTION)|TMUX(?:_PANE)?|STY|WINDOWID|TRACE(?:PARENT|STATE)|\w*_(?:SESSION|THREAD|WINDOW|CALL|USE)_ID|__?(?:CF|fzf)\w*)$/;
 
-/** An entry with its variables filled in, for a caller in this folder and with this process's environment. */
-export function targetOf(entry: Entry, folder: string): Target {
+/** An entry with its variables filled in, for a caller in this folder. */
+export function targetOf(entry: Entry, folder: string, environment: Environment): Target {
   const { name, source } = entry;
   if (!entry.trusted) {
     const advice = "which is new or has changed. Read it, then run: cartoon mcp trust";
@@ -22,7 +18,6 @@ export function targetOf(entry: Entry, folder: string): Target {
   }
   if (isDisabled(entry.written)) throw badDefinition(entry, "it is disabled");
   const definition = definitionOf(entry);
-  const environment = Object.entries(process.env as Record<string, string>).filter(([key]) => !OWN.test(key));
 
   const variables: Record<string, string> = {};
   const fill = (text: string): string =>
@@ -50,8 +45,7 @@ export function targetOf(entry: Entry, folder: string): Target {
     throw badDefinition(entry, 'its "url" must be an http:// or https:// address');
   }
 
-  const inherited = filled.url ? [] : environment;
-  const telling = inherited.filter(([key]) => !INCIDENTAL.test(key) && !(key in filled.env)).sort();
-  const key = digest([filled, telling]);
-  return { ...filled, key, timeout: definition.timeout, inherited: Object.fromEntries(inherited), variables };
+  const { inherited, telling }: Environment = filled.url ? { inherited: {}, telling: [] } : environment;
+  const key = digest([filled, telling.filter((name) => !(name in filled.env)).map((name) => [name, inherited[name]])]);
+  return { ...filled, key, timeout: definition.timeout, inherited, variables };
 }

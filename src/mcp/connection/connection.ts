@@ -6,6 +6,7 @@ import {
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
 import manifest from "../../../package.json" with { type: "json" };
+import { messageOf } from "../../text/message-of.ts";
 import { McpError } from "../mcp-error.ts";
 import { forgetTools } from "../tools/cache.ts";
 import type { Request, Target } from "../types.ts";
@@ -18,7 +19,7 @@ import { StdioTransport } from "./stdio-transport.ts";
 /** A launcher may have to download the server. It goes on with that after the first caller has given up. */
 const START_MS = 300_000;
 /** Some older servers never answer a method that they do not know. */
-const PROBE_MS = 3000;
+const PROBE_MS = { local: 3000, hosted: 10_000 };
 const UNSUPPORTED_VERSION = -32022;
 
 /** The server no longer knows the session, and so has turned the request away unread. */
@@ -32,6 +33,7 @@ export class Connection {
   readonly #ready: Promise<Client>;
   readonly #running = new Set<AbortController>();
   #transport: ServerTransport | undefined;
+  #waiting = 0;
 
   constructor(target: Target) {
     this.target = target;
@@ -40,7 +42,12 @@ export class Connection {
   }
 
   async send(request: Request, signal: AbortSignal): Promise<unknown> {
-    const client = await unlessAborted(signal, this.#ready);
+    this.#waiting++;
+    const client = await unlessAborted(signal, this.#ready).catch((error) => {
+      // A local server may still be downloading, but a hosted one that hangs is better dialled again.
+      if (this.target.url && this.#waiting === 1) this.ended = true;
+      throw error;
+    }).finally(() => this.#waiting--);
     const own = new AbortController();
     signal.addEventListener("abort", () => own.abort(signal.reason));
     this.#running.add(own);
@@ -70,18 +77,18 @@ export class Connection {
     const local = target.transport === "stdio";
     const usual = () => local ? new StdioTransport(target) : streamableTransport(target);
     const sse = () => this.#connect(() => sseTransport(target));
+    const patiently = () => this.#connect(usual, START_MS);
     if (target.transport === "sse") return sse();
     try {
-      return await this.#connect(usual, local ? PROBE_MS : START_MS);
+      return await this.#connect(usual, local ? PROBE_MS.local : PROBE_MS.hosted);
     } catch (thrown) {
       const { code, message } = thrown as McpError;
-      // A server of the new revision only, which was slow to start.
-      if (message.endsWith(`(${UNSUPPORTED_VERSION})`)) return this.#connect(usual, START_MS);
+      if (isModernOnly(thrown)) return patiently();
       if (code === "HTTP_ERROR" && /HTTP 40[045]:/.test(message)) {
         return sse().catch((error) => Promise.reject(error.code === "AUTH_REQUIRED" ? error : thrown));
       }
-      if (["PROCESS_DIED", "HTTP_ERROR", "PROTOCOL_ERROR"].includes(code)) return this.#connect(usual);
-      throw thrown;
+      if (!["PROCESS_DIED", "HTTP_ERROR", "PROTOCOL_ERROR", "TIMEOUT"].includes(code)) throw thrown;
+      return this.#connect(usual).catch((error) => isModernOnly(error) ? patiently() : Promise.reject(error));
     }
   }
 
@@ -116,6 +123,11 @@ export class Connection {
   #explain(thrown: unknown): McpError {
     return this.#transport?.failure ?? explainError(thrown, this.target);
   }
+}
+
+/** The old handshake was turned down, so the probe's silence only meant that the server was slow. */
+function isModernOnly(error: unknown): boolean {
+  return messageOf(error).includes(String(UNSUPPORTED_VERSION));
 }
 
 function isExpired(error: unknown, { sessionId }: ServerTransport): boolean {

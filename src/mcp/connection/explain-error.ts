@@ -1,6 +1,6 @@
 import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError, SseError } from "@modelcontextprotocol/client";
 import { clip } from "../../text/clip.ts";
-import { codeOf, messageOf } from "../../text/message-of.ts";
+import { messageOf } from "../../text/message-of.ts";
 import { McpError } from "../mcp-error.ts";
 import { redact, secretsOf } from "../secrets.ts";
 import type { Target } from "../types.ts";
@@ -48,6 +48,6 @@ export function explainError(thrown: unknown, target: Target): McpError {
     return new McpError("PROTOCOL_ERROR", `${name} did not answer in MCP: ${message}`);
   }
   const place = target.url ? ` at ${new URL(target.url).host}` : "";
-  const code = /^E[A-Z]+$|^Conn/.test(codeOf(error) ?? "") ? ` (${codeOf(error)})` : "";
-  return new McpError("CONNECTION_ERROR", `${name}${place}: ${message.split(" For more information")[0]}${code}`);
+  // Bun adds advice for its own users.
+  return new McpError("CONNECTION_ERROR", `${name}${place}: ${message.split(" For more information")[0]}`);
 }

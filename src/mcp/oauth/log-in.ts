@@ -1,4 +1,4 @@
-import { auth, type OAuthClientProvider } from "@modelcontextprotocol/client";
+import { auth, IssuerMismatchError, type OAuthClientProvider } from "@modelcontextprotocol/client";
 import { Connection } from "../connection/connection.ts";
 import { McpError } from "../mcp-error.ts";
 import type { Target } from "../types.ts";
@@ -51,7 +51,11 @@ export async function logIn(target: Target, { scope: more, visit, signal }: Logi
   };
   try {
     const options = { serverUrl, resourceMetadataUrl, scope };
-    await unlessAborted(signal, auth(provider, options));
+    const begun = auth(provider, options).catch((error) => {
+      if (!isOwnIssuer(error, serverUrl)) throw error;
+      return auth(provider, { ...options, skipIssuerMetadataValidation: true });
+    });
+    await unlessAborted(signal, begun);
     const answer = await unlessAborted(signal, callback.answer);
     const authorizationCode = answer.get("code");
     if (!authorizationCode) throw new McpError("LOGIN_FAILED", `access was not granted: ${answer.get("error")}`);
@@ -77,4 +81,10 @@ async function challengeOf(target: Target, signal: AbortSignal): Promise<Refusal
   } finally {
     await connection.close();
   }
+}
+
+/** Under revision 2025-03-26 a server is its own issuer, and may give that any path. */
+function isOwnIssuer(error: unknown, serverUrl: string): boolean {
+  const own = `${new URL(serverUrl).origin}/`;
+  return error instanceof IssuerMismatchError && error.expected === own && Boolean(error.received?.startsWith(own));
 }

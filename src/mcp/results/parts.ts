@@ -16,7 +16,7 @@ export interface Part {
   source?: boolean;
 }
 
-export function dataPart(value: unknown): Part {
+function dataPart(value: unknown): Part {
   return { text: JSON.stringify(value) };
 }
 
@@ -40,8 +40,13 @@ export function resourcePart({ uri, mimeType, text, blob }: ResourceContents, la
 }
 
 function filePart(type: string, base64: string, mimeType: string | undefined): Part {
-  const path = saveBlob(base64, mimeType);
-  return { text: `${type}: ${path}`, data: { type, mimeType, path } };
+  try {
+    const path = saveBlob(base64, mimeType);
+    return { text: `${type}: ${path}`, data: { type, mimeType, path } };
+  } catch {
+    // The call has run, so with no place to write to, the data itself is all that can be given.
+    return dataPart({ type, mimeType, data: base64 });
+  }
 }
 
 /**
