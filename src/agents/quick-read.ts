@@ -3,14 +3,19 @@
 interface BunFile {
   size: number;
   text(): Promise<string>;
-  stream(): AsyncIterable<Uint8Array>;
+  stream(): ReadableStream<Uint8Array>;
 }
 
 declare const Bun: { file(source: string | number): BunFile };
 
-/** stdin as it comes. */
-export function readStdin(): AsyncIterable<Uint8Array> {
-  return process.versions.bun ? Bun.file(0).stream() : process.stdin;
+/** A function that gives the next bytes on stdin, and undefined at its end. */
+export function stdinReader(): () => Promise<Uint8Array | undefined> {
+  if (process.versions.bun) {
+    const reader = Bun.file(0).stream().getReader();
+    return async () => (await reader.read()).value;
+  }
+  const chunks = process.stdin[Symbol.asyncIterator]();
+  return async () => (await chunks.next()).value;
 }
 
 /** False only where it is certain that a file is missing or has no match. */

@@ -6,6 +6,7 @@ export function commandLine(program: string, args: readonly string[]): string {
 /** Whether a text fits one of the patterns, in which `*` stands for any text and all else for itself. */
 export function fitsAny(patterns: readonly string[], text: string): boolean {
   return patterns.some((pattern) => {
+    if (pattern[0] !== "*" && pattern[0] !== text[0]) return false;
     const [first, ...pieces] = pattern.split("*");
     const last = pieces.pop();
     if (last === undefined || !text.startsWith(first)) return text === pattern;

@@ -19,7 +19,7 @@ const WRAPPED = list(`
   uv -q run pytest, poetry run pytest, .venv/bin/pytest, npx jest, npx -y jest@29 --ci, ./node_modules/.bin/tsc --noEmit
   npm test, npm t, npm ci, npm run lint, npm -s run test:unit, npm run -w web build, npm test -- server, npm run test:run
   pnpm test, pnpm --filter web run typecheck, pnpm vitest run, pnpm exec eslint ., yarn jest, yarn build, bun test
-  bun run test, bunx tsc, node --test, make, make -j4 test, make -C server check, make test PREFIX=/install, go test ./...
+  bun run build, bunx tsc, node --test, make, make -j4 test, make -C server check, make test PREFIX=/install, go test ./...
   go -C api vet ./..., ./gradlew test, ./gradlew --no-daemon :server:test, ./gradlew integrationTest, mvn -q clean verify
   timeout 60 pytest, timeout -s KILL 5m npm test, env CI=1 pytest, nice -n 5 make, bundle exec rspec, just check all`);
 
@@ -38,7 +38,7 @@ Deno.test("dev-loop commands are wrapped, and no others", () => {
   const declared = ADAPTERS.flatMap(({ commands }) => commands).filter((command) => command !== "oxlint");
   assert.deepEqual([...WRAPPED, ...declared].filter((command) => !wrappedHead(rules, command.split(" "))), []);
   assert.deepEqual(LEFT.filter((command) => wrappedHead(rules, command.split(" "))), []);
-  assert.deepEqual(WRAPPED.filter((command) => !mayWrap(command, config)), []);
+  assert.deepEqual([...WRAPPED, ...declared].filter((command) => !mayWrap(command, config)), []);
 });
 
 sandboxTest("bash and zsh decide as the hooks do", async (box) => {

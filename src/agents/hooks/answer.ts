@@ -8,8 +8,8 @@ export type PostToolClient = typeof POST_TOOL_CLIENTS[number];
 
 const SWITCHED_OFF = /\bCARTOON_NO_(?:WRAP|SHIM)=(?!""|'')[^\s;]/;
 
-/** A pipeline that needs no parser to be seen, as most are. */
-const PLAINLY_PIPED = /^[\w &>=:./-]*\|(?!\|)/;
+/** Most of what agents run is a plain pipeline or starts with a look around, and needs no list or parser to tell. */
+const PLAINLY_OTHER = /^(?:[\w &>=:./-]*\|(?!\|)|(?:ls|cat|grep|rg|find|sed|git|pwd|wc)(?: |$))/;
 
 /** The reply of a client's default hooks, or undefined to stay silent. The cheapest reasons for silence come first. */
 export async function answer(client: PostToolClient, payload: Payload): Promise<object | undefined> {
@@ -25,8 +25,9 @@ export async function answer(client: PostToolClient, payload: Payload): Promise<
   if (!isTerminal(call) && !config.tokenjuice.extraTools?.includes(call.tool)) return undefined;
 
   const mayFold = [config.compress, ...config.commands.values()].some(({ level }) => level === "fold");
-  if (!mayFold && (PLAINLY_PIPED.test(command) || !(await import("../wrap/may-wrap.ts")).mayWrap(command, config))) {
-    return undefined;
+  if (!mayFold) {
+    if (config.commands.size === 0 && PLAINLY_OTHER.test(command)) return undefined;
+    if (!(await import("../wrap/may-wrap.ts")).mayWrap(command, config)) return undefined;
   }
   const verdict = (await import("../wrap/judge-script.ts")).judgeScript(command, config);
   if ((!mayFold && verdict !== "dev") || SWITCHED_OFF.test(command)) return undefined;

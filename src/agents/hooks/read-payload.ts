@@ -1,4 +1,4 @@
-import { readStdin } from "../quick-read.ts";
+import { stdinReader } from "../quick-read.ts";
 
 /** A larger payload, or file of saved output, is left as it is. */
 export const PAYLOAD_BYTES = 64 << 20;
@@ -21,8 +21,8 @@ export function readPayload(): Promise<Payload | undefined> {
   }
 
   async function readAll(): Promise<Payload | undefined> {
-    let length = 0;
-    for await (const chunk of readStdin()) {
+    const next = stdinReader();
+    for (let chunk, length = 0; (chunk = await next());) {
       if ((length += chunk.length) > PAYLOAD_BYTES) {
         throw new RangeError(`a payload of more than ${PAYLOAD_BYTES >> 20} MB is ignored`);
       }

@@ -18,7 +18,7 @@ export function parseSettings(text: string): Node {
 /** An object's value under a key. Of two with one key the last counts, as it does for the clients. */
 export function member(object: Node | undefined, key: string): Node | undefined {
   if (object?.type !== "object") return undefined;
-  return object.children!.findLast(({ children }) => children![0].value === key)?.children![1];
+  return object.children?.findLast(({ children }) => children![0].value === key)?.children?.[1];
 }
 
 const endOf = (node: Node) => node.offset + node.length;

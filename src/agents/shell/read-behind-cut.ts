@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { readStdin } from "../quick-read.ts";
+import { stdinReader } from "../quick-read.ts";
 
 /** A longer run gets the real cut. */
 const WHOLE_BYTES = 64 << 20;
@@ -32,10 +32,11 @@ export async function readBehindCut(program: string, lines: string): Promise<Cut
   async function copy(): Promise<Buffer | undefined> {
     const chunks: Uint8Array[] = [];
     let total = 0;
-    for await (const bytes of readStdin()) {
+    const next = stdinReader();
+    for (let bytes: Uint8Array | undefined; (bytes = await next());) {
       if ((total += bytes.length) <= WHOLE_BYTES) chunks.push(bytes);
       else if (hasEnded) return undefined;
-      if (!hasEnded) await Promise.race([new Promise((resolve) => child.stdin.write(bytes, resolve)), ended]);
+      if (!hasEnded) await Promise.race([new Promise((resolve) => child.stdin.write(bytes!, resolve)), ended]);
     }
     child.stdin.end();
     return total <= WHOLE_BYTES ? Buffer.concat(chunks) : undefined;
