@@ -36,6 +36,9 @@ const UNCHANGED = lines(`pytest | grep -c PASSED
   exec 3>three 9>nine; make test > out; cat three nine
   eslint > out 2>&1 | cat; cat out
   python serve.py & sleep 0.2; kill $!; wait; cat stopped
+  trap 'echo trapped' ERR; set -E 2>/dev/null; pytest > out; set -a; env | grep -c _cartoon
+  (python serve.py >/dev/null 2>&1 &) | cat; sleep 0.2; kill $(cat pid); sleep 0.2; cat stopped
+  set -e; pytest > out; echo after
   set -eu; echo a | head -1; python -c x; IFS=:; set -o noclobber; pytest -k ok | wc -c`);
 
 for (const shell of ["bash", "zsh"]) {
@@ -59,11 +62,11 @@ for (const shell of ["bash", "zsh"]) {
     box.tool("eslint", "echo crashing; kill -9 $$");
     box.tool(
       "python",
-      `[ "$1" = -c ] && exit; trap 'echo stopped > stopped; exit' TERM; for _ in {1..99}; do sleep 0.05; done`,
+      `[ "$1" = -c ] && exit; echo $$ > pid; trap 'echo stopped > stopped; exit' TERM; for _ in {1..99}; do sleep 0.05; done`,
     );
     box.env.PATH = `${box.bin}:${box.folder}/system`;
     await box.sh(
-      `mkdir ../system; cd /usr/bin; ln -s $PWD/{bash,zsh,cat,cksum,grep,head,seq,sleep,tail,tee,wc,yes} '${box.folder}/system'`,
+      `mkdir ../system; cd /usr/bin; ln -s $PWD/{bash,zsh,cat,cksum,env,grep,head,seq,sleep,tail,tee,wc,yes} '${box.folder}/system'`,
       {
         env: { PATH: "/usr/bin:/bin" },
       },
@@ -89,9 +92,11 @@ for (const shell of ["bash", "zsh"]) {
     assert.equal((await run("set -o pipefail; pytest | tail -3")).status, 1);
     assert.match((await run("pytest -k ok | tail -30")).stdout, /^exit: 0\npytest: 300 passed\n/);
 
-    box.tool("make", 'echo "$1: Permission denied"; seq 5; [ $1 = early ] || echo "$1: fatal"; exit 2');
+    box.tool("make", 'echo "$1: Permission denied"; seq 5; exit 2');
     assert.equal((await run("make early | tail -2")).stdout, "early: Permission denied\n1\n2\n3\n4\n5\nexit: 2\n");
     assert.equal((await run("make early | tail -6")).stdout, "early: Permission denied\n1\n2\n3\n4\n5\n");
+    box.tool("tsc", 'seq -f "step %g" 5000; echo "fatal: no disk"; exit 1');
+    assert.equal((await run("tsc | tail -2")).stdout, "step 5000\nfatal: no disk\n");
     assert.deepEqual(readdirSync(join(box.env.TMPDIR, `cartoon-pipes-${process.getuid()}`)), []);
   });
 }

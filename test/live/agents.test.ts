@@ -20,6 +20,8 @@ def test_that_each_number_is_accepted(number):
 
 const GUARDED = ["pytest", "tsc", "eslint", "jest"];
 const FOUR = ["pytest -v", "tsc --noEmit", "eslint src", "jest --ci"];
+/** More than any client shows in one piece. */
+const DOUBLED = "pytest -v --keep-duplicates test_numbers.py test_numbers.py";
 const PIPED = "pytest -v 2>&1 | tail -30";
 
 function prepare(box, name) {
@@ -58,7 +60,7 @@ function assertReport(text, exitLine) {
   for (const fact of [/1 failed, 449 passed/, /test_numbers\.py:7/, /seven is refused/, exitLine]) {
     assert.match(text, fact);
   }
-  assert.equal(text.match(/^raw_log: cartoon logs \d+$/gm)?.length, 1, text);
+  assert.equal(text.match(/^raw_log: cartoon logs t?\d+$/gm)?.length, 1, text);
   assert.ok(text.length < 1000, text);
 }
 
@@ -71,14 +73,20 @@ for (const [name, { exitLine, runs }] of Object.entries(CLIENTS)) {
 
     assert.equal((await box.cartoon(["hook", "install", `--${name}`])).status, 0);
     const hasFunctions = name === "claude" || name === "codex";
-    const { seen, ran } = await drive(box, name, hasFunctions ? [...FOUR, PIPED, `${PIPED} | wc -l`] : FOUR);
+    const { seen, ran } = await drive(box, name, [
+      ...FOUR,
+      DOUBLED,
+      ...hasFunctions ? [PIPED, `${PIPED} | wc -l`] : [],
+    ]);
     assert.deepEqual(ran, runs);
     for (const [at, tool] of GUARDED.entries()) if (!runs.includes(tool)) assert.equal(seen[at], without.seen[at]);
     assertReport(seen[0], exitLine);
-    assert.ok((await box.cartoon(["logs", "1"])).stdout.length > 30_000);
+    assert.ok((await box.cartoon(["logs", /raw_log: cartoon logs (\w+)/.exec(seen[0])[1]])).stdout.length > 30_000);
+    assert.match(seen[4], /2 failed, 898 passed[^]*seven is refused[^]*raw_log/);
+    assert.doesNotMatch(seen[4], /PASSED/);
     if (hasFunctions) {
-      assertReport(seen[4], /^exit: 1$/m);
-      assert.match(seen[5], /^30$/m);
+      assertReport(seen[5], /^exit: 1$/m);
+      assert.match(seen[6], /^30$/m);
     }
     assert.equal((await box.cartoon(["doctor"])).status, 0);
   });

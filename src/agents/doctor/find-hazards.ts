@@ -10,7 +10,9 @@ import { handlersIn } from "../settings/hooks-edit.ts";
 
 /** The files in which clients keep rules and hooks, and the folders of such files. */
 const PROJECT_FILES = ["opencode.json", "opencode.jsonc"];
-const FILES = [...PROJECT_FILES, "settings.json", "settings.local.json", "hooks.json", "cli.json", "cli-config.json"];
+const FILES = PROJECT_FILES.concat(
+  "settings.json settings.local.json hooks.json cli.json cli-config.json config.toml".split(" "),
+);
 const FOLDERS = ["hooks", "rules", "policies"];
 
 /** A rule for every command that starts with `cartoon`, in each client's spelling. */
@@ -60,6 +62,8 @@ function hazardsIn(text: string, isJson: boolean): string[] {
   return [
     allowsAll && "has an allow rule for `cartoon *`, which allows any command; remove it",
     leftover && "has a leftover pre-tool hook for cartoon, which may auto-approve commands that you deny; remove it",
+    /^include_only *= *\[(?![^\]]*BASH_ENV)\s*["']/m.test(text) &&
+    "leaves BASH_ENV out of include_only, so Codex drops it",
     settings?.disableAllHooks === true && "sets disableAllHooks, so no hook runs",
   ].filter((warning) => warning !== false);
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Payload } from "./read-payload.ts";
 import type { ToolResult } from "./tool-result.ts";
@@ -7,6 +7,9 @@ const [OPEN, CLOSE] = ["<untrusted_context>\n", "\n</untrusted_context>"];
 
 /** The lines that Gemini CLI may put after a command's output, last first. */
 const TRAILERS = ["Process Group PGID", "Background PIDs", "Signal", "Exit Code"];
+
+/** A report is read at once, unless the user is asked first. */
+const KEPT_MS = 3_600_000;
 
 /** Gemini CLI takes a replacement as an ordinary result only from a second tool call, which reads it from a file. */
 export function readResult(payload: Payload): ToolResult | undefined {
@@ -49,8 +52,11 @@ function splitTrailers(output: string): { output: string; trailers: Map<string, 
 
 function tailCall(temporary: string, report: string): object {
   const folder = join(temporary, "cartoon");
-  const file = join(folder, `${crypto.randomUUID()}.txt`);
+  const file = join(folder, `${Date.now()}-${process.pid}.txt`);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const name of readdirSync(folder)) {
+    if (parseInt(name) < Date.now() - KEPT_MS) rmSync(join(folder, name), { force: true });
+  }
   writeFileSync(file, OPEN + report.replaceAll("</untrusted_context>", "&lt;/untrusted_context&gt;") + CLOSE, {
     mode: 0o600,
   });

@@ -10,6 +10,12 @@ const TABLE = "shell_environment_policy";
 const DISPLACED = "CARTOON_BASH_ENV";
 const OURS = /\/cartoon\/codex-\w+\.sh$/;
 
+/**
+ * In Codex's sandbox, a bash without a parent shell takes itself for a remote one and skips `BASH_ENV`. The leading zero
+ * tells this value from one of the user's.
+ */
+const SHELL_LEVEL = "01";
+
 type Policy = { set?: Record<string, unknown> };
 
 function parseToml(text: string): Record<string, unknown> {
@@ -66,8 +72,8 @@ function* additions(text: string, pair: string): Generator<string> {
   }
 }
 
-function* removals(text: string): Generator<string> {
-  const pair = String.raw`(?:${TABLE}\.)?(?:set\.)?"?BASH_ENV"? *= *(?:"(?:[^"\\]|\\.)*"|'[^']*')`;
+function* removals(text: string, name: string): Generator<string> {
+  const pair = String.raw`(?:${TABLE}\.)?(?:set\.)?"?${name}"? *= *(?:"(?:[^"\\]|\\.)*"|'[^']*')`;
   const patterns = [
     String.raw`(?:^|\r?\n)\[${TABLE}\.set\]\r?\n${pair}\r?\n`,
     String.raw`\r?\n[ \t]*${pair}(?=\r?\n|$)`,
@@ -78,20 +84,30 @@ function* removals(text: string): Generator<string> {
   for (const pattern of patterns) yield* replacements(text, new RegExp(pattern, "g"), () => "");
 }
 
+function setVariable(text: string, name: string, value: string): string {
+  const variables = { ...meaning(text).variables, [name]: value };
+  return firstMeaning(text, variables, additions(text, `${name} = ${JSON.stringify(value)}`));
+}
+
+function unsetVariable(text: string, name: string): string {
+  const { [name]: _, ...others } = meaning(text).variables;
+  return firstMeaning(text, others, removals(text, name));
+}
+
 /** `BASH_ENV` in Codex's `config.toml`, naming the file of shell functions. */
 export function codexEdit(path: string, functions: string): Edit {
   const value = bashEnvValue(functions);
   return {
     path,
     add(original) {
-      const text = rename(original, "BASH_ENV", DISPLACED);
-      const variables = { ...meaning(text).variables, BASH_ENV: value };
-      return firstMeaning(text, variables, additions(text, `BASH_ENV = ${JSON.stringify(value)}`));
+      const text = setVariable(rename(original, "BASH_ENV", DISPLACED), "BASH_ENV", value);
+      return "SHLVL" in meaning(text).variables ? text : setVariable(text, "SHLVL", SHELL_LEVEL);
     },
-    remove(text) {
-      const { BASH_ENV: current, ...others } = meaning(text).variables;
-      if (!OURS.test(String(current))) return text;
-      return rename(firstMeaning(text, others, removals(text)), DISPLACED, "BASH_ENV");
+    remove(original) {
+      const { BASH_ENV: current, SHLVL: level } = meaning(original).variables;
+      if (!OURS.test(String(current))) return original;
+      const text = level === SHELL_LEVEL ? unsetVariable(original, "SHLVL") : original;
+      return rename(unsetVariable(text, "BASH_ENV"), DISPLACED, "BASH_ENV");
     },
     isCurrent: (text) => meaning(text).variables.BASH_ENV === value,
   };

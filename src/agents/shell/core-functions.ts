@@ -67,7 +67,7 @@ __cartoon_run() {
 
 # Asks a builtin where a program is, without these functions in the way.
 __cartoon_look_up() (
-  eval "unset -f $__cartoon_names"
+  eval "unset -f $__cartoon_names" 2>/dev/null || :
   builtin "$@"
 )
 
@@ -80,6 +80,7 @@ __cartoon_command() {
 
 # Makes each name a function that calls $1, unless the user has one. A function in the background is a subshell, so
 # \`kill $!\` would miss the program: the names in a command line that manages jobs stay as they are.
+# With \`|| return\`, only the caller sees a failure for \`set -e\` and the ERR trap.
 __cartoon_define() {
   local __cartoon_action=$1 __cartoon_prefix=$2 __cartoon_name
   shift 2
@@ -87,7 +88,7 @@ __cartoon_define() {
     __cartoon_name=$__cartoon_prefix$__cartoon_name
     case $__cartoon_jobs in *"$__cartoon_name"*) continue ;; esac
     typeset -f "$__cartoon_name" >/dev/null && continue
-    eval "function $__cartoon_name { $__cartoon_prologue; $__cartoon_action '$__cartoon_name' \\"\\$@\\"; }"
+    eval "function $__cartoon_name { $__cartoon_prologue; $__cartoon_action '$__cartoon_name' \\"\\$@\\" || return; }"
     __cartoon_names="$__cartoon_names $__cartoon_name"
   done
 }`;

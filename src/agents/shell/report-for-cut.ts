@@ -6,6 +6,9 @@ import { countTokens } from "../../tokens/count-tokens.ts";
 import { roomFor } from "../room-for.ts";
 import type { Note } from "./take-note.ts";
 
+/** A report lists failures or diagnostics that an adapter has found. */
+const HAS_TABLE = /^\w+\[\d+\]\{/m;
+
 /** What to print on a whole run in place of the part that a cut has left of it, or undefined where that part stands. */
 export async function reportForCut(
   agent: AgentName | undefined,
@@ -18,15 +21,22 @@ export async function reportForCut(
   const plan = await planSession({ entrance: "run", agent, command: argv, cwd, overrides, wouldShow: shown });
   const count = (text: string) => countTokens(text, plan.settings.tokenizer);
   const cut = shown.toString();
-  const isCutFailure = exit !== 0 && shown.length < whole.length;
   const withExit = (report: string) => exit === 0 ? `exit: 0\n${report}` : report;
   const isNoLarger = (text: string) => Buffer.byteLength(text) <= shown.length && count(text) <= count(cut);
 
-  const report = await reduceFinishedRun(plan, whole, { exit }, (text) => isCutFailure || isNoLarger(withExit(text)));
+  function hidesFailure(report: string): boolean {
+    if (exit === 0 || shown.length === whole.length) return false;
+    const troubles = (text: string) => text.split("\n").filter(matters).length;
+    return HAS_TABLE.test(report) || troubles(cut) === 0 || troubles(cut) < troubles(whole.toString());
+  }
+
+  let isReducible = false;
+  const report = await reduceFinishedRun(plan, whole, { exit }, (text) => {
+    isReducible = true;
+    return isNoLarger(withExit(text)) || hidesFailure(text);
+  });
   if (report !== undefined) return withExit(report);
-  // Output that cannot be reduced is its own report.
-  const troubles = (text: string) => text.split("\n").filter(matters).length;
-  if (!isCutFailure || whole.length > overrides.maxChars * 4) return undefined;
-  if (troubles(cut) > 0 && troubles(cut) === troubles(whole.toString())) return undefined;
+  // Output that cannot be reduced is its own report, unless it is binary and so has not been fitted.
+  if (isReducible || whole.length > overrides.maxChars * 3 || !hidesFailure("")) return undefined;
   return Buffer.concat([whole, Buffer.from(`${whole.at(-1) === 10 ? "" : "\n"}exit: ${exit}\n`)]);
 }

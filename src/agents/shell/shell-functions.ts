@@ -49,9 +49,9 @@ ${PIPE_FUNCTIONS}
 
 __cartoon_load() {
   local __cartoon_line="\${BASH_EXECUTION_STRING-}\${ZSH_EXECUTION_STRING-}" __cartoon_jobs= __cartoon_folder
-  local __cartoon_prologue='{ local - && set +x +f || :; } 2>/dev/null' __cartoon_in __cartoon_out __cartoon_err
+  local __cartoon_prologue='{ local - && set +afx || :; } 2>/dev/null' __cartoon_in __cartoon_out __cartoon_err
   if [ -n "\${ZSH_VERSION-}" ]; then
-    __cartoon_prologue='{ setopt local_options no_xtrace glob no_ksh_arrays; } 2>/dev/null'
+    __cartoon_prologue='{ setopt local_options no_xtrace no_all_export glob no_ksh_arrays; } 2>/dev/null'
     set -- "\${ZSH_SCRIPT-}"
   else
     [ -o posix ] && return

@@ -3,12 +3,9 @@ import type { Config } from "../../config/types.ts";
 
 export type WrapConfig = Pick<Config, "commands">;
 
-/** Launchers of whatever the project's own recipe says. */
-export const MAKE = ["make", "gmake"];
-
 /** The one list of dev-loop commands, as leading words: the adapters' and the user's. */
 export function devCommands(config: WrapConfig): string[] {
-  return MAKE.concat(...ADAPTERS.map(({ commands }) => commands), configuredCommands(config, true));
+  return [...ADAPTERS.map(({ commands }) => commands), configuredCommands(config, true)].flat();
 }
 
 /** The names whose `[command.<name>]` section sets `wrap` so. */

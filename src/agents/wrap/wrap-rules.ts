@@ -1,7 +1,7 @@
 import { INTERACTIVE_LINES } from "../../command/is-interactive.ts";
 import { LAUNCHERS } from "../../command/launchers.ts";
 import { programName } from "../../command/unwrap.ts";
-import { configuredCommands, devCommands, MAKE, type WrapConfig } from "./dev-commands.ts";
+import { configuredCommands, devCommands, type WrapConfig } from "./dev-commands.ts";
 
 /**
  * What agents' shells and hooks wrap, as patterns that both can test. A command's head is its `commandLine` without
@@ -27,7 +27,7 @@ export interface WrapRules {
 
 const words = (text: string) => text.split(" ");
 
-const TASK_RUNNERS = [...MAKE, ...words("mvn mvnw gradle gradlew ninja cmake tox nox xcodebuild")];
+const TASK_RUNNERS = words("make gmake mvn mvnw gradle gradlew ninja cmake tox nox xcodebuild");
 const SCRIPT_RUNNERS = ["npm run", "npm run-script", "pnpm", "pnpm run", "yarn", "yarn run", "bun run"];
 
 const REFUSED_TASKS = words(
@@ -72,7 +72,7 @@ export function wrapRules(config: WrapConfig): WrapRules {
     refused: [
       ...INTERACTIVE_LINES,
       ...["--help", "--version", "--mcp", "--lsp", "CARTOON_NO_*"].map((word) => `* ${word} *`),
-      ...[...MAKE, "gradle", "gradlew", "ninja"].map((runner) => `${runner}:* run *`),
+      ...words("make gmake gradle gradlew ninja").map((runner) => `${runner}:* run *`),
       // The preprocessor's output is source.
       ...words("gcc g++ cc c++ clang clang++").map((compiler) => `${compiler}:* -E *`),
       ...configuredCommands(config, false).map((command) => `${head(command)}*`),

@@ -42,7 +42,7 @@ export const CLIENTS = {
   },
   codex: {
     argv: [
-      ...["codex", "exec", "--skip-git-repo-check", "--sandbox", "danger-full-access"],
+      ...["codex", "exec", "--skip-git-repo-check", "--sandbox", "workspace-write"],
       ...["-c", 'model_providers.mock.base_url="<model>/v1"', "go"],
     ],
     env: { MOCK_KEY: "dummy" },
