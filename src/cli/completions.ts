@@ -33,9 +33,7 @@ export const spec: CommandSpec = {
 
 export async function run(args: string[], leading: string[]): Promise<number> {
   const { operands } = parseFlags(spec, [...leading, ...args]);
-  const shell = Object.entries(SHELLS).find(([name]) =>
-    name === operands.join(" ")
-  )?.[1];
+  const shell = Object.entries(SHELLS).find(([name]) => name === operands.join(" "))?.[1];
   if (!shell) {
     throw new UsageError(
       `completions takes one of ${Object.keys(SHELLS).join(", ")}`,

@@ -38,7 +38,9 @@ export class CiPrefixes {
 
   #afterName(text: string, start: number): number {
     ANNOUNCEMENT.lastIndex = NAMED.lastIndex = start;
-    const announced = ANNOUNCEMENT.exec(text);
+    // Nearly every line is ruled out by the end of its first word, which is quicker than the pattern.
+    const wordEnd = text.charCodeAt(text.indexOf(" ", start) - 1);
+    const announced = (wordEnd === 0x3a || wordEnd === 0x67) && ANNOUNCEMENT.exec(text);
     if (announced) this.#learn(announced);
     const named = this.#names.size > 0 && NAMED.exec(text);
     return named && this.#names.has(named[2] ? `${named[1]}|` : named[1]) ? NAMED.lastIndex : start;

@@ -29,7 +29,10 @@ export class LineSplitter {
   /** The rows that these bytes complete. */
   push(bytes: Buffer): Row[] {
     const end = bytes.lastIndexOf(NEWLINE) + 1;
-    const rows = end > 0 ? this.#split(this.#takePending(bytes.subarray(0, end))) : [];
+    // Only the line that was begun before is copied together.
+    const start = this.pending ? bytes.indexOf(NEWLINE) + 1 : 0;
+    const rows = start > 0 ? this.#split(this.#takePending(bytes.subarray(0, start))) : [];
+    if (end > start) this.#split(bytes.subarray(start, end), rows);
     if (end < bytes.length) this.#hold(bytes.subarray(end));
     if (this.#pendingBytes <= LINE_BYTES) return rows;
     const document = !this.#midLine && JSON_START.test(this.#pending[0].toString("latin1", 0, 64));
@@ -67,8 +70,7 @@ export class LineSplitter {
     return bytes;
   }
 
-  #split(bytes: Buffer): Row[] {
-    const rows: Row[] = [];
+  #split(bytes: Buffer, rows: Row[] = []): Row[] {
     const valid = isUtf8(bytes);
     if (!valid || bytes.includes(0)) this.opaque = true;
     if (valid) this.#addLines(rows, bytes.toString(), false);

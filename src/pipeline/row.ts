@@ -9,7 +9,8 @@ export function madeRow(text: string, first: Row, last: Row = first): Row {
 
 /** A row as it is printed. */
 export function shownText(row: Row): string {
-  if (row.kind === "source") return row.raw;
+  const asCaptured = row.kind === "plain" && !row.open && row.raw.length === row.prefix.length + row.text.length + 1;
+  if (asCaptured || row.kind === "source") return row.raw;
   return row.open ? row.prefix + row.text : `${row.prefix}${row.text}\n`;
 }
 

@@ -5,9 +5,7 @@ const quote = (text: string) => `'${text.replace(/['\\]/g, "\\$&")}'`;
 /** The walk over the typed words is that of walk-words.ts, in fish's own language. */
 export function fishScript(commands: Completions[]): string {
   const patterns = (pick: (command: Completions) => Pick<Offer, "word">[]) =>
-    commands.flatMap((command) =>
-      pick(command).map(({ word }) => quote(`${command.path} ${word}`))
-    ).join(" ");
+    commands.flatMap((command) => pick(command).map(({ word }) => quote(`${command.path} ${word}`))).join(" ");
   return `# Prints the command that the cursor is in, or "wrapped" and the words of a wrapped command.
 function __cartoon_node
     set -l node cartoon
@@ -52,22 +50,14 @@ ${commands.flatMap(rules).join("\n")}
 
 function rules({ path, subcommands, flags, values }: Completions): string[] {
   const rule = (what: string, help: string) =>
-    `complete -c cartoon -n "__cartoon_in ${quote(path)}" ${what} -d ${
-      quote(help)
-    }`;
+    `complete -c cartoon -n "__cartoon_in ${quote(path)}" ${what} -d ${quote(help)}`;
   return [
     ...subcommands.map(({ word, help }) => rule(`-f -a ${word}`, help)),
     ...flags.map(({ word, help }) => {
       const choices = values.find((value) => value.word === word)?.choices;
-      const value = !choices
-        ? ""
-        : choices.length > 0
-        ? ` -x -a ${quote(choices.join(" "))}`
-        : " -r -F";
+      const value = !choices ? "" : choices.length > 0 ? ` -x -a ${quote(choices.join(" "))}` : " -r -F";
       return rule(
-        `${
-          word.startsWith("--") ? `-l ${word.slice(2)}` : `-s ${word.slice(1)}`
-        }${value}`,
+        `${word.startsWith("--") ? `-l ${word.slice(2)}` : `-s ${word.slice(1)}`}${value}`,
         help,
       );
     }),

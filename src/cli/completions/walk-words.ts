@@ -8,9 +8,7 @@ import type { Completions, Offer } from "./flatten-commands.ts";
  */
 export function walkWords(commands: Completions[]): string {
   const patterns = (pick: (command: Completions) => Pick<Offer, "word">[]) =>
-    commands.flatMap((command) =>
-      pick(command).map(({ word }) => shellQuote(`${command.path} ${word}`))
-    ).join("|");
+    commands.flatMap((command) => pick(command).map(({ word }) => shellQuote(`${command.path} ${word}`))).join("|");
   return `  local node=cartoon flag= skipped=0 word
   for word in "\${typed[@]}"; do
     if [[ -n $flag ]]; then
@@ -33,16 +31,11 @@ export function chooseOffers(
   commands: Completions[],
   show: (offer: Offer) => string,
 ): string {
-  const array = (words: readonly string[]) =>
-    `(${words.map(shellQuote).join(" ")})`;
+  const array = (words: readonly string[]) => `(${words.map(shellQuote).join(" ")})`;
   const arms = commands.flatMap(({ path, subcommands, flags, values }) => [
-    `${shellQuote(`${path} `)}) subcommands=${
-      array(subcommands.map(show))
-    } flags=${array(flags.map(show))}`,
+    `${shellQuote(`${path} `)}) subcommands=${array(subcommands.map(show))} flags=${array(flags.map(show))}`,
     ...values.filter(({ choices }) => choices.length > 0)
-      .map(({ word, choices }) =>
-        `${shellQuote(`${path} ${word}`)}) choices=${array(choices)}`
-      ),
+      .map(({ word, choices }) => `${shellQuote(`${path} ${word}`)}) choices=${array(choices)}`),
   ]);
   return `  local -a subcommands flags choices
   case "$node $flag" in
