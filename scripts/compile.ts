@@ -4,13 +4,11 @@ import { resolve } from "node:path";
 export const ROOT = resolve(import.meta.dirname!, "..");
 
 /** Parts of the runtime that neither cartoon nor an MCP handler written for Node has a use for. */
-const REMOVED =
-  "archive bundler cron html-rewriter http3 image inspector intl-segmenter markdown profiler redis s3 " +
+const REMOVED = "archive bundler cron html-rewriter http3 image inspector intl-segmenter markdown profiler redis s3 " +
   "secrets sql test webview";
 
 /** What a user's MCP handler may call, which the compiler cannot see. */
-const KEPT =
-  "brotli bun-jsc dns fetch http2 intl node-crypto node-vm serve shell sockets spawn sqlite udp " +
+const KEPT = "brotli bun-jsc dns fetch http2 intl node-crypto node-vm serve shell sockets spawn sqlite udp " +
   "url-pattern web-crypto webassembly websocket worker";
 
 export interface CompileOptions {

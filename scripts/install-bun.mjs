@@ -2,8 +2,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
-const bunFile = (path) =>
-  fileURLToPath(new URL(`../node_modules/bun/${path}`, import.meta.url));
+const bunFile = (path) => fileURLToPath(new URL(`../node_modules/bun/${path}`, import.meta.url));
 
 if (spawnSync(bunFile("bin/bun.exe"), ["--version"]).status !== 0) {
   execFileSync(process.execPath, ["install.js"], {

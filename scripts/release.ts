@@ -1,13 +1,7 @@
 // Builds a release into dist/release: npm run release -- [--out DIR] [--base-url URL] [--quick] [<platform>…]
 import "./vocabulary.ts";
 import { createHash } from "node:crypto";
-import {
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -52,9 +46,7 @@ const stage = (name: string) => {
 const files = ["install.sh"];
 for (const platform of platforms) {
   const folder = stage(platform);
-  const cross = platform === thisPlatform()
-    ? undefined
-    : crossRuntime(platform, work);
+  const cross = platform === thisPlatform() ? undefined : crossRuntime(platform, work);
   compile(join(ROOT, "src/main.ts"), join(folder, binaryName(platform)), {
     cross,
     bytecode: values.quick,
@@ -76,8 +68,7 @@ const installer = readFileSync(join(ROOT, "scripts/install.sh"), "utf8")
   );
 writeFileSync(join(out, "install.sh"), installer, { mode: 0o755 });
 
-const sha256 = (name: string) =>
-  createHash("sha256").update(readFileSync(join(out, name))).digest("hex");
+const sha256 = (name: string) => createHash("sha256").update(readFileSync(join(out, name))).digest("hex");
 writeFileSync(
   join(out, "SHA256SUMS"),
   files.map((name) => `${sha256(name)}  ${name}\n`).join(""),

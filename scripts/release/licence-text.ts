@@ -3,8 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../compile.ts";
 
-const RUNTIME =
-  "The binaries hold the Bun runtime, which is under the MIT licence and links JavaScriptCore under " +
+const RUNTIME = "The binaries hold the Bun runtime, which is under the MIT licence and links JavaScriptCore under " +
   "the LGPL 2.\nThe o200k vocabulary is OpenAI's, under the MIT licence, by way of js-tiktoken.\n";
 
 /** cartoon's licence, followed by those of the packages that are bundled into it. */
@@ -20,12 +19,9 @@ export function licenceText(): string {
     bundle.match(/(?<=^\/\/ )(?:node_modules\/(?:@[^/]+\/)?[^/]+\/)+/gm),
   );
   const bundled = [...folders].sort().map((folder) => {
-    const read = (file: string) =>
-      readFileSync(join(ROOT, folder, file), "utf8");
+    const read = (file: string) => readFileSync(join(ROOT, folder, file), "utf8");
     const { name, version, license } = JSON.parse(read("package.json"));
-    const file = readdirSync(join(ROOT, folder)).find((file) =>
-      /^licen[cs]e/i.test(file)
-    );
+    const file = readdirSync(join(ROOT, folder)).find((file) => /^licen[cs]e/i.test(file));
     return `${name} ${version}\n\n${file ? read(file) : `${license}\n`}`;
   });
   return [readFileSync(join(ROOT, "LICENSE"), "utf8"), RUNTIME, ...bundled]

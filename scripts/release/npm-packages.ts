@@ -16,8 +16,7 @@ export function platformManifest(
   return {
     name: `${wrap.name}-${platform}`,
     version,
-    description:
-      `The cartoon binary for ${platform}, which ${wrap.name} installs`,
+    description: `The cartoon binary for ${platform}, which ${wrap.name} installs`,
     license,
     os: [os],
     cpu: [cpu],
@@ -37,8 +36,7 @@ export function packPlatform(
 
 /** Builds the library, the launcher and the install script in `folder`, and packs them into `out`. */
 export async function packMain(folder: string, out: string): Promise<void> {
-  const build = (...args: string[]) =>
-    run(ROOT, process.execPath, "build", "--target=node", ...args);
+  const build = (...args: string[]) => run(ROOT, process.execPath, "build", "--target=node", ...args);
   const lib = join(folder, "lib");
   await Promise.all([
     build("--library", "--splitting", "src/mod.ts", `--outdir=${lib}`),

@@ -36,6 +36,7 @@ export class Pipeline {
   #releasedChars = 0;
   #savedChars = 0;
   #midLine = false;
+  #data = false;
 
   static async create(settings: Settings, context: RunContext): Promise<Pipeline> {
     return new Pipeline(settings, context, await createLadder(settings));
@@ -130,7 +131,12 @@ export class Pipeline {
       return this.#ladder.add(rows);
     }
     if (this.#settings.fragment) return this.#reduce(rows);
-    await this.#router.route(rows);
+    // A NUL before any tool has shown itself marks data, such as an archive, in which anything may look like a tool.
+    const dataStart = this.#data ? 0 : this.#opaque ? rows.findIndex(({ text }) => text.includes("\0")) : -1;
+    await this.#router.route(dataStart < 0 ? rows : rows.slice(0, dataStart));
+    this.#data ||= dataStart >= 0 && this.#router.claimants.size === 0 && isReleasable(this.#settings);
+    if (this.#data) return this.#reduce(this.#router.takeReleasable().concat(rows.slice(dataStart)));
+    if (dataStart >= 0) await this.#router.route(rows.slice(dataStart));
     this.#reduce(this.#router.takeSettled());
   }
 

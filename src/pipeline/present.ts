@@ -6,7 +6,7 @@ import { countTokens } from "../tokens/count-tokens.ts";
 import { asText } from "./as-text.ts";
 import { hasBudget, isReleasable } from "./default-settings.ts";
 import { REPORT_CHARS } from "./limits.ts";
-import { joinPieces } from "./row.ts";
+import { joinPieces, rawText, toPieces } from "./row.ts";
 import type { Findings, Piece, Settings } from "./types.ts";
 
 /** Released text that saved this much has paid for the pointer. */
@@ -30,7 +30,7 @@ export async function present(findings: Findings, settings: Settings, originalTo
   const original = findings.original && joinPieces(findings.original);
   const originalFits = !hasBudget(settings) ||
     (findings.original !== undefined && isWithin(findings.original, ceiling));
-  const fallback = findings.releasedChars > 0 ? findings.original : "original";
+  const fallback = findings.releasedChars > 0 ? findings.original ?? rebuildOriginal(findings) : "original";
   if (originalFits && fallback && isUntouched(findings, settings)) return fallback;
 
   const output = asText(findings, settings);
@@ -46,6 +46,15 @@ export async function present(findings: Findings, settings: Settings, originalTo
   return smaller ? pieces : fallback;
 }
 
+/** The original of a rest that was too large to keep, where the rows still hold all of it. */
+function rebuildOriginal(findings: Findings): Piece[] | undefined {
+  return holdsAllRows(findings) ? toPieces(findings.rows, rawText) : undefined;
+}
+
+function holdsAllRows({ rows, adapters, originalChars }: Findings): boolean {
+  return adapters.length === 0 && rows.reduce((chars, row) => chars + row.raw.length, 0) === originalChars;
+}
+
 /** What is left of an agent's limit. Agents that cut a long output keep its end, so some room always remains. */
 function charsLeft({ ending, releasedChars }: Findings, { maxChars = Infinity, maxCharsOnFailure }: Settings): number {
   const limit = ending.exit ? maxCharsOnFailure ?? maxChars : maxChars;
@@ -54,11 +63,10 @@ function charsLeft({ ending, releasedChars }: Findings, { maxChars = Infinity, m
 
 /** Whether nothing but line endings would change, or the output is not text and holds no report. */
 function isUntouched(findings: Findings, settings: Settings): boolean {
-  const { rows, reports, adapters, opaque, savedChars, originalChars } = findings;
+  const { rows, reports, adapters, opaque, savedChars } = findings;
   if (reports.length > 0 || savedChars > POINTER_PAID) return false;
   if ((opaque && isReleasable(settings)) || (findings.declined && adapters.length === 0)) return true;
-  const rawChars = rows.reduce((chars, row) => chars + row.raw.length, 0);
-  return adapters.length === 0 && rawChars === originalChars && rows.every(({ kind }) => kind !== "edited");
+  return holdsAllRows(findings) && rows.every(({ kind }) => kind !== "edited");
 }
 
 /** Under a ceiling too low for even the headlines, as much as fits of the verdict and the way to the raw log. */

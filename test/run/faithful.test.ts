@@ -102,7 +102,9 @@ sandboxTest("one destination keeps the exact order, and two keep their streams",
 sandboxTest("binary and Latin-1 output passes byte for byte", async (box) => {
   box.tool("emit", 'cat "$1"');
   const latin1 = Buffer.from("\x1b[31mcaf\xe9 au lait, the usual\x1b[0m\r\n".repeat(500), "latin1");
-  for (const bytes of [latin1, Buffer.concat([Buffer.alloc(5000, 10), randomBytes(12_000_000)])]) {
+  const archive = Buffer.from(`test.log\0\0\n${pytestLog()}`);
+  const prose = Buffer.from(Array.from({ length: 30_000 }, (_, at) => `${at} ${"word ".repeat(80)}\n`).join(""));
+  for (const bytes of [latin1, archive, prose, Buffer.concat([Buffer.alloc(5000, 10), randomBytes(12_000_000)])]) {
     assert.ok((await box.cartoon(["emit", box.write("data", bytes)])).bytes.equals(bytes));
   }
 });
