@@ -41,6 +41,8 @@ mcpTest("a broken file is named by its line, neither quoted nor overwritten", as
     assert.match(await fails("BAD_CONFIG", command), /config\.json:2: not valid JSON \(\w+\)\n$/);
   }
   assert.equal(box.read(configFile), broken);
+  box.write(configFile, Buffer.from('{"servers": {"a": {"command": "Zürich"}}}', "latin1"));
+  assert.match(await fails("BAD_CONFIG", "add b --stdio b"), /not UTF-8/);
 });
 
 mcpTest(

@@ -25,14 +25,14 @@ export function definitionOf(entry: Entry): Definition {
 
   const [url = ""] = [...list("url"), ...list("serverUrl")];
   const command = list("command");
-  const named = text("transport", written.transport ?? written.type ?? (url && !command[0] ? "http" : "stdio"));
-  const transport = named.toLowerCase().replace(/^streamable[-_]?/, "");
+  const named = text("transport", written.transport || written.type || (url && !command[0] ? "http" : "stdio"));
+  const transport = named.trim().toLowerCase().replace(/^streamable[-_]?/, "");
   if (transport !== "stdio" && transport !== "http" && transport !== "sse") {
     throw badDefinition(entry, `its transport is stdio, http or sse, not "${named}"`);
   }
   const local = transport === "stdio";
   if (!(local ? command[0] : url)) throw badDefinition(entry, `it has no "${local ? "command" : "url"}"`);
-  const timeout = written.timeout === undefined ? undefined : Number(written.timeout);
+  const timeout = written.timeout ? Number(written.timeout) : undefined;
   if (timeout !== undefined && !(timeout > 0)) throw badDefinition(entry, '"timeout" must be a number of seconds');
   return {
     transport,

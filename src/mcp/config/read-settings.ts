@@ -10,7 +10,10 @@ export const SECTIONS = ["mcp_servers", "mcpServers", "servers"];
 
 export function readSettingsText(path: string): string {
   try {
-    return readText(path);
+    const text = readText(path);
+    // A mangled path or password would be used, and written back by the next edit.
+    if (text.includes("\ufffd")) throw new Error("it is not UTF-8");
+    return text;
   } catch (error) {
     throw new McpError("BAD_CONFIG", `${path} cannot be read: ${messageOf(error)}`);
   }
@@ -19,7 +22,7 @@ export function readSettingsText(path: string): string {
 /** Parses TOML, or JSON that may have comments. An error names the place but quotes nothing, since that may be secret. */
 export async function parseSettings(text: string, source: string): Promise<Settings> {
   if (text.trim() === "") return {};
-  const value = source.endsWith(".toml")
+  const value = /\.toml$/i.test(source)
     ? await parseToml(text, source)
     : tryParse(text) ?? await parseCommented(text, source);
   if (isObject(value)) return value;
