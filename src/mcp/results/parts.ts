@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { membersOf, objectOf } from "../json/members.ts";
-import { tryParse } from "../json/values.ts";
+import { isObject, tryParse } from "../json/values.ts";
 import type { Block, ResourceContents, ToolResult } from "../types.ts";
 import { wordsOf } from "../words.ts";
 import { saveBlob } from "./save-blob.ts";
@@ -64,21 +64,25 @@ export function toolParts(tool: string, result: ToolResult, asData: boolean): Pa
 
   const texts = blocks.flatMap(({ type, text }) => type === "text" && typeof text === "string" ? [text] : []);
   const values = texts.map((text) => tryParse(text) ?? text);
-  const said = [...texts, ...values, texts, values, texts.join("\n"), texts.join(""), blocks, ...blocks];
-  const isSaid = (json: string) => {
-    const value = JSON.parse(json);
-    return said.some((other) => isDeepStrictEqual(other, value));
-  };
+  const together = texts.length > 0 ? [texts, values, texts.join("\n"), texts.join("")] : [];
+  const said = [...texts, ...values, ...together, blocks, ...blocks];
+  const isSaid = (json: string) => isAmong(JSON.parse(json), said);
   if (blocks.length > 0 && isSaid(structured)) return parts;
   if (blocks.length === 0 || structured[0] !== "{") return [...parts, { text: structured }];
 
   const members = membersOf(structured);
   // Beside other members, a short value may equal a text by chance.
-  const repeated = members.filter(({ json }) => (members.length === 1 || json.length > 8) && isSaid(json));
+  const repeated = members.filter(({ json }) => json.length > 8 && isSaid(json));
   const rest = members.filter((member) => !repeated.includes(member));
   if (rest.length === 0) return parts;
   if (!asData || texts.length !== 1 || blocks.length !== 1) return [...parts, { text: objectOf(rest) }];
   return [...repeated.length > 0 ? [] : parts, { text: structured }];
+}
+
+/** Servers wrap a value as `{"result": …}`, since structured content had to be an object. */
+function isAmong(value: unknown, said: readonly unknown[]): boolean {
+  const inner = isObject(value) ? Object.values(value) : [];
+  return said.some((other) => isDeepStrictEqual(other, value)) || (inner.length === 1 && isAmong(inner[0], said));
 }
 
 /** The parts as their server wrote them. */
