@@ -9,9 +9,9 @@ import { weighRows } from "./weigh-rows.ts";
 const LENGTHS = [
   { chars: 120, discount: 0 },
   { chars: 400, discount: 0 },
-  { chars: 1200, discount: 14 },
-  { chars: 4000, discount: 36 },
-  { chars: Infinity, discount: 60 },
+  { chars: 1200, discount: 8 },
+  { chars: 4000, discount: 22 },
+  { chars: Infinity, discount: 50 },
 ];
 
 /** Unclaimed rows as something to cut by importance. Each gap names its lines in the raw log. */

@@ -71,7 +71,7 @@ export class EntryReader {
       role,
       pinned: keep.length > 0 && matchesAny(keep, row),
       familiar: familiar !== undefined && familiar.size > 0 && familiar.has(lineSignature(text, sense.trouble)),
-      weight: 0.5,
+      weight: 0,
     };
   }
 

@@ -1,6 +1,6 @@
 import type { Row } from "../pipeline/types.ts";
 import type { LogLevel } from "../text/log-level.ts";
-import type { Family } from "./families.ts";
+import { type Family, isOdd, MANY } from "./families.ts";
 import type { Lane, Step } from "./steps.ts";
 
 /** A row with what is known of it. */
@@ -36,4 +36,13 @@ export interface Entry {
 /** Whether it is a logger's routine line. */
 export function isQuiet({ level }: Entry): boolean {
   return level === "INFO" || level === "DEBUG";
+}
+
+/** Whether it is one of many lines that say much the same. */
+export function isRepetition(entry: Entry): boolean {
+  return entry.family.count >= MANY && !entry.blank && !isOdd(entry.family, entry.differs);
+}
+
+export function raise(entry: Entry, weight: number): void {
+  if (weight > entry.weight) entry.weight = weight;
 }

@@ -1,13 +1,16 @@
 import type { Entry } from "./entry.ts";
-import type { Outlook } from "./weigh.ts";
+import type { Outlook } from "./outlook.ts";
 
 /** Only this many of the heaviest entries are compared word by word. */
 const COMPARED = 3000;
 const SHORT = 100;
 const WORD = /[\p{L}\d]{2,}/gu;
+/** What a line loses with no new word, and at most with a smaller share of them than `FRESH`. */
+const ECHO = 30;
 const STALE = 14;
+const FRESH = 0.25;
 /** A line that a report stands for only fills what the report leaves. */
-const CLAIMED = 16;
+const CLAIMED = 10;
 
 /**
  * The final weight of each weighed entry. A line loses for saying what a heavier one has said. Then the text as a whole
@@ -44,8 +47,9 @@ function discountRepeats(entries: readonly Entry[]): void {
     const words = entry.row.text.slice(0, 2000).match(WORD) ?? [];
     const before = said.size;
     for (const word of words) said.add(word);
-    if (entry.pinned || entry.role || words.length < 2 || entry.weight <= STALE) continue;
-    // Under a quarter of new words, a line is mostly an echo.
-    entry.weight -= STALE * Math.max(0, 1 - 4 * (said.size - before) / words.length);
+    if (entry.pinned || entry.role || words.length === 0 || entry.weight <= STALE) continue;
+    const fresh = (said.size - before) / words.length;
+    const discount = fresh === 0 ? ECHO : STALE * Math.max(0, 1 - fresh / FRESH);
+    entry.weight = Math.max(STALE, entry.weight - discount);
   }
 }

@@ -1,7 +1,8 @@
 import type { Ending, Row, Settings } from "../pipeline/types.ts";
 import { EntryReader } from "./entry-reader.ts";
+import { outlookOf } from "./outlook.ts";
 import { rank } from "./rank.ts";
-import { outlookOf, weigh } from "./weigh.ts";
+import { weigh } from "./weigh.ts";
 
 /** The importance of each unclaimed row. A ladder that has cut some has weighed the rest, knowing all of them. */
 export function weighRows(rows: readonly Row[], settings: Settings, ending: Ending): number[] {

@@ -3,7 +3,9 @@ import { type ListedRun, listRuns, type RunMeta } from "../store/runs.ts";
 import { readReport } from "../store/stored-report.ts";
 
 /** The finished runs of the same command in the same folder before this one, newest first. */
-export function* earlierRuns({ command, cwd, started }: RunMeta): Generator<ListedRun> {
+export function* earlierRuns(
+  { command, cwd, started }: Pick<RunMeta, "command" | "cwd" | "started">,
+): Generator<ListedRun> {
   for (const run of listRuns()) {
     const { meta } = run;
     if (meta.command === command && meta.cwd === cwd && meta.started < started && meta.ms !== undefined) yield run;

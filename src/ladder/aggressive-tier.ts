@@ -1,7 +1,7 @@
 import { clipRow } from "../budget/clip-row.ts";
-import { type Entry, isQuiet } from "../budget/entry.ts";
+import { type Entry, isQuiet, isRepetition } from "../budget/entry.ts";
 import { MANY } from "../budget/families.ts";
-import { isRepetition, RELEVANT } from "../budget/weigh.ts";
+import { RELEVANT } from "../budget/scale.ts";
 import type { Ending, Row, Settings } from "../pipeline/types.ts";
 import { dropTimes, withoutMarkers } from "./ci-markers.ts";
 import { ClaimedEvidence } from "./claimed-evidence.ts";

@@ -1,10 +1,10 @@
 import type { Entry } from "../budget/entry.ts";
+import { RELEVANT } from "../budget/scale.ts";
 import { CI_TIMESTAMP } from "../pipeline/ci-prefix.ts";
 import type { Ending, Row } from "../pipeline/types.ts";
 
 const ERASED_MARKER = /^(?:travis_fold|section_start):/;
 const CHARS_PER_TOKEN = 4;
-const EVIDENCE = 56;
 
 /**
  * A report leaves out source excerpts and the tool's own framing, as its reader has the checkout and can run the tool
@@ -33,7 +33,7 @@ export class ClaimedEvidence {
     const needed = this.#chars > CHARS_PER_TOKEN * this.#maxTokens && ending?.exit !== 0;
     const anyFailed = ending !== undefined && entries.some(({ step }) => step.failure > 0);
     return entries.filter(({ row, step, index, weight }) =>
-      !row.claimed || (needed && weight >= EVIDENCE && (!anyFailed || (step.failure > 0 && index <= step.end)))
+      !row.claimed || (needed && weight >= RELEVANT && (!anyFailed || (step.failure > 0 && index <= step.end)))
     );
   }
 }

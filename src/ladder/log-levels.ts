@@ -1,5 +1,4 @@
-import { type Entry, isQuiet } from "../budget/entry.ts";
-import { isRepetition } from "../budget/weigh.ts";
+import { type Entry, isQuiet, isRepetition } from "../budget/entry.ts";
 
 /** With fewer routine lines than this, the text is not a logger's. */
 const MIN_LINES = 5;

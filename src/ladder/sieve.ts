@@ -3,8 +3,9 @@ import { EntryReader } from "../budget/entry-reader.ts";
 import type { Entry } from "../budget/entry.ts";
 import { CHARS_PER_TOKEN } from "../budget/fit.ts";
 import { closeLines } from "../budget/gap.ts";
+import { outlookOf } from "../budget/outlook.ts";
 import { rank } from "../budget/rank.ts";
-import { outlookOf, weigh } from "../budget/weigh.ts";
+import { weigh } from "../budget/weigh.ts";
 import type { Ending, Row, Settings } from "../pipeline/types.ts";
 import { cutEntries } from "./cut-entries.ts";
 import { SafeTier } from "./safe-tier.ts";
@@ -57,7 +58,10 @@ export class Sieve implements Ladder {
 
   take(ending: Ending = {}): Row[] {
     this.#unread = this.#unread.concat(this.#repeats.take());
-    if (!this.#reader && !this.#rules) return this.#unread;
+    if (!this.#reader && !this.#rules) {
+      this.#unreadCost = 0;
+      return this.#unread.splice(0);
+    }
     const long = this.#reader !== undefined;
     const weighed = this.#weighAll(ending);
     const entries = this.#rules?.apply(weighed, ending, long) ?? weighed;

@@ -3,7 +3,7 @@ import type { Ending, Row } from "../pipeline/types.ts";
 /** Reduces the rows that nobody claimed, as they stream past. */
 export interface Ladder {
   add(rows: readonly Row[]): void;
-  /** What is left of the rows added since the last call. Only the safe tier is asked before the run has ended. */
+  /** What is left of the rows added since the last call. Before the end, it is asked only at the safe level. */
   take(ending?: Ending): Row[];
   /** The characters that it is holding. */
   readonly heldChars: number;

@@ -7,6 +7,9 @@ import type { Row, Stream } from "./types.ts";
 const NEWLINE = 0x0a;
 const JSON_START = /^(?:\xef\xbb\xbf)?(?:\{\s*"|\[\s*[[{"\d-])/;
 
+/** `gh` spells the escape character out in the logs that it fetches. */
+const SPELLED_ESCAPES = /\^\[\[[\d;?]{0,40}[A-Za-z]/g;
+
 /** Turns one stream's bytes into rows. */
 export class LineSplitter {
   /** The stream has held bytes that are not text. */
@@ -104,6 +107,10 @@ export class LineSplitter {
 
   #row(line: string, raw: string, kind: Row["kind"], latin1: boolean, open: boolean): Row {
     const prefixLength = this.#midLine ? 0 : this.#prefixes.lengthIn(line);
+    if (prefixLength > 0 && line.includes("^[[")) {
+      const bare = line.replace(SPELLED_ESCAPES, "");
+      if (bare !== line && kind === "plain") return this.#row(bare, raw, "edited", latin1, open);
+    }
     return {
       stream: this.#stream,
       text: prefixLength > 0 ? line.slice(prefixLength) : line,

@@ -1,12 +1,12 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import { familiarLines } from "../budget/familiar-lines.ts";
+import { earlierRuns } from "../history/earlier-runs.ts";
 import type { Settings } from "../pipeline/types.ts";
 import { readRange } from "../store/read-range.ts";
-import { listRuns, logPath } from "../store/runs.ts";
+import { logPath } from "../store/runs.ts";
 
-/** This much is read from each end of each log, and this many runs are looked at. */
+/** This much is read from each end of each log. */
 const END_BYTES = 1 << 20;
-const MAX_RUNS = 200;
 
 /** The lines of the last run of this command in this folder that passed. They are read when first asked for. */
 export function lastPassingRun(command: string, cwd: string): Settings["familiar"] {
@@ -21,10 +21,8 @@ export function lastPassingRun(command: string, cwd: string): Settings["familiar
 }
 
 function readLines(command: string, cwd: string): Set<number> {
-  let looked = 0;
-  for (const run of listRuns()) {
-    if (++looked > MAX_RUNS) break;
-    if (run.meta.exit !== 0 || run.meta.command !== command || run.meta.cwd !== cwd) continue;
+  for (const run of earlierRuns({ command, cwd, started: Infinity })) {
+    if (run.meta.exit !== 0) continue;
     try {
       return familiarLines([...readEnds(logPath(run, "stdout")), ...readEnds(logPath(run, "stderr"))].join("\n"));
     } catch { /* It was pruned just now, and an earlier one will do. */ }

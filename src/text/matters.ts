@@ -65,7 +65,8 @@ const COUNTED = /(?:^|[\s(])[1-9]\d* (?:\w+ )?$/;
 const NAME_GOES_ON = /[\d_/\\(@]|[-.][a-z]|::/iy;
 const LABEL_ENDS = /[:\]!]|\[\w|\s[A-Z]+\d+:/y;
 const CLASS_NAME = /(?:^|[^A-Za-z])[A-Z][A-Za-z]*$/;
-const PASSED = /^\s*(?:\[\w+\] +)?(?:[✓✔√]|ok\b|PASS(?:ED)?\b|--- PASS|=== RUN|\[ +(?:OK|RUN) +\])/;
+const PASSED =
+  /^\s*(?:\[\w+\] +)?(?:[✓✔√]|ok\b|(?:PASS(?:ED)?|SKIP(?:PED)?|XFAIL)\b|--- (?:PASS|SKIP)|=== RUN|\[ +(?:OK|RUN) +\])/;
 const PASSED_AT_END = /(?:\.\.\.? ?ok|\bPASSED(?: +\[ *\d+%\])?|\) *passed \([\d.]+ seconds\)\.?)$/;
 const CROSS = /^\s*(?:\[\w+\] +)?[✗✖✘✕❌⨯×●] /;
 
@@ -132,7 +133,7 @@ export function troubleIn(text: string, found?: (index: number) => void): number
   return worst > CALM && hasPassed(text) ? CALM : worst;
 }
 
-/** Whether a line reports a test that passed, whatever its name says. */
+/** Whether a line reports a test that passed or was skipped, whatever its name says. */
 export function hasPassed(text: string): boolean {
   return PASSED.test(text) || PASSED_AT_END.test(text.slice(-40));
 }

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { familiarLines } from "../../src/mod.ts";
+import { DEFAULT_SETTINGS } from "../../src/pipeline/default-settings.ts";
+import { Pipeline } from "../../src/pipeline/pipeline.ts";
 import { countTokens } from "../../src/tokens/count-tokens.ts";
 import { sandboxTest } from "../helpers/sandbox.ts";
 import { distinct, refill, shown, times } from "../ladder/logs.ts";
@@ -99,4 +101,12 @@ sandboxTest("both streams share the ceiling, and cartoon logs shows what a gap n
     }
     assert.equal(whole, times(400, (n) => `${name} ${n + 1}\n`).join(""));
   }
+});
+
+Deno.test("text that was released within an agent's limit is not shown again", async () => {
+  const pipeline = await Pipeline.create({ ...DEFAULT_SETTINGS, maxChars: 30_000 }, { calls: [] });
+  await pipeline.push("stdout", Buffer.from("listening\n"));
+  assert.deepEqual((await pipeline.release()).map(({ text }) => text), ["listening\n"]);
+  await pipeline.push("stdout", Buffer.from("stopped\n"));
+  assert.deepEqual((await pipeline.close({ exit: 0 })).rows.map(({ text }) => text), ["stopped"]);
 });

@@ -94,3 +94,9 @@ Deno.test("a flood of report rows and a flood of error lines each leave room for
   const text = await shown([...flood, ...diagnostics.slice(0, 20)], { exitCode: 1 });
   assert.match(text, /errors\[20\]/);
 });
+
+Deno.test("colour codes that gh has spelled out come off", async () => {
+  const lines = distinct(20);
+  const text = await aggressive(lines.map((line, n) => `build\ttest\t${stamp(`^[[31;1m${line}^[[0m`, n)}`));
+  assert.ok(text.startsWith(`build\ttest\t${lines.join("\n")}\n`), text);
+});
