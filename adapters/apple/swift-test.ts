@@ -12,7 +12,7 @@ export const sideFile: SideFile = {
     return ["--xunit-output", join(folder, "results.xml"), ...args];
   },
   async read(text) {
-    const { readJunit } = await import("../helpers/junit.ts");
+    const { readJunit } = await import("../junit/read-junit.ts");
     const { failures = [], ...report } = readJunit(text, "swift_test");
     // A test is listed with each of its issues, and XCTest's entries hold a placeholder for the message.
     const counts = { ...report.counts, failed: new Set(failures.map(({ id }) => id)).size };

@@ -1,5 +1,5 @@
-import { readJunit } from "../helpers/junit.ts";
-import { parseXml, type XmlElement } from "../helpers/junit-xml.ts";
+import { readJunit } from "../junit/read-junit.ts";
+import { parseXml, type XmlElement } from "../junit/xml.ts";
 import type { Failure, Report } from "../types.ts";
 import { readPytestTraceback } from "./pytest-traceback.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { readJunit } from "../../adapters/helpers/junit.ts";
+import { readJunit } from "../../adapters/junit/read-junit.ts";
 import { normalize } from "../../src/report/normalize.ts";
 
 const recorded = (tool) => readFileSync(new URL(`../../fixtures/junit/${tool}.xml`, import.meta.url), "utf8");

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { readJunit } from "../../../adapters/helpers/junit.ts";
+import { readJunit } from "../../../adapters/junit/read-junit.ts";
 import type { Report } from "../../report/types.ts";
 import { codeOf, messageOf } from "../../text/message-of.ts";
 import { plural } from "../../text/plural.ts";

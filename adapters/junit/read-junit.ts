@@ -1,7 +1,7 @@
 import type { Diagnostic, Failure, Report } from "../types.ts";
-import { readFailures } from "./junit-failure.ts";
-import { flakeWarning } from "./junit-flake.ts";
-import { childrenNamed, parseXml, type XmlElement } from "./junit-xml.ts";
+import { readFailures } from "./read-failures.ts";
+import { flakeWarning } from "../helpers/flake-warning.ts";
+import { childrenNamed, parseXml, type XmlElement } from "./xml.ts";
 
 /** CTest fails a test that it cannot start, yet writes it as skipped. */
 const NOT_STARTED = /^(?:Unable to find|Required Files Missing|Fixture dependency failed)/;

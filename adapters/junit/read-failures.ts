@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Failure } from "../types.ts";
-import { dedent } from "./dedent.ts";
-import { readTrace } from "./junit-trace.ts";
-import { childrenNamed, type XmlElement } from "./junit-xml.ts";
+import { dedent } from "../helpers/dedent.ts";
+import { readTrace } from "./read-trace.ts";
+import { childrenNamed, type XmlElement } from "./xml.ts";
 
 /** Runners' own lines in captured output. */
 const FRAMING = /^(?:-+ Captured \w+ -+|running 1 test|test result: FAILED\. .*|exit status 1)$/;
