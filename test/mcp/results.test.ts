@@ -16,6 +16,7 @@ Deno.test("what a server says twice is printed once, and nothing is dropped", ()
   assert.equal(shown(['{\n "a": 1\n}'], { a: 1 }, "json"), '{"a":1}');
   assert.equal(shown(["one\ntwo"], { content: "one\ntwo" }), "one\ntwo");
   assert.equal(shown(['{"a":1}', '{"a":2}'], { result: [{ a: 1 }, { a: 2 }] }, "json"), '[{"a":1},{"a":2}]');
+  assert.equal(shown(["only"], { result: ["only"] }, "json"), '["only"]');
   assert.equal(shown(["5"], { result: 5 }), "5");
   assert.equal(shown(["same", "same"]), "same\nsame");
   assert.equal(shown(["Found one"], { id: 7 }, "json"), '[{"text":"Found one"},{"id":7}]');

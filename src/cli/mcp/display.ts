@@ -52,7 +52,7 @@ export class Display {
   }
 
   get asData(): boolean {
-    return this.format === "json" || this.format === "toon";
+    return this.format !== "auto" && this.format !== "raw";
   }
 
   /** Where a result stops. Without an archive to point to, only where that was asked for. */

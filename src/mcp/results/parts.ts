@@ -67,10 +67,13 @@ export function toolParts(tool: string, result: ToolResult, asData: boolean): Pa
   const together = texts.length > 0 ? [texts, values, texts.join("\n"), texts.join("")] : [];
   const said = [...texts, ...values, ...together, blocks, ...blocks];
   const isSaid = (json: string) => isAmong(JSON.parse(json), said);
+  const members = structured[0] === "{" ? membersOf(structured) : [];
+  // A list that came as a block for each item stays a list, even with one item.
+  const list = asData && members.length === 1 && texts.length === blocks.length && members[0].json;
+  if (list && list[0] === "[" && isAmong(JSON.parse(list), [texts, values])) return [{ text: list }];
   if (blocks.length > 0 && isSaid(structured)) return parts;
   if (blocks.length === 0 || structured[0] !== "{") return [...parts, { text: structured }];
 
-  const members = membersOf(structured);
   // Beside other members, a short value may equal a text by chance.
   const repeated = members.filter(({ json }) => json.length > 8 && isSaid(json));
   const rest = members.filter((member) => !repeated.includes(member));
