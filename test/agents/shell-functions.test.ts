@@ -26,6 +26,7 @@ const UNCHANGED = lines(`pytest | grep -c PASSED
   pytest | tee log | tail -2; pytest | grep PASSED | head -2
   pytest | tail -n +310; pytest | head -c 50; pytest | head -n -310
   tsc | tail -1
+  pytest | (head -1; tail -1); pytest -k ok |{ head -1; tail -1; }
   (pytest; pytest -k ok) | tail -2
   yes | head -2; seq 100000 | tail -2; printf 'a\\0b' | tail -1; tail -1 parse.sh; true | head
   x=$(pytest | tail -1); echo "$x"

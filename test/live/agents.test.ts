@@ -99,7 +99,7 @@ sandboxTest("claude: the plugin is valid, and wraps under zsh and behind a neste
     const { status, stdout, stderr } = await isolated(box, argv);
     assert.equal(status, 0, stdout + stderr);
   }
-  const commands = ["pytest -v", PIPED, "bash -c 'pytest -v -k \"not 7\"'"];
+  const commands = ["pytest -v", "pytest -v 2>&1 | head -5", "bash -c 'pytest -v -k \"not 7\"'"];
   const { seen } = await drive(box, "claude", commands, { args: ["--plugin-dir", ROOT], env: { SHELL: "/bin/zsh" } });
   assertReport(seen[0], CLIENTS.claude.exitLine);
   assertReport(seen[1], /^exit: 1$/m);

@@ -78,7 +78,11 @@ __cartoon_load() {
       __cartoon_define __cartoon_run "$__cartoon_folder" "$@" ;;
     esac
   done
-  [ ! -d /proc/self/fd ] || __cartoon_define __cartoon_cut '' tail head
+  # In a group or a loop, several commands share what comes through the pipe.
+  case $__cartoon_line in
+    *[!\\|]\\|[\\({]*|*[!\\|]'| '[\\({]*|*'| while '*) ;;
+    *) [ ! -d /proc/self/fd ] || __cartoon_define __cartoon_cut '' tail head ;;
+  esac
   __cartoon_define __cartoon_command '' command
   __cartoon_define __cartoon_look_up '' type \${ZSH_VERSION:+which} \${ZSH_VERSION:+whence}
 }

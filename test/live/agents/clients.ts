@@ -18,7 +18,7 @@ export const CLIENTS = {
     files: {
       ".claude/settings.json": json({
         permissions: {
-          allow: ["Bash(pytest:*)", "Bash(tail:*)", "Bash(bash -c:*)"],
+          allow: ["Bash(pytest:*)", "Bash(tail:*)", "Bash(head:*)", "Bash(bash -c:*)"],
           ask: ["Bash(tsc:*)"],
           deny: ["Bash(eslint:*)"],
         },
