@@ -4,6 +4,9 @@ import type { Ladder } from "./types.ts";
 /** A repeat is merged only where that saves more characters than this, so that two closing braces stay two. */
 const WORTH_MERGING = 24;
 
+/** What a row counts for beyond its text, so that very short lines cannot fill the memory. */
+const ROW_CHARS = 32;
+
 /** Merges exact repeats into one row with their count, and blank runs into one blank row. */
 export class SafeTier implements Ladder {
   heldChars = 0;
@@ -20,7 +23,7 @@ export class SafeTier implements Ladder {
       this.#latest = row;
       if (this.#runLength > 1 && this.#merges()) continue;
       this.#rows.push(row);
-      this.heldChars += row.raw.length;
+      this.heldChars += row.raw.length + ROW_CHARS;
     }
   }
 

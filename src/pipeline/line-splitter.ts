@@ -5,6 +5,9 @@ import { JSON_BYTES, LINE_BYTES } from "./limits.ts";
 import type { Row, Stream } from "./types.ts";
 
 const NEWLINE = 0x0a;
+
+/** A long line that was held is given up this many reads at a time, since one string of it would double its memory. */
+const PARTS_AT_ONCE = 8;
 const JSON_START = /^(?:\xef\xbb\xbf)?(?:\{\s*"|\[\s*[[{"\d-])/;
 
 /** `gh` spells the escape character out in the logs that it fetches. */
@@ -14,6 +17,8 @@ const SPELLED_ESCAPES = /\^\[\[[\d;?]{0,40}[A-Za-z]/g;
 export class LineSplitter {
   /** The stream has held bytes that are not text. */
   opaque = false;
+  /** A line that may have been JSON was too long to hold. */
+  skippedDocument = false;
   readonly #stream: Stream;
   readonly #prefixes = new CiPrefixes();
   #pending: Buffer[] = [];
@@ -37,9 +42,11 @@ export class LineSplitter {
     const rows = start > 0 ? this.#split(this.#takePending(bytes.subarray(0, start))) : [];
     if (end > start) this.#split(bytes.subarray(start, end), rows);
     if (end < bytes.length) this.#hold(bytes.subarray(end));
-    if (this.#pendingBytes <= LINE_BYTES) return rows;
+    if (this.#pendingBytes <= (this.#midLine ? LINE_BYTES / 16 : LINE_BYTES)) return rows;
     const document = !this.#midLine && JSON_START.test(this.#pending[0].toString("latin1", 0, 64));
-    return document && this.#pendingBytes <= JSON_BYTES ? rows : rows.concat(this.flush(false));
+    if (document && this.#pendingBytes <= JSON_BYTES) return rows;
+    this.skippedDocument ||= document;
+    return rows.concat(this.#giveUp(PARTS_AT_ONCE, false));
   }
 
   /** The start of the unfinished line. */
@@ -49,15 +56,15 @@ export class LineSplitter {
 
   /** Gives up the unfinished line. Unless the stream has ended, a character that is not complete yet stays behind. */
   flush(ended: boolean): Row[] {
-    // A long line goes in the parts that it came in, since one string of it would double its memory.
-    const parts = this.#pendingBytes > JSON_BYTES ? this.#pending.splice(0) : [this.#takePending()];
-    this.#pendingBytes = 0;
-    return parts.flatMap((part, index) => {
-      const bytes = this.#takePending(part);
-      const end = ended && index === parts.length - 1 ? bytes.length : lastCharacterBoundary(bytes);
-      if (end < bytes.length) this.#hold(bytes.subarray(end));
-      return this.#split(bytes.subarray(0, end));
-    });
+    return this.#giveUp(Infinity, ended);
+  }
+
+  #giveUp(parts: number, ended: boolean): Row[] {
+    const later = this.#pending.splice(parts);
+    const bytes = this.#takePending();
+    const end = ended ? bytes.length : lastCharacterBoundary(bytes);
+    for (const part of [bytes.subarray(end), ...later]) if (part.length > 0) this.#hold(part);
+    return this.#split(bytes.subarray(0, end));
   }
 
   #hold(bytes: Buffer): void {

@@ -115,7 +115,9 @@ export class Pipeline {
       savedChars: this.#savedChars,
       original: this.#unprinted.rows && toPieces(this.#unprinted.rows, rawText),
       originalChars: this.#unprinted.chars,
-      notices: this.#json.skipped ? [`a JSON document of more than ${JSON_BYTES >> 20} MB was left as it is`] : [],
+      notices: this.#json.skipped || this.#splitters.stdout.skippedDocument
+        ? [`a JSON document of more than ${JSON_BYTES >> 20} MB was left as it is`]
+        : [],
     };
   }
 

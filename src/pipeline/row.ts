@@ -1,5 +1,8 @@
 import type { Piece, Row } from "./types.ts";
 
+/** A longer piece would be held twice over while it is printed. */
+const PIECE_CHARS = 1 << 20;
+
 /** A row that cartoon wrote, standing for the raw lines from `first`'s to `last`'s. */
 export function madeRow(text: string, first: Row, last: Row = first): Row {
   const { stream } = first;
@@ -23,13 +26,17 @@ export function rawText(row: Row): string {
   return row.raw;
 }
 
-/** Joins rows into as few pieces as their streams and encodings allow. */
+/** Joins rows into pieces of one stream and encoding. */
 export function toPieces(rows: readonly Row[], textOf: (row: Row) => string = shownText): Piece[] {
   const pieces: Piece[] = [];
   for (let start = 0, end = 0; start < rows.length; start = end) {
     const { stream, latin1 } = rows[start];
     let text = "";
-    for (; end < rows.length && rows[end].stream === stream && rows[end].latin1 === latin1; end++) {
+    for (
+      ;
+      end < rows.length && rows[end].stream === stream && rows[end].latin1 === latin1 && text.length < PIECE_CHARS;
+      end++
+    ) {
       text += textOf(rows[end]);
     }
     pieces.push({ stream, text, latin1 });

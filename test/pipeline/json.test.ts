@@ -40,6 +40,14 @@ Deno.test("equal rows are not merged, and what is not JSON is not touched", asyn
   }
 });
 
+Deno.test("a document of many lines is read, and comes back whole where it is cut off", async () => {
+  const many = Array.from({ length: 3000 }, (_, id) => ({ id, name: "x" }));
+  const pretty = JSON.stringify(many, null, 2);
+  assert.deepEqual(decode(await shown(pretty)), many);
+  const torn = `${pretty.slice(0, -20)}\n`;
+  assert.equal(await shown(torn + "the connection was reset\n".repeat(9)), `${torn}the connection was reset (×9)\n`);
+});
+
 Deno.test("nesting past the limit is only minified", async () => {
   assert.equal(await shown(`${"[\n".repeat(5000)}${"]\n".repeat(5000)}`), `${"[".repeat(5000)}${"]".repeat(5000)}\n`);
 });

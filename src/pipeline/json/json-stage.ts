@@ -2,6 +2,7 @@ import { JSON_BYTES } from "../limits.ts";
 import type { Row } from "../types.ts";
 import { type JsonDocument, parseDocument } from "./json-document.ts";
 import { depthAfter } from "./json-extent.ts";
+import { OpenDocument } from "./open-document.ts";
 
 const OPENING = /^(?:\{\s*(?:"|$)|\[\s*(?:[[{"\d-]|true|false|null|$))/;
 
@@ -25,7 +26,7 @@ export class JsonStage {
   readonly #limits: JsonLimits;
   #stretchChars = 0;
   #stretch: JsonStretch = { documents: [], rows: [] };
-  #open: Row[] = [];
+  readonly #open = new OpenDocument();
   #openChars = 0;
   #depth = 0;
   /** The rest of a long line, or of a document that was given up, starts no document. */
@@ -38,7 +39,7 @@ export class JsonStage {
 
   /** The rows of the document that is still open. */
   get heldRows(): readonly Row[] {
-    return this.#open;
+    return this.#open.rows;
   }
 
   add(rows: readonly Row[]): Row[] {
@@ -50,7 +51,7 @@ export class JsonStage {
       }
       const continued = this.#midLine;
       this.#midLine = row.open;
-      if (this.#open.length > 0 && this.#extend(row, out)) continue;
+      if (this.#depth > 0 && this.#extend(row, out)) continue;
       const first = row.text.charCodeAt(0);
       const opens = (first === 0x7b || first === 0x5b) && !continued && OPENING.test(row.text);
       if (!opens) this.#stretchChars = 0;
@@ -81,13 +82,13 @@ export class JsonStage {
       this.#giveUp(out);
       return false;
     }
-    this.#open.push(row);
+    this.#open.add(row);
     if (this.#depth > 0) return true;
-    const document = parseDocument(this.#open.length === 1 ? row.text : this.#open.map(({ text }) => text).join("\n"));
+    const document = parseDocument(this.#open.text());
     if (!document) this.#giveUp(out);
     else {
       this.#stretch.documents.push(document);
-      for (const part of this.#open.splice(0)) this.#stretch.rows.push(part);
+      for (const part of this.#open.take()) this.#stretch.rows.push(part);
       this.#stretchChars += this.#openChars;
       this.#openChars = 0;
     }
@@ -96,7 +97,7 @@ export class JsonStage {
 
   #giveUp(out: Row[]): void {
     this.#closeStretch(out);
-    for (const row of this.#open.splice(0)) out.push(row);
+    for (const row of this.#open.unpack()) out.push(row);
     this.#depth = this.#openChars = 0;
   }
 

@@ -9,15 +9,18 @@ const MIN_CHARS = 80;
 
 /** The rows that show a stretch of JSON in the fewest tokens. */
 export function replaceStretch({ documents, rows }: JsonStretch, tokenizer: Tokenizer): Row[] {
-  const original = rows.map(({ text }) => text).join("\n");
-  if (original.length < MIN_CHARS && rows.length === documents.length) return rows;
+  const chars = rows.reduce((sum, { text }) => sum + text.length, rows.length - 1);
+  const lineEach = rows.at(-1)!.last - rows[0].first < documents.length;
+  if (chars < MIN_CHARS && lineEach) return rows;
   const compact = compactJson(documents, tokenizer);
-  const smaller = compact !== original &&
-    (compact.length * 2 < original.length || countTokens(compact, tokenizer) < countTokens(original, tokenizer));
-  if (!smaller) return rows;
+  const original = () => rows.map(({ text }) => text).join("\n");
+  // Taking out line breaks and indentation always saves tokens.
+  if (
+    lineEach && compact.length * 2 >= chars && countTokens(compact, tokenizer) >= countTokens(original(), tokenizer)
+  ) return rows;
   const lines = compact.split("\n");
   // Under a table's header, each row is one line of JSON Lines, so a cut can name exactly the lines that it took.
-  const aligned = rows.length === documents.length && lines.length === rows.length + 1;
+  const aligned = lineEach && lines.length === rows.length + 1;
   return lines.map((line, index) => {
     const row = aligned ? madeRow(line, rows[Math.max(0, index - 1)]) : madeRow(line, rows[0], rows.at(-1));
     // As source, equal rows of a table are not merged, which would falsify its length.
