@@ -4,6 +4,7 @@ import type { Budget, Cuttable, Item } from "./types.ts";
 
 /** Real output has no more characters to a token, which bounds the items that are worth trying. */
 export const CHARS_PER_TOKEN = 16;
+const LONGEST_TOKEN = 128;
 
 /** How often an item that does not fit is passed over for smaller ones, and the room that is worth it. */
 const ROUNDS = 6;
@@ -11,7 +12,9 @@ const WORTH_FILLING = 60;
 
 /** The characters that would still fit, roughly. It is below 0 exactly where the pieces are over the budget. */
 function roomBeside(pieces: readonly Piece[], { chars, tokens, count }: Budget): number {
-  const room = chars - pieces.reduce((length, { text }) => length + text.length, 0);
+  const length = pieces.reduce((length, { text }) => length + text.length, 0);
+  if (length > tokens * LONGEST_TOKEN) return -1;
+  const room = chars - length;
   if (room < 0 || tokens === Infinity) return room;
   // The reader gets bytes that are not UTF-8 as replacement characters, and the two streams together or apart.
   const read = pieces.map((piece) =>

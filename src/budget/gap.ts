@@ -2,6 +2,9 @@ import { madeRow } from "../pipeline/row.ts";
 import type { Row } from "../pipeline/types.ts";
 import { plural } from "../text/plural.ts";
 
+/** What the rows of a JSON document in another notation are counted as. */
+const DERIVED = "row";
+
 /** Lines that are no longer than their marker would be. */
 export function isCheaperThanGap(rows: readonly Row[]): boolean {
   let chars = 0;
@@ -11,14 +14,15 @@ export function isCheaperThanGap(rows: readonly Row[]): boolean {
 /** The markers for rows that are left out together, one for each stream. `levelOf` sorts their lines for the count. */
 export function gapRows(rows: readonly Row[], levelOf?: (index: number) => string | undefined): Row[] {
   const gaps: Row[] = [];
+  const derived = rows.every((row) => row.derived);
   rows.forEach((row, index) => {
     const gap = gaps[Number(row.stream !== rows[0].stream)] ??= { ...madeRow("", row), omitted: {}, weight: 0 };
     gap.first = Math.min(gap.first, row.first);
     gap.last = Math.max(gap.last, row.last);
     const counts = gap.omitted!;
-    if (row.omitted) { for (const level in row.omitted) counts[level] = (counts[level] ?? 0) + row.omitted[level]; }
-    const level = !row.omitted && levelOf?.(index);
-    if (level) counts[level] = (counts[level] ?? 0) + row.last - row.first + 1;
+    for (const level in row.omitted) if (level !== DERIVED) counts[level] = (counts[level] ?? 0) + row.omitted[level];
+    const level = !row.omitted && (derived ? DERIVED : levelOf?.(index));
+    if (level) counts[level] = (counts[level] ?? 0) + (derived ? 1 : row.last - row.first + 1);
   });
   return gaps.map((gap) => Object.assign(gap, { text: marker(gap) }));
 }
@@ -26,7 +30,9 @@ export function gapRows(rows: readonly Row[], levelOf?: (index: number) => strin
 function marker({ first, last, stream, omitted = {} }: Row): string {
   const lines = last - first + 1;
   const levels = Object.entries(omitted);
-  const what = levels[0]?.[1] === lines
+  const what = omitted[DERIVED]
+    ? plural(omitted[DERIVED], DERIVED)
+    : levels[0]?.[1] === lines
     ? plural(lines, `${levels[0][0]} line`)
     : [plural(lines, "line"), ...levels.map(([level, count]) => `${count} ${level}`)].join(", ");
   return `… ${what} (${stream === "stderr" ? "--stderr " : ""}--lines ${first}-${last})`;

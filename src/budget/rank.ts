@@ -47,7 +47,9 @@ function discountRepeats(entries: readonly Entry[]): void {
     const words = entry.row.text.slice(0, 2000).match(WORD) ?? [];
     const before = said.size;
     for (const word of words) said.add(word);
-    if (entry.pinned || entry.role || words.length === 0 || entry.weight <= STALE) continue;
+    if (entry.pinned || entry.role || entry.row.kind === "source" || words.length === 0 || entry.weight <= STALE) {
+      continue;
+    }
     const fresh = (said.size - before) / words.length;
     const discount = fresh === 0 ? ECHO : STALE * Math.max(0, 1 - fresh / FRESH);
     entry.weight = Math.max(STALE, entry.weight - discount);

@@ -6,7 +6,22 @@ import { ORDINARY, TOP } from "./scale.ts";
 /** A step further back is this many lines further from the end. */
 const STEP_LINES = 10;
 
-/** The lines that lead up to the end of a failed step or of the output, and a little of its start. */
+/** A little of the start of the output, and much of the start of a file, a JSON document or a line in parts. */
+export function weighStarts(entries: readonly Entry[], { source }: Outlook): void {
+  let start = source ? 0 : -1;
+  entries.forEach((entry, at) => {
+    const { derived, open, first, kind } = entry.row;
+    if (
+      (derived || open) && !source && entries[at - 1]?.row.last !== entry.row.last &&
+      entries[at + 1]?.row.first === first
+    ) {
+      start = at;
+    } else if (kind !== "source" && !source) start = -1;
+    raise(entry, start < 0 ? Math.max(ORDINARY, 48 - 2 * at) : TOP.end + 2 - 50 * (at - start) / (at - start + 100));
+  });
+}
+
+/** The lines that lead up to the end of a failed step or of the output. */
 export function weighEnds(
   entries: readonly Entry[],
   { failed, source }: Outlook,
@@ -31,7 +46,6 @@ export function weighEnds(
     if (step !== entries[at + 1]?.step && step !== ended) {
       distances.forEach((far, track) => distances.set(track, far + STEP_LINES));
     }
-    raise(entry, source ? TOP.end - 50 * at / (at + 100) : Math.max(ORDINARY, 48 - 2 * at));
     const own = failedLane && lane ? lane.failed ? lane : null : row.stream;
     if (own === exhausted) continue;
     const distance = distances.get(own) ?? 0;

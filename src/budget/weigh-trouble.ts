@@ -6,6 +6,9 @@ import { ORDINARY, TOP } from "./scale.ts";
 /** Passing tests log errors too, so those weigh less than a test that failed. */
 const BESIDE_FAILED_TESTS = 4;
 const FAILED_TEST = /\bFAIL|^\s*(?:not ok|[✗✖✘✕●]|\d+\) )/;
+const TOTAL = /(?:^|[ (])[1-9]\d{0,8} (?:tests? )?(?:errors?|failed|failures?|failing|problems?)\b(?!:)/;
+/** Kinds of alarm that are counted apart from the others. */
+const [FAILED_TESTS, TOTALS] = [ALARM + 1, ALARM + 2];
 const INDENTED = /^(?:\[\w+\] )?[\s|>]/;
 
 /**
@@ -17,16 +20,21 @@ export function weighTrouble(entries: readonly Entry[], penalty: (entry: Entry) 
   const groups = new Map<number, Entry[]>();
   for (const entry of entries) {
     if (entry.trouble === CALM || entry.familiar || entry.role === "verdict") continue;
-    const key = groupOf(entry, entry.trouble === ALARM && FAILED_TEST.test(entry.row.text) ? ALARM + 1 : entry.trouble);
+    const key = groupOf(entry, kindOf(entry));
     if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
   }
   for (const group of groups.values()) {
     const { trouble } = group[0];
-    const failedTests = groups.get(groupOf(group[0], ALARM + 1)) ?? group;
+    const failedTests = groups.get(groupOf(group[0], FAILED_TESTS)) ?? group;
     const top = trouble === ALARM ? TOP.alarm : trouble === MENTION ? TOP.mention : TOP.warning;
-    weighInOrder(group, failedTests === group ? top : top - BESIDE_FAILED_TESTS);
+    weighInOrder(group, failedTests === group || kindOf(group[0]) === TOTALS ? top : top - BESIDE_FAILED_TESTS);
   }
   spread(entries);
+}
+
+function kindOf({ trouble, row: { text } }: Entry): number {
+  if (trouble !== ALARM) return trouble;
+  return TOTAL.test(text) ? TOTALS : FAILED_TEST.test(text) ? FAILED_TESTS : ALARM;
 }
 
 function weighInOrder(group: readonly Entry[], top: number): void {

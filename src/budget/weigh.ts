@@ -1,7 +1,7 @@
 import type { Entry } from "./entry.ts";
 import type { Outlook } from "./outlook.ts";
 import { TOP } from "./scale.ts";
-import { weighEnds } from "./weigh-ends.ts";
+import { weighEnds, weighStarts } from "./weigh-ends.ts";
 import { weighRarity } from "./weigh-rarity.ts";
 import { weighTrouble } from "./weigh-trouble.ts";
 
@@ -24,6 +24,7 @@ export function weigh(entries: readonly Entry[], outlook: Outlook): void {
   for (const entry of entries) entry.weight = 0;
   weighTrouble(entries, penalty);
   weighRarity(entries, outlook);
+  weighStarts(entries, outlook);
   weighEnds(entries, outlook, failedStep && !outlook.unfinished, failedLane);
   for (const entry of entries) {
     const { role, lane, step } = entry;

@@ -88,6 +88,8 @@ export interface Row extends Line {
   claimed: boolean;
   /** Its importance, where the ladder has weighed it. */
   weight?: number;
+  /** It is one of several rows that all stand for the same lines, as when JSON is shown as a table. */
+  derived?: boolean;
   /** It marks a gap. Of the lines in it, so many had each log level. */
   omitted?: Record<string, number>;
   /** A `drop` pattern matches it, but it stays if the run fails. */

@@ -49,7 +49,9 @@ Deno.test("one enormous line keeps its ends and its error", async () => {
   const filler = distinct(3000).join(" ");
   const text = await shown([`begin ${filler} error: no route ${filler} finish`], { maxTokens: 200 });
   assert.match(text, /^begin .*chars\]….*error: no route.*chars\]….* finish\n/);
-  assert.ok(countTokens(await shown([filler.repeat(80)], { maxTokens: 200 })) <= 200);
+  const inParts = await shown([`begin ${filler.repeat(80)} finish`], { maxTokens: 200 });
+  assert.ok(countTokens(inParts) <= 200);
+  assert.match(inParts, /^begin .* finish\n/s);
 });
 
 Deno.test("the one different error survives among more errors than can be held", async () => {
@@ -109,4 +111,16 @@ Deno.test("text that was released within an agent's limit is not shown again", a
   assert.deepEqual((await pipeline.release()).map(({ text }) => text), ["listening\n"]);
   await pipeline.push("stdout", Buffer.from("stopped\n"));
   assert.deepEqual((await pipeline.close({ exit: 0 })).rows.map(({ text }) => text), ["stopped"]);
+});
+
+Deno.test("a table of JSON keeps its header and its first rows", async () => {
+  const records = times(3000, (id) => ({ id, name: `n${id}` }));
+  for (
+    const [lines, noun] of [[[JSON.stringify(records)], "rows"], [records.map((one) => JSON.stringify(one)), "lines"]]
+  ) {
+    const text = await shown(lines, { maxTokens: 120 });
+    const left = Number(new RegExp(`^… (\\d+) ${noun} `, "m").exec(text)[1]);
+    assert.match(text, /^\[3000\]\{id,name\}:\n {2}0,n0\n/);
+    assert.equal(text.match(/^ {2}\d/gm).length + left, 3000);
+  }
 });

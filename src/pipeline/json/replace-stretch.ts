@@ -25,6 +25,7 @@ export function replaceStretch({ documents, rows }: JsonStretch, tokenizer: Toke
     const row = aligned ? madeRow(line, rows[Math.max(0, index - 1)]) : madeRow(line, rows[0], rows.at(-1));
     // As source, equal rows of a table are not merged, which would falsify its length.
     row.kind = "source";
+    row.derived = !aligned || index === 0;
     row.raw = `${line}\n`;
     return row;
   });
