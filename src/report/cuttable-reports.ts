@@ -2,6 +2,7 @@ import { encode } from "@toon-format/toon";
 import type { Cuttable, Item } from "../budget/types.ts";
 import { clip } from "../text/clip.ts";
 import { plural } from "../text/plural.ts";
+import { clipValues } from "./clip-values.ts";
 import { cluster } from "./cluster.ts";
 import { commonFolder } from "./common-folder.ts";
 import { diagnosticTables } from "./diagnostic-tables.ts";
@@ -90,20 +91,22 @@ function showRows({ rows, labelColumn, weight: top }: Table, caps: Caps): ShownR
   return rows.map(({ loc, label, msg, notes, count }, position) => {
     // Later rows matter less, so that the first ones keep their evidence when there are very many.
     const weight = top - 24 * position / (position + 30);
-    const verbatim = ESCAPED.test(msg);
+    const [message, ...texts] = clipValues([msg, ...notes.map(({ text }) => text)], caps.lineChars);
+    const verbatim = ESCAPED.test(message);
     const cells = {
       ...hasLoc && { loc: cell(loc) },
       ...hasLabel && { [labelColumn]: cell(label) },
-      msg: verbatim ? "below" : cell(msg),
+      msg: verbatim ? "below" : message.toWellFormed(),
     };
-    const lines = [...verbatim ? [{ text: msg, discount: 0 }] : [], ...notes];
+    const lines = notes.map(({ discount }, index) => ({ text: texts[index], discount }));
+    if (verbatim) lines.unshift({ text: message, discount: 0 });
     return {
       cells,
       count,
       weight,
       size: Object.values(cells).join().length,
       notes: lines.map(({ text, discount }, index) => {
-        const shown = clip(text, caps.lineChars).replace(/\r\n?|[\n\u2028\u2029]/g, "\n  # ");
+        const shown = text.replace(/\r\n?|[\n\u2028\u2029]/g, "\n  # ");
         return {
           text: shown === "" ? "  #" : `  # ${shown}`,
           weight: weight - discount - Math.min(index, lines.length - 1 - index, 40) / 2,

@@ -10,6 +10,7 @@ const DISCOUNT = { details: 10, places: 5 };
 
 /** With fewer messages of one shape, each is said in full. */
 const MIN_VARIANTS = 5;
+const MIN_ALIKE = 3;
 const PLACES_PER_LINE = 12;
 
 /** Errors, warnings and notes, each with one row for a message and all its places. */
@@ -21,9 +22,32 @@ export function diagnosticTables(diagnostics: readonly Diagnostic[], caps: Caps)
       { key: ([first]) => `${first.code} ${maskValues(wording(first))}`, min: MIN_VARIANTS },
     ]);
     const max = severity === "error" ? caps.errorPlaces : caps.warningPlaces;
-    const rows = shapes.map((variants) => toRow(variants, max, caps));
+    const rows = cluster(shapes.map((variants) => toRow(variants, max, caps)), [
+      // Longer explanations read better apart.
+      { key: ({ loc, label, msg, notes }) => `${label} ${msg} ${notes.length === 1 ? "" : loc}`, min: MIN_ALIKE },
+    ]).map(joinRows);
     return { noun: severity, labelColumn: "code", weight: WEIGHTS[severity], rows };
   });
+}
+
+/** Rows with one message and different details: the later ones give their place and what is new in their details. */
+function joinRows([first, ...others]: TableRow[]): TableRow {
+  const said = first.notes.map(({ text }) => text);
+  const later = others.map(({ loc, notes }) => {
+    const fresh = notes.filter(({ text }) => !said.includes(text)).map(({ text }) => withoutSaidLead(text, said));
+    return { text: `${loc}: ${fresh.join(" | ")}`, discount: DISCOUNT.places };
+  });
+  return {
+    ...first,
+    notes: [...first.notes, ...later],
+    count: others.reduce((sum, row) => sum + row.count, first.count),
+  };
+}
+
+/** `help: change this to: …` needs its lead only once. */
+function withoutSaidLead(text: string, said: string[]): string {
+  const lead = /^(?:help|note): [^:`]+: /.exec(text)?.[0];
+  return lead && said.some((line) => line.startsWith(lead)) ? text.slice(lead.length) : text;
 }
 
 function wording({ message, details }: Diagnostic): string {

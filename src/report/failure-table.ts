@@ -45,13 +45,23 @@ function toRow(group: Failure[], caps: Caps): TableRow {
       ...notes(excerpt(filled(first.details), caps.details), DISCOUNT.details),
       ...notes(excerptDiff(first.diff ?? [], caps.diff), DISCOUNT.diff),
       ...notes(traceLines(first, group.length > 1, caps.frames), DISCOUNT.frames),
-      ...notes(excerpt(filled(first.output), caps.output), DISCOUNT.output),
+      ...notes(excerpt(countRepeats(filled(first.output)), caps.output), DISCOUNT.output),
       ...notes(
         group.length > 1 ? memberLines(group, caps) : first.phase ? [`in ${first.phase}`] : [],
         DISCOUNT.members,
       ),
     ],
   };
+}
+
+/** A line that stands several times in a row, once with its count. */
+function countRepeats(lines: readonly string[]): string[] {
+  const counted: string[] = [];
+  for (let start = 0, end = 0; start < lines.length; start = end) {
+    while (lines[end] === lines[start]) end++;
+    counted.push(end - start > 1 ? `${lines[start]} (×${end - start})` : lines[start]);
+  }
+  return counted;
 }
 
 /** A test's name, with its file unless the row or the trace shows that. */

@@ -114,3 +114,39 @@ Deno.test("a tool's text cannot forge a row or a count", () => {
     { seed: 3, numRuns: 500 },
   );
 });
+
+Deno.test("long values are clipped around the places where they differ", () => {
+  const value = (a, b) => `"${"ab".repeat(2000)}${a}${"c".repeat(3000)}${b}${"d".repeat(900)}"`;
+  const [got, want] = [value("XYZ", "one"), value("XQZ", "two")];
+  for (
+    const failure of [
+      { message: `Encode() = ${got}, want ${want}` },
+      { message: `expected: <${got}> but was: <${want}>` },
+      { message: "differ", details: [`left: ${got}`, `right: ${want}`] },
+      { message: "differ", diff: [`- ${got}`, `+ ${want}`] },
+    ]
+  ) {
+    const text = render({ failures: [{ id: "t", ...failure }] });
+    assert.match(text, /…\[\d+ chars\]…[^]*bXYZc[^]*coned[^]*bXQZc[^]*ctwod/);
+    assert.ok(text.length < 1000);
+  }
+});
+
+Deno.test("a line that a test repeats is counted", () => {
+  const output = [...times(5, () => "retrying"), "gave up"];
+  assert.match(render({ failures: [{ id: "t", message: "no", output }] }), /# retrying \(×5\)\n {2}# gave up\n/);
+});
+
+Deno.test("one message with a different suggestion at each place is said once", () => {
+  const diagnostics = times(3, (at) => ({
+    severity: "warning",
+    file: "a.rs",
+    line: at + 1,
+    message: "use a slice",
+    details: [`help: change this to: fn f${at}(v: &[u8])`],
+  }));
+  assert.match(
+    render({ diagnostics }),
+    /"a.rs:1",use a slice\n {2}# help: change this to: fn f0.*\n {2}# a.rs:2: fn f1.*\n {2}# a.rs:3: fn f2/,
+  );
+});
