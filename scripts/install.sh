@@ -107,7 +107,8 @@ sha256() {
 
 # Sets archive and expected from SHA256SUMS. Without a version, the one that is listed there is taken.
 pick_archive() {
-  if has xz; then format=xz unpack=xz; else format=gz unpack=gzip; fi
+  # BusyBox's xz, which cannot read these archives, knows no --version.
+  if xz --version >/dev/null 2>&1; then format=xz unpack=xz; else format=gz unpack=gzip; fi
   while read -r expected archive; do
     case $archive in
       */*) ;;

@@ -14,7 +14,8 @@ export async function writeArchives(
   const stem = `cartoon-${manifest.version}-${platform}`;
   const contents = [binaryName(platform), "LICENSE"];
   const level = quick ? "-1" : "-9";
-  if (PLATFORMS[platform].os === "win32") {
+  const { os, cpu } = PLATFORMS[platform];
+  if (os === "win32") {
     rmSync(join(out, `${stem}.zip`), { force: true });
     await run(folder, "zip", level, join(out, `${stem}.zip`), ...contents);
     return [`${stem}.zip`];
@@ -30,9 +31,7 @@ export async function writeArchives(
     await run(folder, "tar", ...flags, "-cf", join(out, name), ...contents);
     return name;
   };
-  // One thread makes one block, which is smallest. The filters for machine code are out: BusyBox cannot read them.
-  return await Promise.all([
-    tar("xz", `xz -T1 ${quick ? "-0" : "-9e"}`),
-    tar("gz", `gzip ${level}`),
-  ]);
+  // One thread makes one block, which is smallest. xz's filter for arm64 code is too new for many systems to read.
+  const xz = `xz -T1 ${cpu === "x64" ? "--x86" : ""} --lzma2=preset=${quick ? "0" : "9e"}`;
+  return await Promise.all([tar("xz", xz), tar("gz", `gzip ${level}`)]);
 }
