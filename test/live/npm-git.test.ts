@@ -8,6 +8,9 @@ sandboxTest("npm installs the committed repository as a working cartoon", async 
   const env = { ...Object.fromEntries(own), TMPDIR: box.env.TMPDIR };
   await succeed(box, `npm install --global --prefix ${box.home}/.local git+file://${ROOT}`, env);
   asNewMachine(box);
-  assert.match(await succeed(box, "readlink -f $(command -v cartoon)"), /\/home\/\.local\/lib\/node_modules\/cartoon\//);
+  assert.match(
+    await succeed(box, "readlink -f $(command -v cartoon)"),
+    /\/home\/\.local\/lib\/node_modules\/cartoon\//,
+  );
   await assertWrapsTests(box);
 });

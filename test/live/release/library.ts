@@ -10,8 +10,10 @@ import { McpClient, reduce } from "cartoon-wrap";
 
 const run = spawnSync("npm", ["test"], { encoding: "utf8" });
 const result = await reduce({ text: run.stdout, command: "npm test", exitCode: run.status, root: process.cwd() });
-const client = await McpClient.open({ servers: { shop: { command: ${JSON.stringify(serverCommand("stdio.ts", "legacy"))} } } });
-const answer = await client.call("shop", "echo", { text: "hello" });
+const client = await McpClient.open({ servers: { shop: { command: ${
+  JSON.stringify(serverCommand("stdio.ts", "legacy"))
+} } } });
+const answer = await client.call("shop", "echo", { message: "hello" });
 await client.close();
 console.log(JSON.stringify({ ...result, answer }));`;
 
