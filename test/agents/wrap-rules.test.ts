@@ -53,7 +53,10 @@ sandboxTest("bash and zsh decide as the hooks do", async (box) => {
     const { stdout, stderr } = await box.start([shell, script]).done;
     assert.equal(stderr, "");
     const answers = stdout.split("\n");
-    assert.deepEqual(commands.filter((argv, at) => answers[at] !== (wrappedHead(rules, argv) ? "0" : "1")), []);
+    assert.deepEqual(
+      commands.filter((argv, at) => answers[at] !== (wrappedHead(wrapRules(config, argv.join(" ")), argv) ? "0" : "1")),
+      [],
+    );
   }
 });
 

@@ -18,7 +18,7 @@ const QUIET = new Set(
 export function judgeScript(script: string, config: WrapConfig): Verdict {
   const pipelines = expand(script);
   if (pipelines.some((stages) => stages.length !== 1)) return "piped";
-  const rules = wrapRules(config);
+  const rules = wrapRules(config, script);
   const printing = pipelines.map(([words]) => words).filter((words) => words.length > 0 && !QUIET.has(words[0]));
   return printing.length > 0 && printing.every((words) => wrappedHead(rules, words)) ? "dev" : "other";
 }

@@ -20,7 +20,7 @@ export function plainCheck(script: string, config: WrapConfig): string | undefin
     word.type === "Word" && isPlain(word) ? word.value : null
   );
   if (!words.every((word) => word !== null)) return undefined;
-  const head = wrappedHead(wrapRules(config), words) ?? "";
+  const head = wrappedHead(wrapRules(config, script), words) ?? "";
   const isCheck = CHECKER.test(head) || CHECKING.test(head);
   return isCheck ? script.slice(command.pos, command.end) : undefined;
 }

@@ -54,19 +54,25 @@ const VALUED: Record<string, string> = {
   gradlew: "-p -x --tests",
 };
 
-/** The rules for the adapters' commands, with what `[command.<name>] wrap` adds and takes away. */
-export function wrapRules(config: WrapConfig): WrapRules {
-  const all = devCommands(config);
-  const scripts = all.flatMap((command) => /^npm run (.+)/.exec(command)?.[1] ?? []);
-  const launchers = LAUNCHERS.filter(({ bare }) => !bare);
+/**
+ * The rules for the adapters' commands, with what `[command.<name>] wrap` adds and takes away. To judge one `script`,
+ * those for the programs that it names are enough, and far quicker to make.
+ */
+export function wrapRules(config: WrapConfig, script?: string): WrapRules {
+  const matters = (command: string) => script?.includes(command.split(" ", 1)[0].split("/").at(-1)!) ?? true;
+  const declared = devCommands(config);
+  const all = declared.filter(matters);
+  const scripts = declared.filter((command) => command.startsWith("npm run ")).map((command) => words(command)[2]);
+  const runners = SCRIPT_RUNNERS.filter(matters);
+  const launchers = LAUNCHERS.filter(({ bare, words }) => !bare && matters(words[0]));
   const launched = launchers.map(({ words }) => words.join(" "));
   const unique = (list: string[]) => [...new Set(list)];
   return {
-    programs: unique([...all, ...launched, ...SCRIPT_RUNNERS].map((command) => words(command)[0])),
+    programs: unique([...all, ...launched, ...runners].map((command) => words(command)[0])),
     wanted: unique([
       ...all.flatMap(wantedHeads),
-      ...SCRIPT_RUNNERS.flatMap((runner) =>
-        scripts.flatMap((script) => [..." :-_"].map((end) => `${head(runner)}${script}${end}*`))
+      ...runners.map(head).flatMap((runner) =>
+        scripts.flatMap((name) => [..." :-_"].map((end) => `${runner}${name}${end}*`))
       ),
     ]),
     refused: [
@@ -81,14 +87,16 @@ export function wrapRules(config: WrapConfig): WrapRules {
     maybeLaunchers: ["pnpm", "yarn", "yarn run", "bun", "bun run"].map(head),
     valued: [
       ...launchers.flatMap(({ words: [program], valued = [] }) => valued.map((option) => `${program}:${option}`)),
-      ...Object.entries(VALUED).flatMap(([program, options]) => words(options).map((option) => `${program}:${option}`)),
+      ...Object.entries(VALUED).filter(([program]) => matters(program)).flatMap(([program, options]) =>
+        words(options).map((option) => `${program}:${option}`)
+      ),
     ],
     telling: unique(
       [...all, ...launched].map(words).flatMap(([program, ...rest]) =>
         rest.filter((word) => word.startsWith("-")).map((option) => `${programName(program)}:${option}`)
       ),
     ),
-    beforeTask: [...TASK_RUNNERS.map((runner) => `${runner}: *`), ...SCRIPT_RUNNERS.map(head)],
+    beforeTask: [...TASK_RUNNERS.map((runner) => `${runner}: *`), ...runners.map(head)],
     refusedTasks: REFUSED_TASKS,
   };
 }
