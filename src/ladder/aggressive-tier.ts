@@ -6,8 +6,8 @@ import type { Ending, Row, Settings } from "../pipeline/types.ts";
 import { dropTimes, withoutMarkers } from "./ci-markers.ts";
 import { ClaimedEvidence } from "./claimed-evidence.ts";
 import { cutEntries } from "./cut-entries.ts";
-import { hasErrorWindows } from "./error-windows.ts";
 import { guarded, SAME } from "./guarded.ts";
+import { kindOfText } from "./kind-of-text.ts";
 import { routineLines } from "./log-levels.ts";
 import { keepsValues, mergeNearDuplicates, templateText } from "./near-duplicates.ts";
 import { Sieve } from "./sieve.ts";
@@ -39,7 +39,9 @@ export class AggressiveTier extends Sieve {
 }
 
 function apply(entries: Entry[], ending: Ending | undefined, long: boolean): Entry[] {
-  const windows = hasErrorWindows(entries, ending) || (long && entries.some(({ row }) => row.omitted));
+  const kind = kindOfText(entries, ending);
+  if (kind === "prose" && !long) return entries;
+  const windows = kind === "failure" || (long && entries.some(({ row }) => row.omitted));
   const marks = guarded(entries, ending?.exit !== 0);
   const safe = new Set(entries.filter((_, index) => marks[index]));
   const merged = mergeNearDuplicates(

@@ -102,12 +102,12 @@ function cost(row: Row): number {
 /** Marks the entries that have to go for the rest to cost no more than `room`. Among equals the earlier stay. */
 function lightest(entries: readonly Entry[], room: number): Uint8Array {
   const costs = new Float64Array(101);
-  for (const { row, weight } of entries) costs[Math.floor(weight)] += cost(row);
+  for (const { row, weight } of entries) costs[Math.floor(weight)] += row.text.length + ROW_COST;
   let limit = 100;
   for (; limit > 0 && costs[limit] <= room; limit--) room -= costs[limit];
   const marks = new Uint8Array(entries.length);
   entries.forEach(({ row, weight }, index) => {
-    marks[index] = Number(weight < limit || (weight < limit + 1 && (room -= cost(row)) < 0));
+    marks[index] = Number(weight < limit || (weight < limit + 1 && (room -= row.text.length + ROW_COST) < 0));
   });
   return marks;
 }

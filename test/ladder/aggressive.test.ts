@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { countTokens } from "../../src/tokens/count-tokens.ts";
-import { aggressive, clock, distinct, POINTER, refill, times } from "./logs.ts";
+import { aggressive, clock, distinct, POINTER, refill, times, word } from "./logs.ts";
 
 const FORMATS = {
   text: (n, level, message) => `${clock(n)} ${level} [api] ${message}`,
@@ -86,7 +86,15 @@ Deno.test("prose, a list and a diff are left alone", async () => {
   );
   const paths = distinct(200).map((words) => `src/${words.replaceAll(" ", "/")}.ts`);
   const diff = ["--- a/x", "+++ b/x", "@@ -0,0 +1,100 @@", ...times(100, (n) => `+log("ERROR: INFO ${n}");`)];
-  for (const lines of [prose, paths, diff, distinct(300)]) {
+  const manual = times(6, (n) => [
+    `## Case ${word(n)}`,
+    `This is what ${word(n)} prints when the disk is full:`,
+    "```",
+    ...times(8, (line) => `INFO wrote block ${line}`),
+    "ERROR no space left",
+    "```",
+  ]).flat();
+  for (const lines of [prose, manual, paths, diff, distinct(300)]) {
     assert.equal(await aggressive(lines), `${lines.join("\n")}\n`);
   }
 });
