@@ -1,8 +1,22 @@
 import type { Host, Line, Reader, ReaderState, Report, Stream } from "../types.ts";
+import { isFrame } from "./error/frame.ts";
 import { TestRun } from "./test-run.ts";
 
 /** Whether a line belongs to a block; `last` where it also ends it. */
 export type Holds = (text: string) => boolean | "last";
+
+/** Holds an error as Node prints it: any text, then frames and perhaps properties. */
+export function printedError(): Holds {
+  let traced = false;
+  return (text) => {
+    if (traced && text === "}") return "last";
+    traced ||= isFrame(text);
+    return !traced || text.startsWith("  ");
+  };
+}
+
+/** The rules around the coverage table of Jest and Vitest. Its rows stay as they are. */
+export const COVERAGE_RULE = /^-{4,}(?:\|-{4,}){5}\|?$/;
 
 /** A reader for a test runner whose output is single lines and blocks: a failure's body, a test's log. */
 export abstract class BlockReader implements Reader {

@@ -1,6 +1,6 @@
 import { parseCounts } from "../helpers/parse-counts.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
-import { BlockReader, type Holds } from "./block-reader.ts";
+import { BlockReader, COVERAGE_RULE, type Holds } from "./block-reader.ts";
 import { isDependency, isFrame } from "./error/frame.ts";
 import { indentOf, suiteTitles } from "./indentation.ts";
 import { readJestError } from "./jest-error.ts";
@@ -54,7 +54,7 @@ class JestReader extends BlockReader {
       this.awake = false;
       return text.startsWith("Ran all test suites");
     }
-    if (text === "" || text === "  ● Console" || RUN_NOISE.test(text)) return true;
+    if (text === "" || text === "  ● Console" || RUN_NOISE.test(text) || COVERAGE_RULE.test(text)) return true;
     return this.#suite !== undefined && this.#readInSuite(line, this.#suite);
   }
 
@@ -139,7 +139,9 @@ class JestReader extends BlockReader {
     this.#totals.clear();
     const { total: _, ...counts } = parseCounts(tests.value);
     const { failed = 0, passed = 0, skipped = 0, total } = parseCounts(suites.value);
-    if (!counts.failed || this.run.failures.some(({ id }) => id === "")) counts["failed suites"] = failed;
+    if (!counts.failed || this.run.failures.some(({ id }) => id === "")) {
+      counts[failed === 1 ? "failed suite" : "failed suites"] = failed;
+    }
     this.run.counts = { ...counts, "suites not run": total - failed - passed - skipped };
     this.run.files = total;
     this.run.seconds = parseSeconds(value);

@@ -1,5 +1,5 @@
 import type { Host, Line, Reader } from "../types.ts";
-import { BlockReader, type Holds } from "./block-reader.ts";
+import { BlockReader, type Holds, printedError } from "./block-reader.ts";
 import { isFrame } from "./error/frame.ts";
 import { readError } from "./error/read-error.ts";
 import { suiteTitles } from "./indentation.ts";
@@ -122,13 +122,9 @@ class MochaReader extends BlockReader {
     this.inRun();
     this.awake = false;
     this.run.verdict = "Exception during run";
-    let traced = false;
-    const holds: Holds = (text) => {
-      if (traced && text === "}") return "last";
-      traced ||= isFrame(text);
-      return !traced || text.startsWith("  ");
-    };
-    return this.openBlock(line, holds, (body) => this.run.failures.push({ id: "", ...readError([message, ...body]) }));
+    return this.openBlock(line, printedError(), (body) => {
+      this.run.failures.push({ id: "", ...readError([message, ...body]) });
+    });
   }
 
   protected override endRun(): void {

@@ -2,7 +2,7 @@ import type { AdapterEntry } from "../types.ts";
 
 // deno-fmt-ignore
 export const jsTest: AdapterEntry[] = [
-  { name: "vitest", commands: ["vitest"], cues: ["\n RUN  v", "\n DEV  v", "⎯ Failed ", "⎯ Unhandled Errors", "\n Test Files  ", "\nstderr | "], load: () => import("./vitest.ts") },
+  { name: "vitest", commands: ["vitest"], cues: ["\n RUN  v", "\n DEV  v", "⎯ Failed ", "⎯ Unhandled Errors", "⎯ Startup Error", "\n Test Files  ", "\nstderr | "], load: () => import("./vitest.ts") },
   { name: "jest", commands: ["jest"], cues: ["\nPASS ", "\nFAIL ", "\n PASS  ", "\n FAIL  ", "\nTest Suites: ", "\n  console.", "\n  ●  ", "\nSummary of all failing tests"], load: () => import("./jest.ts") },
   { name: "node --test (spec)", commands: ["node --test"], cues: ["ms)\n", "\nℹ tests ", "\n✖ failing tests:"], load: () => import("./node-spec.ts") },
   { name: "node --test (TAP)", commands: ["node --test"], cues: ["  duration_ms: "], load: () => import("./node-tap.ts") },

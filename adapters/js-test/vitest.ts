@@ -1,6 +1,6 @@
 import { parseCounts } from "../helpers/parse-counts.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
-import { BlockReader } from "./block-reader.ts";
+import { BlockReader, COVERAGE_RULE, printedError } from "./block-reader.ts";
 import { parseSeconds } from "./seconds.ts";
 import { logKeys, ownKey, readVitestError, splitTitle, testKey } from "./vitest-failure.ts";
 
@@ -9,6 +9,7 @@ export { sideFile } from "./vitest-side-file.ts";
 const BANNER = /^ (?:RUN|DEV) {2}v\d+\.\d+\.\d+/;
 const SECTION = /^⎯+ (?:Failed (?:Tests|Suites) \d+|Unhandled Errors) ⎯+$/;
 const UNHANDLED = /^⎯+ (Unhandled (?:Rejection|Error)|Uncaught Exception|\w+ Error) ⎯+$/;
+const STARTUP = /^⎯+ Startup Error ⎯+$/;
 const FAIL = /^ FAIL {2}(.+)$/;
 const ERROR = /^(?:AssertionError|TypeError|Error): /;
 const DIVIDER = /^⎯+(?:\[\d+\/\d+\]⎯+)?$/;
@@ -50,6 +51,7 @@ class VitestReader extends BlockReader {
       this.claimBefore(/^$/);
       return this.inRun();
     }
+    if (STARTUP.test(text)) return this.#readStartup(line);
     const log = LOG.exec(text);
     if (log) return this.#readLog(line, log[2], log[1] === "err");
     if (SECTION.test(text)) return this.run.started = this.awake = true;
@@ -60,7 +62,7 @@ class VitestReader extends BlockReader {
     const kind = UNHANDLED.exec(text)?.[1];
     if (kind) return this.#readUnhandled(line, kind);
     this.#inAdvice = this.run.counts !== undefined && (ADVICE.test(text) || (this.#inAdvice && /^ {13}\S/.test(text)));
-    if (text === "" || this.#inAdvice || NOISE.test(text) || DIVIDER.test(text)) return true;
+    if (text === "" || this.#inAdvice || [NOISE, DIVIDER, COVERAGE_RULE].some((noise) => noise.test(text))) return true;
     if (!this.run.counts) return this.#readProgress(line);
     // The run's last words on the other stream may still be to come.
     if (this.run.seconds !== undefined && this.run.failures.length >= (this.run.counts.failed ?? 0)) this.awake = false;
@@ -141,6 +143,13 @@ class VitestReader extends BlockReader {
     for (const key of logKeys(failure)) if (!this.#byTest.has(key)) this.#byTest.set(key, failure);
   }
 
+  #readStartup(head: Line): true {
+    this.claimBefore(/^$/);
+    this.inRun();
+    this.run.verdict = "Startup Error";
+    return this.openBlock(head, printedError(), (body) => this.run.failures.push({ ...readVitestError(body), id: "" }));
+  }
+
   #readUnhandled(head: Line, kind: string): true {
     let divided = false;
     // The divider that ends the section also stands before an error's properties.
@@ -174,7 +183,9 @@ class VitestReader extends BlockReader {
 
   protected override endRun(): void {
     const { counts, failures } = this.run;
-    if (counts && (!counts.failed || failures.some(({ id }) => id === ""))) counts["failed files"] = this.#failedFiles;
+    if (counts && (!counts.failed || failures.some(({ id }) => id === ""))) {
+      counts[this.#failedFiles === 1 ? "failed file" : "failed files"] = this.#failedFiles;
+    }
     if (!counts || failures.length < (counts.failed ?? 0)) this.#addListed();
     super.endRun();
     this.#listed = [];

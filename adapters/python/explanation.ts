@@ -81,5 +81,5 @@ function withoutNoise(lines: readonly string[]): string[] {
   return lines.filter((line) => {
     equal = EQUAL_PARTS.test(line) || (equal && !HEADING.test(line));
     return !equal && hasText(line) && !NOISE.test(line);
-  }).map((line) => line.replace(/, use '?-vv?'? to show$/, ""));
+  }).map((line) => TRUNCATED.test(line) ? line : line.replace(/, use '?-vv?'? to show$/, ""));
 }

@@ -5,7 +5,7 @@ const PYTEST_CUES = [
   "= test session starts =", "= FAILURES =", "= ERRORS =", "= warnings summary", "= short test summary info =",
   " passed in ", " failed in ", " error in ", " errors in ", " skipped in ", " deselected in ", " warning in ",
   " warnings in ", "no tests ran in ", "\nbringing up nodes", "\nINTERNALERROR> ", "Fatal Python error: ",
-  "+ Timeout +", "outcomes.Exit: ", "! Interrupted: ", ...Array.from("0123456789", (digit) => `${digit}%]\n`),
+  "+ Timeout +", "\nImportError while loading conftest ", "outcomes.Exit: ", "! Interrupted: ", ...Array.from("0123456789", (digit) => `${digit}%]\n`),
 ];
 
 /** The beginnings of the common rules' codes, as they stand behind a place. */

@@ -1,7 +1,9 @@
 import type { Failure } from "../types.ts";
 import { readExplanation } from "./explanation.ts";
+import { readArguments } from "./pytest-arguments.ts";
 import { readPytestTraceback } from "./pytest-traceback.ts";
 import { toFrame } from "./raised.ts";
+import { withoutLibraryFrames } from "./traceback.ts";
 
 export type Outcome = "FAILED" | "ERROR";
 
@@ -37,8 +39,9 @@ export function splitNodeId(nodeId: string): { testFile?: string; id: string } {
 
 /** Joins blocks, which hold the evidence, with mentions, which hold the full names. Either may be missing. */
 export function joinFailures(blocks: readonly Block[], mentions: readonly Mention[]): Failure[] {
+  const raisedAt = new Set<string>();
   return (["FAILED", "ERROR"] as const).flatMap((outcome) => {
-    const failures = blocks.filter((block) => block.outcome === outcome).map(readBlock);
+    const failures = blocks.filter((block) => block.outcome === outcome).map((block) => readBlock(block, raisedAt));
     const named = mentions.filter((mention) => mention.outcome === outcome).map(readMention);
     if (failures.length === named.length) return failures.map((failure, index) => complete(failure, named[index]));
 
@@ -82,7 +85,8 @@ function readMention({ outcome, nodeId, text }: Mention): Failure {
   return { ...splitNodeId(nodeId), ...readExplanation(text.length > 0 ? text : [outcome]) };
 }
 
-function readBlock({ title, body, output }: Block): Failure {
+/** `raisedAt` holds where earlier failures were raised: one set of arguments is enough for each place. */
+function readBlock({ title, body, output }: Block, raisedAt: Set<string>): Failure {
   if (title === "") return { id: "", ...readLineStyle(body), output };
   const fault = readPytestTraceback(body);
   const [, when, test, collected] = ERROR_TITLE.exec(title) ?? [];
@@ -94,13 +98,20 @@ function readBlock({ title, body, output }: Block): Failure {
     (name) => name.startsWith("[") ? "" : name.replaceAll(".", "::"),
   );
   const inFixture = outermost?.name && !id.includes(outermost.name) && !/^(?:set_?up|tear_?down)/i.test(outermost.name);
+  const place = body.findLast((line) => line !== "") ?? "";
+  const isFirst = !when && !raisedAt.has(place);
+  raisedAt.add(place);
   const phase = when === "setup" && inFixture ? `fixture ${outermost.name}` : when;
   return {
     ...fault,
     id: title.startsWith("[doctest] ") ? title.slice(10) : id,
     phase,
     testFile: when ? undefined : outermost?.file,
-    output,
+    // Among the details, arguments would set apart failures that have one cause.
+    output: [
+      ...isFirst ? readArguments(body, title, [fault.message, ...fault.details ?? []].join("\n")) : [],
+      ...withoutLibraryFrames(output),
+    ],
   };
 }
 

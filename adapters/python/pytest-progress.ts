@@ -42,6 +42,9 @@ export class Progress {
   }
 
   read(text: string): boolean {
+    // The worker's death is also among the failures.
+    const down = text.search(/\[gw\d+\] node down: Not properly terminated$/);
+    if (down >= 0) return this.read(text.slice(0, down));
     const gauge = GAUGE.exec(text)?.[0];
     const rest = (gauge ? text.slice(0, -gauge.length) : text).trimEnd();
     if (gauge) this.complete = /100%|\[(\d+)\/\1\]/.test(gauge);

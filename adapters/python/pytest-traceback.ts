@@ -14,7 +14,7 @@ const VALUE = /^[\w@.]+ += /;
 /** `--showlocals` pads names to ten columns, and indents them under a short frame. */
 const SHORT_LOCAL = /^ {8}(?=[\w ]{10} = )\w+ {2,}= /;
 const NOISE =
-  /^(?:ImportError while importing test module '|Hint: make sure your test modules|Traceback:$|!!! Recursion detected|\[gw\d+\] \w+ -- Python )/;
+  /^(?:ImportError while importing test module '|Hint: make sure your test modules|Traceback:$|!!! Recursion (?:error )?detected| {2}Displaying first and last \d+ stack frames| {2}Pass `--full-trace` to see|\[gw\d+\] \w+ -- Python )/;
 const FIXTURE_REQUEST = /^file .+, line \d+$/;
 const DOCTEST_END = /:\d+: (?:DocTestFailure|UnexpectedException)$/;
 
@@ -52,7 +52,7 @@ function readFrames(lines: readonly string[]): Raised {
       name ??= DEFINITION.exec(line)?.[1];
       afterSource ||= line.startsWith(">");
     } else if (VALUE.test(line)) {
-      // Before the source stand the arguments, always. After it stand the locals, which the user asked for.
+      // Before the source stand the arguments. After it stand the locals, which the user asked for.
       if (afterSource) locals.push(line.replace(/ +/, " "));
     } else if (!(listsFixtures && (FIXTURE_REQUEST.test(line) || line.startsWith("  ")))) kept.push(line);
   }

@@ -1,4 +1,5 @@
 import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import { ConftestError } from "./pytest-conftest.ts";
 import { Crashes } from "./pytest-crash.ts";
 import { SESSION_START } from "./pytest-header.ts";
 import { Progress } from "./pytest-progress.ts";
@@ -15,18 +16,23 @@ class PytestReader implements Reader {
   readonly #host: Host;
   readonly #reports: Report[] = [];
   #run: Run | undefined;
+  #conftest: ConftestError | undefined;
 
   constructor(host: Host) {
     this.#host = host;
   }
 
   get state(): ReaderState {
+    if (this.#conftest) return "record";
     if (!this.#run || this.#run.closed) return "idle";
     return this.#run.section === "failures" ? "record" : "running";
   }
 
   read(line: Line): boolean {
-    if (this.#run?.endsBefore(line)) this.#close();
+    if (this.#conftest?.read(line.text)) return true;
+    if (this.#conftest || this.#run?.endsBefore(line)) this.#close();
+    if (!this.#run) this.#conftest = ConftestError.open(line.text);
+    if (this.#conftest) return true;
     if (!this.#run && !this.#opens(line.text)) return false;
     this.#run ??= this.#open(line);
     return this.#run.read(line);
@@ -62,7 +68,8 @@ class PytestReader implements Reader {
   }
 
   #close(): void {
-    if (this.#run) this.#reports.push(this.#run.finish());
-    this.#run = undefined;
+    const run = this.#run ?? this.#conftest;
+    if (run) this.#reports.push(run.finish());
+    this.#run = this.#conftest = undefined;
   }
 }

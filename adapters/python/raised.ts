@@ -22,7 +22,12 @@ export function isLibrary(file: string): boolean {
 }
 
 export function toFrame(file: string, line: string, name?: string): Frame {
-  return { file, line: Number(line), name, library: isLibrary(file) || undefined };
+  return {
+    file,
+    line: Number(line),
+    name: name === "<module>" ? undefined : name,
+    library: isLibrary(file) || undefined,
+  };
 }
 
 /** Splits a traceback into the lines of each exception, causes first. */

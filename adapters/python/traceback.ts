@@ -1,10 +1,11 @@
 import { dedent } from "../helpers/dedent.ts";
-import { describe, type Raised, splitChain, toFrame } from "./raised.ts";
+import { describe, isLibrary, type Raised, splitChain, toFrame } from "./raised.ts";
 
 const OPENING = /^(?:Exception Group )?Traceback \(most recent call last\):$/;
 const GROUP_OPENING = /^ {2}\+ Exception Group Traceback /;
 const GROUP_RULE = /^ +\+(?:-\+)?-{16}(?: (\d+|\.\.\.) )?-+$/;
 const GROUP_MARGIN = /^ +[|+](?: |$)/;
+const THREAD_HEADING = /^~+ Stack of .* ~+$/;
 const SOURCE = /^(?: {4}| {2}\[Previous line repeated \d+ more times?\]$)/;
 
 /** A frame of a traceback or, without the second comma, of a stack dump. */
@@ -13,6 +14,17 @@ export const FRAME = /^ {2}File "([^"]+)", line (\d+)(?:,? in (.+))?$/;
 /** Reads a traceback as Python itself prints it. Causes come first. */
 export function readTraceback(lines: readonly string[]): Raised[] {
   return splitChain(lines).map((part) => part.some((line) => GROUP_OPENING.test(line)) ? readGroup(part) : read(part));
+}
+
+/** Text that holds tracebacks, as a log does, without their library frames and carets. */
+export function withoutLibraryFrames(lines: readonly string[]): string[] {
+  let frame: string | undefined;
+  const kept = lines.filter((line) => {
+    frame = FRAME.exec(line)?.[1] ?? (line.startsWith("    ") ? frame : undefined);
+    return frame === undefined || !(isLibrary(frame) || /^ +[~^]+$/.test(line));
+  });
+  // pytest-timeout dumps every thread, each under a heading.
+  return kept.filter((line, index) => !THREAD_HEADING.test(line) || FRAME.test(kept[index + 1] ?? ""));
 }
 
 function read(lines: readonly string[]): Raised {

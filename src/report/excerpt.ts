@@ -1,6 +1,10 @@
 import { matters } from "../text/matters.ts";
 import { plural } from "../text/plural.ts";
 
+/** A line of a printed structure that names nothing. */
+const BRACKETS = /^ *(?:Object |Array )?[[\]{}()]+,?$/;
+const OPENS_KEY = /^ *["']?[\w$@-]{1,60}["']?[:=] ?(?:\w{1,40} )?[[{(]$/;
+
 /** The lines at the chosen indexes, with a count at each gap. A gap of one short line is not worth its marker. */
 function withGaps(lines: readonly string[], chosen: (index: number) => boolean, noun: string): string[] {
   const shown: string[] = [];
@@ -34,15 +38,34 @@ export function excerpt(lines: readonly string[], max: number): string[] {
   return withGaps(lines, (index) => chosen.has(index), "line");
 }
 
-/** A diff's changed lines, each with a line of context, up to `max` lines. */
+/** A diff's changed lines, each with a line of context and the key that it stands under, up to `max` lines. */
 export function excerptDiff(diff: readonly string[], max: number): string[] {
   const changed = (index: number) => /^[-+?!]/.test(diff[index] ?? "");
   if (max === Infinity || !diff.some((_, index) => changed(index))) return excerpt(diff, max);
-  const near = [...diff.keys()].filter((index) => changed(index - 1) || changed(index) || changed(index + 1));
+  const keys = enclosingKeys(diff, changed);
+  // A bare bracket joins the gap beyond it, where there is one.
+  const isEqual = (index: number) => index in diff && !changed(index) && !keys.has(index);
+  const isContext = (index: number, side: number) =>
+    changed(index - side) && !(BRACKETS.test(diff[index]) && isEqual(index + side) && isEqual(index + 2 * side));
+  const near = [...diff.keys()].filter((at) => changed(at) || isContext(at, 1) || isContext(at, -1) || keys.has(at));
   const essential = near.length > max ? near.filter(changed) : near;
   // Both ends, since a block of removed lines may stand before all the added ones.
   const chosen = new Set(
     essential.length > max ? [...essential.slice(0, max / 2), ...essential.slice(-max / 2)] : essential,
   );
   return withGaps(diff, (index) => chosen.has(index), "line");
+}
+
+/** For each changed line of a nested structure, the nearest line that opens a key around it: `"shipping": {`. */
+function enclosingKeys(diff: readonly string[], changed: (index: number) => boolean): Set<number> {
+  const keys = new Set<number>();
+  const open: { index: number; depth: number }[] = [];
+  for (const [index, line] of diff.entries()) {
+    const depth = line.slice(1).search(/\S/);
+    if (depth < 0) continue;
+    while (open.length > 0 && open.at(-1)!.depth >= depth) open.pop();
+    if (changed(index) && open.length > 0) keys.add(open.at(-1)!.index);
+    if (OPENS_KEY.test(line.slice(1))) open.push({ index, depth });
+  }
+  return keys;
 }

@@ -101,3 +101,15 @@ Deno.test("other tools' ticks and TAP are left alone", async () => {
     assert.deepEqual([result.reports, result.text], [[], text]);
   }
 });
+
+Deno.test("values of different types are labelled, and dropped where the message has them", () => {
+  const compare = (message, expected, received) =>
+    readError([message, "", "- Expected:", expected, "", "+ Received:", received]).details;
+  assert.deepEqual(compare("wrong id", '"1"', "1"), ['Expected: "1"', "Received: 1"]);
+  assert.deepEqual(compare("expected 1 to be '1'", '"1"', "1"), []);
+});
+
+Deno.test("a require stack keeps the files that no frame shows", () => {
+  const text = "Error: Cannot find module 'x'\nRequire stack:\n- /p/a.js\n- /p/b.js\n    at /p/a.js:1:1";
+  assert.deepEqual(readError(lines(text)).details, ["Require stack:", "- /p/b.js"]);
+});

@@ -207,3 +207,45 @@ Deno.test("pylint: duplicated code keeps its places and drops its source", async
   assert.deepEqual(reports[0].diagnostics[0].details, ["==a:[3:9]", "==b:[5:11]"]);
   assert.doesNotMatch(text, /total/);
 });
+
+const longFailure = async (title, name, values) => {
+  const frame = ["", values, "", `    def ${name}(*args):`, ">       check()", "E       ValueError: bad", ""];
+  const lines = [rule("FAILURES"), rule(title, "_"), ...frame, "t.py:3: ValueError", "1 failed in 0.01s"];
+  return (await run(lines)).reports[0].failures[0].output ?? [];
+};
+
+Deno.test("pytest: the arguments of the function that raised stay, where they tell something", async () => {
+  const values = "self = <t.Cart object at 0x7f3a>, total = 17, people = 0";
+  assert.deepEqual(await longFailure("test_a", "split", values), ["total = 17, people = 0"]);
+  const parameters = "config = {'retries': -1}, strict = True, client = Client()";
+  assert.deepEqual(await longFailure("test_a[config0-True]", "test_a", parameters), ["config = {'retries': -1}"]);
+});
+
+Deno.test("pytest: what pytest itself cut off says how to see it, since the raw log lacks it too", async () => {
+  const hint = "...Full output truncated (9 lines hidden), use '-vv' to show";
+  assert.deepEqual((await failureOf(["assert a == b", `  ${hint}`])).details, [hint]);
+});
+
+Deno.test("pytest: a library's warning names the test, and its traceback only the project's frames", async () => {
+  const { reports } = await run([
+    rule("warnings summary"),
+    "t.py::test_a",
+    "  /venv/lib/python3.11/site-packages/_pytest/threads.py:54: ThreadWarning: Exception in thread",
+    '    File "/usr/lib/python3.11/threading.py", line 982, in run',
+    "      self._target()",
+    '    File "t.py", line 12, in work',
+    "      1/0",
+    "      ~^~",
+    "  ZeroDivisionError: division by zero",
+    "",
+    "1 passed, 1 warning in 0.01s",
+  ]);
+  const [{ file, details }] = reports[0].diagnostics;
+  assert.equal(file, "_pytest/threads.py");
+  assert.deepEqual(details, [
+    '  File "t.py", line 12, in work',
+    "    1/0",
+    "ZeroDivisionError: division by zero",
+    "t.py::test_a",
+  ]);
+});

@@ -150,3 +150,14 @@ Deno.test("one message with a different suggestion at each place is said once", 
     /"a.rs:1",use a slice\n {2}# help: change this to: fn f0.*\n {2}# a.rs:2: fn f1.*\n {2}# a.rs:3: fn f2/,
   );
 });
+
+Deno.test("a change in a nested structure shows the key that it stands under", () => {
+  const address = (
+    key,
+    zip,
+  ) => [`    "${key}": {`, '      "a": 1,', '      "b": 2,', '      "c": 3,', ...zip, "    },"];
+  const changed = ['-     "zip": 2,', '+     "zip": 1,'];
+  const diff = ["  {", ...address("billing", []), ...address("shipping", changed), ...address("work", []), "  }"];
+  const notes = render({ failures: [{ id: "x", message: "m", diff }] }).match(/(?<=^ {2}# ).*/gm);
+  assert.deepEqual(notes, ["… 6 lines", '    "shipping": {', "… 2 lines", '      "c": 3,', ...changed, "… 7 lines"]);
+});

@@ -32,11 +32,12 @@ export function isDependency({ file }: Frame): boolean {
   return /node_modules|^node:/.test(file);
 }
 
-/** A callback and its call often share a line. More than two frames at one place are a recursion. */
+/** A callback, its call and a matcher often share a line. More than three frames at one place are a recursion. */
 export function withoutTwin(frames: Frame[]): Frame[] {
-  const [first, second, third] = frames.filter((frame) => !isDependency(frame));
-  const isAtFirst = (frame?: Frame) => frame && frame.file === first.file && frame.line === first.line;
-  return isAtFirst(second) && !isAtFirst(third) ? frames.filter((frame) => frame !== second) : frames;
+  const [first, ...callers] = frames.filter((frame) => !isDependency(frame));
+  const elsewhere = callers.findIndex(({ file, line }) => file !== first.file || line !== first.line);
+  const twins = elsewhere < 0 ? callers : callers.slice(0, elsewhere);
+  return twins.length > 2 ? frames : frames.filter((frame) => !twins.includes(frame));
 }
 
 /** A `file:` URL as a path. */

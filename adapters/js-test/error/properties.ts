@@ -1,7 +1,7 @@
 const KEY = /^([\w$]+|\[[\w()., ]+\]|'[^']*'):(?: |$)/;
 const BOOKKEEPING = /^(?:generatedMessage|diff|showDiff|requireStack|errno)$/;
 const ASSERTION = /^(?:actual|expected|operator)$/;
-const RUNNER_CODE = /^code: '(?:ERR_ASSERTION|ERR_TEST_FAILURE)',?$/;
+const RUNNER_CODE = /^code: '(?:ERR_ASSERTION|ERR_TEST_FAILURE|(?:ERR_)?MODULE_NOT_FOUND)',?$/;
 /** The messages of Node's assert that quote the values. */
 const QUOTES_VALUES = /\bExpected (?:values|"actual")|^\+ actual - expected|\bThe input |^\S.* [!=]==? \S/m;
 /** Assertions that have no values to tell. */
@@ -26,6 +26,7 @@ export function tellingProperties(properties: ReadonlyMap<string, string[]>, mes
   return [...properties].flatMap(([key, lines]) => {
     if (BOOKKEEPING.test(key) || RUNNER_CODE.test(lines[0]) || (valuesKnown && ASSERTION.test(key))) return [];
     if (lines.length > 1) return lines;
+    if (lines[0].includes(": [Getter")) return [];
     const value = /^\w+: '(?:file:\/\/)?(.{4,})',?$/.exec(lines[0])?.[1];
     return value && !ASSERTION.test(key) && message.includes(value) ? [] : [lines[0].replace(/,$/, "")];
   });

@@ -29,7 +29,8 @@ export function readError(printed: readonly string[], depth = 0): ErrorText {
   const { text: prose, legend, diff } = splitDiff(text);
   const [first = "", ...rest] = dedent(prose.filter((line) => line.trim() !== "" && !HINT.test(line)));
   const message = first.trim().replace(BOILERPLATE, "");
-  const details = withoutRestatedValues(message, dedent(rest)).concat(tellingProperties(properties, text.join("\n")));
+  const details = withoutRestatedValues(message, joinLabels(withoutRequireStack(dedent(rest), frames)))
+    .concat(tellingProperties(properties, text.join("\n")));
   if (legend) details.push(legend);
   const error = { message, details, diff, frames };
   return cause ? withCause(error, cause, depth) : error;
@@ -70,9 +71,27 @@ function takeApart(lines: string[], withCauses: boolean) {
   return { text, frames: withoutTwin(frames), properties, cause };
 }
 
+/** Node lists the files that led to a missing module, which the frames do too. */
+function withoutRequireStack(details: string[], frames: readonly Frame[]): string[] {
+  if (details[0] !== "Require stack:") return details;
+  const traced = new Set(frames.map(({ file }) => `- ${file}`));
+  const rest = details.slice(1).filter((line) => !traced.has(line) && !/^- .*node_modules/.test(line));
+  return rest[0]?.startsWith("- ") ? [details[0], ...rest] : rest;
+}
+
+/** Vitest gives values of different types each a heading. */
+function joinLabels(details: string[]): string[] {
+  const received = details.indexOf("+ Received:");
+  if (details[0] !== "- Expected:" || received < 0) return details;
+  const labelled = (label: string, [first = "", ...rest]: string[]) => [`${label}: ${first}`, ...rest];
+  return [...labelled("Expected", details.slice(1, received)), ...labelled("Received", details.slice(received + 1))];
+}
+
 function withoutRestatedValues(message: string, details: string[]): string[] {
   const values = details.map((line) => /^(?:Expected|Received): (.*)$/.exec(line)?.[1]);
-  return values.length === 2 && statesValues(message, values) ? [] : details;
+  // Where nothing was thrown, Vitest compares two placeholders.
+  const placeholders = message.endsWith(" to throw an error") && values.join() === "null,undefined";
+  return placeholders || (values.length === 2 && statesValues(message, values)) ? [] : details;
 }
 
 /** Adds a cause's message to the details, and its frames, up to where the two traces meet, to the frames. */
