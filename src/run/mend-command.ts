@@ -26,10 +26,12 @@ export function ignoredSignals(): string[] {
  */
 export function mendCommand(argv: readonly string[], ignored: readonly string[]): readonly string[] {
   const damagedArgument = argv.some((arg) => arg.includes(REPLACEMENT));
-  const damagedNames = Object.keys(process.env).filter((name) => process.env[name]!.includes(REPLACEMENT));
-  if (process.platform !== "linux" || (!damagedArgument && damagedNames.length + ignored.length === 0)) return argv;
-
   const decoded = (bytes: string) => Buffer.from(bytes, "latin1").toString();
+  // Bun replaces such bytes in a variable, and Deno drops the variable.
+  const damagedEntries = readOwn("environ").split("\0")
+    .filter((entry) => /[\x80-\xff]/.test(entry) && decoded(entry).includes(REPLACEMENT));
+  if (process.platform !== "linux" || (!damagedArgument && damagedEntries.length + ignored.length === 0)) return argv;
+
   const originals = damagedArgument ? readOwn("cmdline").split("\0") : [];
   const lines = ignored.map((name) => `trap '' ${name.slice(3)}`);
   const words = argv.map((arg, index) => {
@@ -38,9 +40,9 @@ export function mendCommand(argv: readonly string[], ignored: readonly string[])
     lines.push(assign(`cartoon_${index}`, originals.splice(at, 1)[0]));
     return `"$cartoon_${index}"`;
   });
-  for (const entry of damagedNames.length > 0 ? readOwn("environ").split("\0") : []) {
+  for (const entry of damagedEntries) {
     const [, name, bytes] = /^([A-Za-z_]\w*)=([^]*)/.exec(entry) ?? [];
-    if (damagedNames.includes(name)) lines.push(assign(name, bytes));
+    if (name) lines.push(assign(name, bytes), `export ${name}`);
   }
   if (process.env.PWD === undefined) lines.push("unset PWD");
   return ["/bin/sh", "-c", [...lines, `exec ${words.join(" ")}`].join("\n"), "cartoon", ...argv];

@@ -27,7 +27,7 @@ class Witness {
 
   /** Ends it, and resolves to the signal that it died of. */
   async dismiss(): Promise<string | null> {
-    this.#process.kill("SIGKILL");
+    send(this.#process, "SIGKILL");
     const signal = await this.#death;
     closeSync(this.#input);
     return signal;
@@ -72,6 +72,13 @@ export class SignalRelay {
     await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
     const witness = this.#witness;
     if (witness) this.#witness = new Witness(this.#child!.pid!, createPipes(1)[0]);
-    if (await witness?.dismiss() !== signal) this.#child?.kill(signal);
+    if (await witness?.dismiss() !== signal && this.#child) send(this.#child, signal);
   }
+}
+
+/** Deno's `child.kill` works only once, and then reports that signal however the child ends. */
+function send(child: ChildProcess, signal: NodeJS.Signals): void {
+  try {
+    if (child.exitCode === null && child.signalCode === null) process.kill(child.pid!, signal);
+  } catch { /* It has just ended. */ }
 }

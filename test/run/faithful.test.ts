@@ -151,5 +151,5 @@ sandboxTest("--raw is byte for byte, and archived", async (box) => {
 sandboxTest("output that cannot be written is an error", async (box) => {
   const run = await box.sh("cartoon echo hi > /dev/full");
   assert.equal(run.status, 1);
-  assert.match(run.stderr, /cannot write the output: .*ENOSPC/i);
+  assert.match(run.stderr, /cannot write the output: .*no space left/i);
 });
