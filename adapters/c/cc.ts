@@ -1,6 +1,6 @@
 import type { Diagnostic, Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { CompilerDiagnostics } from "./compiler-diagnostics.ts";
-import { isBuildNoise } from "./is-build-noise.ts";
+import { isBuildNoise, isCommand } from "./is-build-noise.ts";
 import { LinkerDiagnostics } from "./linker-diagnostics.ts";
 
 const SOURCE = /\.(?:[ch](?:c|h|pp|xx|\+\+)?|C|mm?|cuh?|[it]pp|tcc|in[cl]|def|cppm|[sSyl])$/;
@@ -34,6 +34,8 @@ class CcReader implements Reader {
   #explained = 0;
   #failedDepth = 0;
   #unknownLines = PATIENCE;
+  /** How many commands make has echoed, while the build has said nothing else. */
+  #commands: number | undefined = 0;
 
   constructor(host: Host) {
     this.#host = host;
@@ -47,6 +49,7 @@ class CcReader implements Reader {
     if (this.#compiler.read(text) || this.#linker.read(text)) {
       if (this.#failedStep && this.#last?.severity === "error") this.#host.claim(this.#failedStep);
     } else if (!this.#readBuild(line)) {
+      this.#commands = undefined;
       if (++this.#unknownLines > PATIENCE) this.#sleep();
       return false;
     }
@@ -57,7 +60,10 @@ class CcReader implements Reader {
 
   finish(): Report[] {
     this.#compiler.close();
-    return this.#last ? [{ tool: "cc", diagnostics: this.#compiler.list }] : [];
+    if (this.#last) return [{ tool: "cc", diagnostics: this.#compiler.list }];
+    return this.#commands
+      ? [{ tool: "cc", counts: { [this.#commands > 1 ? "commands ran" : "command ran"]: this.#commands } }]
+      : [];
   }
 
   #sleep(): void {
@@ -75,7 +81,9 @@ class CcReader implements Reader {
     else if (text.startsWith("[")) this.#failedStep = undefined;
     const [, depth = "0", message] = MAKE.exec(text) ?? [];
     if (message) return this.#readMake(Number(depth), message, line);
-    return RECAP.test(text) ? this.#last !== undefined : isBuildNoise(text, this.#showsCommands);
+    if (RECAP.test(text)) return this.#last !== undefined;
+    if (this.#commands !== undefined && isCommand(text)) this.#commands++;
+    return isBuildNoise(text, this.#showsCommands);
   }
 
   #readMake(depth: number, message: string, { stream }: Line): boolean {

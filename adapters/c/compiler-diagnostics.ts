@@ -32,6 +32,7 @@ export class CompilerDiagnostics {
   /** Notes on overloads in system headers. */
   #candidates: string[] = [];
   #inLibraryCandidate = false;
+  #inSubstitution = false;
   /** The note that names the operation which a template could not do. */
   #cause?: string;
   #lastExcerpt = "";
@@ -80,6 +81,10 @@ export class CompilerDiagnostics {
     const context = this.#context;
     this.#context = [];
     if (diagnostic.severity === "note" && this.#open) return this.#readNote(diagnostic);
+    // gcc gives why a template is no candidate as an error of its own.
+    const isReason = this.#inLibraryCandidate && this.#inSubstitution && SYSTEM.test(diagnostic.file!);
+    this.#inSubstitution = false;
+    if (isReason) return Boolean(this.#candidates.push(`error: ${diagnostic.message}`));
     const flag = FLAG.exec(diagnostic.message.slice(-100));
     if (flag) Object.assign(diagnostic, { code: flag[1], message: diagnostic.message.slice(0, -flag[0].length) });
     this.add(diagnostic);
@@ -102,8 +107,11 @@ export class CompilerDiagnostics {
       if (message.includes(": invalid operands ")) {
         this.#cause ??= `note: … ${message.slice(message.indexOf("invalid operands "))}`;
       }
-    } else if (!isCaller) this.#remark(note, `note: ${message.trim()}`);
-    else if (!isLibrary) this.#readCaller(note);
+    } else if (!isCaller) {
+      // A label that gave an argument's type is said again by the note on the parameter.
+      if (message.endsWith(`‘${this.#open!.details?.at(-1)}’`)) this.#open!.details!.pop();
+      this.#remark(note, `note: ${message.trim()}`);
+    } else if (!isLibrary) this.#readCaller(note);
     return true;
   }
 
@@ -124,6 +132,7 @@ export class CompilerDiagnostics {
     if (place && !SYSTEM.test(place.file!)) this.#context.push(place);
     if (place) return true;
     const scope = SCOPE.exec(text)?.groups;
+    if (scope) this.#inSubstitution = text.includes(": In substitution of ");
     return scope !== undefined && (!scope.file || this.#isSource(scope.file) || SYSTEM.test(scope.file));
   }
 
@@ -157,11 +166,12 @@ export class CompilerDiagnostics {
     const swift = /^[|`]- ((?:error|warning|note|remark): )(.*)$/.exec(text);
     const label = swift?.[2] ?? text.replace(/^[\s|~^]*/, "");
     const said = `${this.#open?.message} ${this.#open?.details?.at(-1) ?? ""}`;
+    const isLabel = this.#lastExcerpt.endsWith("|");
     if (swift) {
       const place = this.#excerptLine === this.#open?.line ? "" : `${this.#excerptLine}: `;
       if (!said.includes(label)) this.#detail(place + swift[1] + label);
-    } else if (!this.#inLibraryCandidate && label.split(/ {2,}/).some((part) => !said.includes(part))) {
-      this.#detail(this.#lastExcerpt.endsWith("|") ? label.replace(/ {2,}/g, ", ") : `fix: ${label}`);
+    } else if (!this.#inLibraryCandidate && label.split(isLabel ? " " : / {2,}/).some((part) => !said.includes(part))) {
+      this.#detail(isLabel ? label.replace(/ {2,}/g, ", ") : `fix: ${label}`);
     }
   }
 

@@ -15,5 +15,10 @@ const ARCHIVING =
 export function isBuildNoise(text: string, showsCommands: boolean): boolean {
   const step = STEP.exec(text);
   if (step) return step[2] ? step[1] !== step[2] : !text.startsWith("[100%] Built");
-  return CHATTER.test(text) || (!showsCommands && (COMMAND.test(text) || ARCHIVING.test(text)));
+  return CHATTER.test(text) || (!showsCommands && (isCommand(text) || ARCHIVING.test(text)));
+}
+
+/** A compiler's command line, as make echoes it. */
+export function isCommand(text: string): boolean {
+  return COMMAND.test(text);
 }

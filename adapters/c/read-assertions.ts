@@ -4,6 +4,9 @@ import type { Failure } from "../types.ts";
 /** The line over a failed assertion; MSVC builds put the message on it. */
 export const ASSERTION = /^(?:(?:(.+):(\d+)|unknown file): Failure|(?:(.+)\((\d+)\)|unknown file): error: (.*))$/;
 
+/** Says that a number is itself. */
+const LITERAL = /^(-?[\d.]+) evaluates to \1(?:,|, and|\.)$/;
+
 /** Reads the lines of a failed GoogleTest test: one failure for each place that failed. */
 export function readAssertions(id: string, lines: readonly string[]): Failure[] {
   const output: string[] = [];
@@ -39,6 +42,7 @@ function readBody(body: string[]): Pick<Failure, "message" | "details" | "diff">
   }
   const lines: string[] = [];
   body.forEach((text, index) => {
+    if (LITERAL.test(text)) return;
     if (!text.startsWith("    Which is: ") || lines.length === 0) return void (text !== "" && lines.push(text));
     // A diff holds both values.
     if (!diff || index > start) lines[lines.length - 1] += ` ${text.trim()}`;

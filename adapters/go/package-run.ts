@@ -1,5 +1,6 @@
 import type { Failure, Host, Line } from "../types.ts";
 import { traceIndexes } from "./printed-traces.ts";
+import { claimLoggedLines } from "./claim-logged-lines.ts";
 import { type Crash, parseCrash } from "./crash.ts";
 import { type FailedTest, toFailures } from "./failed-test.ts";
 import { UNCLAIMED_LINES } from "./passing-output.ts";
@@ -35,6 +36,8 @@ export class PackageRun {
   #hasBegun = false;
   /** The binary's closing `PASS` or `FAIL`. */
   #verdict: string | undefined;
+  /** How many log records came after the last failure, and so were those of passing tests. */
+  loggedByOthers = 0;
 
   constructor(host: Host, onPass: OnPass) {
     this.#host = host;
@@ -56,7 +59,10 @@ export class PackageRun {
 
   /** Whether a line that gives a package's result can be this one's, and not a test's own output. */
   canEnd(hasFailed: boolean): boolean {
-    return this.#open.size === 0 || (hasFailed && !this.#echoes);
+    if (this.#open.size === 0) return hasFailed || this.#failed.length === 0 || this.#verdict !== undefined;
+    // A binary that dies in a test never gets to its own `FAIL`.
+    const [previous] = this.#host.before();
+    return hasFailed && !this.#echoes && previous?.text !== "FAIL";
   }
 
   read(line: Line): boolean {
@@ -69,6 +75,7 @@ export class PackageRun {
     }
     if ((text === "PASS" || text === "FAIL") && this.#hasBegun && this.#open.size === 0) {
       this.#verdict = text;
+      if (this.#failed.length > 0) this.loggedByOthers += claimLoggedLines(this.#host).length;
       this.#nesting = [];
       return true;
     }
@@ -79,9 +86,12 @@ export class PackageRun {
     return false;
   }
 
-  /** How many lines of the tests without a result were claimed and are in no failure. */
+  /** How many printed lines were claimed and are in no failure. */
   get omitted(): number {
-    return [...this.#open.values()].reduce((sum, { length }) => sum + Math.max(0, length - UNCLAIMED_LINES), 0);
+    return [...this.#open.values()].reduce(
+      (sum, { length }) => sum + Math.max(0, length - UNCLAIMED_LINES),
+      this.loggedByOthers,
+    );
   }
 
   /** The failures of a package that the output gives no result for. */
@@ -136,8 +146,7 @@ export class PackageRun {
     return true;
   }
 
-  #readResult(line: Line): boolean {
-    const { text } = line;
+  #readResult({ text }: Line): boolean {
     // A print without a final newline pushes the result to the right.
     const start = Math.max(text.lastIndexOf("--- "), 0);
     const isPushed = start > 0 && text.slice(0, start).trim() !== "";
@@ -145,6 +154,8 @@ export class PackageRun {
     if (!groups) return false;
     const { status, name } = groups;
     const indent = groups.indent.length;
+    // A call that is seen from its start announces each test that it reports as passed.
+    if (!this.#open.has(name) && status === "PASS" && this.#host.args) return false;
     if (!this.#open.has(name) && !this.#isUnannouncedResult(name, indent, isPushed)) return false;
 
     while (this.#nesting.length > 0 && this.#nesting.at(-1)!.indent >= indent) this.#nesting.pop();
@@ -168,7 +179,7 @@ export class PackageRun {
   #addFailure(name: string, indent: number, printed: string[]): void {
     const test: FailedTest = { name, indent, lines: [] };
     const lines = this.#open.get(name);
-    const written = !lines ? this.#claimTraces() : isOwnReport(lines) ? [] : this.#claimLines(name);
+    const written = !lines ? this.#claimUnattributed() : isOwnReport(lines) ? [] : this.#claimLines(name);
     for (const text of [...written, ...printed]) this.#addLine(test, text);
     const parent = this.#nesting.at(-1);
     if (parent) parent.failedChild ??= test;
@@ -193,10 +204,12 @@ export class PackageRun {
     else test.race = this.#races.take() ?? test.race ?? { message: text.slice(text.indexOf("race")) };
   }
 
-  /** Without `-v` nothing says who printed what, but a stack trace just before a failure is taken to be its cause. */
-  #claimTraces(): string[] {
+  /** Without `-v` nothing says who printed what, but a stack trace or a long log just before a failure goes with it. */
+  #claimUnattributed(): string[] {
     const before = [...this.#host.before()].reverse();
-    return this.#claim(traceIndexes(before.map(({ text }) => text)).map((index) => before[index]));
+    const logged = claimLoggedLines(this.#host).map(({ text }) => text);
+    const traces = this.#claim(traceIndexes(before.map(({ text }) => text)).map((index) => before[index]));
+    return logged.length > 0 ? ["logged by this test or those before it:", ...logged, ...traces] : traces;
   }
 
   #claimLines(name: string | undefined, except?: Set<Line>): string[] {

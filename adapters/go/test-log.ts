@@ -45,6 +45,12 @@ export function parseTestLog(lines: readonly string[]): Omit<Failure, "id">[] {
     else others.push(entry);
   }
   const final = failures.at(-1)!;
+  // A diff is shown after the details, and has to stay next to its message.
+  if (final.diff?.length && others.some(({ file }) => file)) {
+    const [first, ...rest] = others.splice(others.findIndex(({ file }) => file));
+    const next = toFailure(first);
+    failures.push({ ...next, details: [...next.details ?? [], ...rest.flatMap(spellOut)] });
+  }
   final.details = [...final.details ?? [], ...others.filter(({ file }) => file).flatMap(spellOut)];
   final.output = [...final.output!, ...others.filter(({ file }) => !file).flatMap(spellOut)];
   return failures;

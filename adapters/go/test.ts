@@ -18,6 +18,7 @@ class TestReader implements Reader {
   readonly #tally = { passed: 0, skipped: 0, ok: 0, cached: 0 };
   #run: PackageRun;
   #hasFailed = false;
+  #omitted = 0;
   /** A test binary died, so that the rest of its tests never ran. */
   #wasCutShort = false;
   /** Why a package ran nothing. */
@@ -58,10 +59,10 @@ class TestReader implements Reader {
       skipped,
       // Without `-v`, Go says nothing of the tests that pass.
       [ok === 1 ? "package ok" : "packages ok"]: passed > 0 ? 0 : ok,
-      cached: passed > 0 ? 0 : cached,
-      "printed lines omitted": this.#passingOutput.omitted + this.#run.omitted,
+      cached: passed > 0 || this.#hasFailed ? 0 : cached,
+      "printed lines omitted": this.#omitted + this.#passingOutput.omitted + this.#run.omitted,
     };
-    const passedNames = passed <= PASSED_NAMES ? this.#passedNames : undefined;
+    const passedNames = passed <= PASSED_NAMES && !unfinished ? this.#passedNames : undefined;
     return [{ tool: "go_test", counts, failures, passedNames, unfinished, running: this.#run.runningTest }];
   }
 
@@ -69,8 +70,11 @@ class TestReader implements Reader {
     const hasFailed = status === "FAIL";
     this.#packages.push({ name, failures: hasFailed ? this.#run.fail(name, note) : this.#run.flush() });
     this.#wasCutShort ||= hasFailed && this.#run.isUnfinished;
+    this.#omitted += this.#run.loggedByOthers;
     this.#run = this.#startRun();
     if (hasFailed) {
+      // Where there is only this package, any other that passed was a test's print.
+      if (testsOnePackage(this.#host.args)) this.#tally.ok = 0;
       this.#passingOutput.noteFailure();
       return this.#hasFailed = true;
     }
@@ -94,6 +98,11 @@ class TestReader implements Reader {
       else if (this.#tally.passed++ < PASSED_NAMES) this.#passedNames.push(name);
     });
   }
+}
+
+function testsOnePackage(args: readonly string[] | undefined): boolean {
+  const packages = args?.filter((arg) => /^(?!-).*[./]|^(?:all|std|work)$/.test(arg));
+  return packages !== undefined && packages.length <= 1 && packages.every((name) => /^\.(?!.*\.{3})/.test(name));
 }
 
 function countTests(failures: readonly Failure[]): number {

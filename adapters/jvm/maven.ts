@@ -70,7 +70,8 @@ class Build {
     if (level === "WARNING" && ENCODING.test(text)) {
       const repeated = this.#warnedOfEncoding;
       this.#warnedOfEncoding = true;
-      return repeated;
+      // Only another encoding can garble a file.
+      return repeated || text.includes("UTF-8");
     }
     return isMavenNoise(level, text) || (level === "INFO" && this.#readOutcome(text));
   }

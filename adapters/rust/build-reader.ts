@@ -8,6 +8,8 @@ const FETCHING = new RegExp(
     "| {2}Downloaded (?:[\\w-]+ v\\d|\\d+ crates? )| {7}Fresh [\\w-]+ v\\d| {4}Blocking waiting for file lock )",
 );
 const NEWER_VERSION = /^ {6}Adding [\w-]+ v\S+ \((?:available|latest): /;
+const BUILD_SCRIPT =
+  /^(?:note: To improve backtraces for build dependencies, | {2}cargo::?(?:rerun-if-|rustc-check-cfg=))/;
 const FINISHED = /^ {4}Finished (?:`[\w-]+` profile|\w+) \[.+\] target\(s\) in /;
 const SHORT =
   /^(?<file>[^:]+\.rs|[A-Z]:[^:]+\.rs):(?<line>\d+):(?<column>\d+): (?<severity>error|warning)(?:\[(?<code>E\d+)\])?: (?<message>.+)$/;
@@ -72,7 +74,7 @@ export class BuildReader implements Reader {
       this.#verdict = "Finished";
     } else if (ERROR_RECAP.test(text)) return this.#hasErrors;
     else if (WARNING_RECAP.test(text)) return this.#diagnostics.length > 0;
-    else return FETCHING.test(text) || NEWER_VERSION.test(text);
+    else return FETCHING.test(text) || NEWER_VERSION.test(text) || BUILD_SCRIPT.test(text);
     return true;
   }
 

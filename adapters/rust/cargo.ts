@@ -1,5 +1,6 @@
 import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { BuildReader } from "./build-reader.ts";
+import { claimLibraryFrame } from "./claim-library-frame.ts";
 import { LibtestReader } from "./libtest-reader.ts";
 import { NextestReader } from "./nextest-reader.ts";
 
@@ -13,6 +14,7 @@ export function createReader(host: Host): Reader {
 /** A build, then the tests that it made. One reader holds all three, since nextest passes libtest's lines on. */
 class CargoReader implements Reader {
   state: ReaderState = "idle";
+  readonly #host: Host;
   readonly #build: BuildReader;
   readonly #libtest: LibtestReader;
   readonly #nextest: NextestReader;
@@ -21,6 +23,7 @@ class CargoReader implements Reader {
   #unknownLines = PATIENCE;
 
   constructor(host: Host) {
+    this.#host = host;
     this.#build = new BuildReader(host);
     this.#libtest = new LibtestReader(host);
     this.#nextest = new NextestReader(host);
@@ -30,12 +33,10 @@ class CargoReader implements Reader {
   read(line: Line): boolean {
     const recording = this.#readers.find(({ state }) => state === "record");
     let claimed = recording?.read(line) ?? false;
-    if (!claimed && recording?.state !== "record") claimed = this.#offer(line);
+    if (!claimed && recording?.state !== "record") claimed = this.#offer(line) || claimLibraryFrame(line, this.#host);
     this.#unknownLines = claimed ? 0 : this.#unknownLines + 1;
-    if (this.#readers.some(({ state }) => state === "record")) this.state = "record";
-    else {this.state = this.#unknownLines < PATIENCE || this.#libtest.isOpen || this.#nextest.isOpen
-        ? "running"
-        : "idle";}
+    const isAwake = this.#unknownLines < PATIENCE || this.#libtest.isOpen || this.#nextest.isOpen;
+    this.state = this.#readers.some(({ state }) => state === "record") ? "record" : isAwake ? "running" : "idle";
     return claimed;
   }
 

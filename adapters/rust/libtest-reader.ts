@@ -6,7 +6,7 @@ import { UncapturedPanics } from "./uncaptured-panics.ts";
 const TARGET = /^(?: {5}Running (?:(.+\.rs) \(.+\)|\S+[\\/]deps[\\/]\S+)| {3}Doc-tests [\w-]+)$/;
 const RERUN = /error: (?:doc)?test failed, to rerun pass [`']/;
 const RECAP =
-  /^(?:error: \d+ targets? failed:| {4}`(?:-p \S+ )?--(?:lib|doc|test|bin|example|bench)\b[^`]*`|all doctests ran in .*|note: test exited abnormally; .*)$/;
+  /^(?:error: \d+ targets? failed:| {4}`(?:-p \S+ )?--(?:lib|doc|test|bin|example|bench)\b[^`]*`|all doctests ran in .*)$/;
 const DEATH = /^ {2}process didn't exit successfully: `.*` (\(.+\))$/;
 
 /** Reads `cargo test`: one report for all its test binaries. */
@@ -97,11 +97,13 @@ export class LibtestReader implements Reader {
     else if (this.state === "idle") return false;
     else if (RERUN.test(text)) {
       const test = readTestLine(text);
-      if (test && open) open.running = test.name;
+      if (test && open) open.announced = test.name;
+      open?.advice.push(text.slice(text.lastIndexOf("to rerun pass")));
       this.#hasEnded = true;
       // The dying test's last words may stand before it.
       return RERUN.exec(test?.outcome ?? text.replace(/^[.iF]+(?=error)/, ""))?.index === 0;
-    } else return RECAP.test(text) || this.#readDeath(text, open);
+    } else if (text.startsWith("note: test exited abnormally; ")) open?.advice.push(text);
+    else return RECAP.test(text) || this.#readDeath(text, open);
     return this.#hasEnded = true;
   }
 

@@ -10,7 +10,7 @@ export const PANIC = /^thread '([^']*)' (?:\(\d+\) )?(?:panicked at (.+)|(has ov
 const HINT =
   /^(?:note: (?:[Rr]un with `RUST_BACKTRACE=1`|Some details are omitted)|Test executable failed \(exit (?:status|code): 101\)\.$)/;
 const PADDING = /^ +(?=left: |right: |panic message: |expected substring: )/;
-const DOCTEST = /^(.+?) - .*\(line (\d+)\)/;
+const DOCTEST = /^((?:(?! - ).)+) - .*\(line (\d+)\)/;
 const NO_PANIC = /^note: (test did not panic as expected)(?: at (.+):(\d+):\d+)?$/;
 
 /** Makes a failure from all that a test wrote. `fallback` is the message where that holds none. */
@@ -19,8 +19,10 @@ export function readFailure(id: string, lines: readonly string[], fallback = "FA
   const body = lines.filter((text) => !HINT.test(text) && !(doctest && /^std(?:out|err):$/.test(text)));
   const failure = readPanic(id, body) ?? (doctest && readCompileErrors(id, body)) ?? readError(id, body, fallback);
   for (const frame of failure.frames ?? []) if (frame.name?.endsWith(`::${id}`)) frame.name = undefined;
-  // A doctest is compiled from a temporary file.
-  if (doctest && (!failure.file || /doctest_bundle|^<anon>/.test(failure.file))) {
+  // A doctest is compiled from a temporary file. Under the source's name, its unindented lines still count from its own top.
+  const isUnindented = body.some((text) => text.endsWith(` panicked at ${doctest?.[1]}:${failure.line}:1:`));
+  const isMisplaced = isUnindented && failure.line! < Number(doctest![2]);
+  if (doctest && (!failure.file || isMisplaced || /doctest_bundle|^<anon>/.test(failure.file))) {
     return { ...failure, file: doctest[1], line: Number(doctest[2]) };
   }
   return failure;
@@ -43,7 +45,13 @@ function readPanic(id: string, lines: string[]): Failure | undefined {
   const isOwn = place && (!isLibrary(place.file) || frames.every(({ library }) => library));
   // A helper that tracks its caller has frames above the place.
   const top = isOwn ? frames.findIndex(({ file, line }) => line === place.line && isSameFile(file, place.file)) : -1;
-  if (top >= 0) frames.splice(0, top + 1);
+  if (top >= 0) {
+    const own = frames.splice(0, top + 1)[top].file;
+    const member = place!.file.endsWith(own) ? place!.file.slice(0, -own.length) : "";
+    for (const frame of frames) {
+      if (!frame.library && !/^(?:[\\/]|[A-Za-z]:)/.test(frame.file)) frame.file = member + frame.file;
+    }
+  }
   const others = tidy(details, message);
   const diff = takeDiff(others);
   return {

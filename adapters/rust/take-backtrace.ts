@@ -11,8 +11,10 @@ export function takeBacktrace(lines: readonly string[]): { rest: string[]; frame
   const frames: Frame[] = [];
   let traces = 0;
   let name: string | undefined;
-  for (const text of lines) {
-    const symbol = name === undefined ? null : SYMBOL.exec(text);
+  for (const [index, text] of lines.entries()) {
+    // Another thread's print may have interrupted the trace.
+    const goesOn = name !== undefined || (traces > 0 && PLACE.test(lines[index + 1] ?? ""));
+    const symbol = goesOn ? SYMBOL.exec(text) : null;
     const place = name === undefined ? null : PLACE.exec(text);
     if (START.test(text)) {
       traces++;

@@ -13,9 +13,12 @@ export class TestBinary {
   counts = { failed: 0, passed: 0, ignored: 0, measured: 0, "filtered out": 0 };
   readonly passedNames: string[] = [];
   seconds = 0;
-  running?: string;
+  /** The test whose name has been printed and whose outcome has not. */
+  announced?: string;
   /** How cargo says that the process ended, if it did so before its result. */
   death?: string;
+  /** Cargo's advice after a death, which names the binary and the way to its lost output. */
+  readonly advice: string[] = [];
   section: "tests" | "successes" | "passed list" | "failures" | "done" = "tests";
 
   readonly #total: number;
@@ -26,9 +29,17 @@ export class TestBinary {
   /** A failure went by without its name: old quiet runs print an `F`, and uncaptured prints run into the outcome. */
   #hasUnnamed = false;
 
+  #lastName = "";
+  #isParallel = false;
+
   constructor(total: number, file?: string) {
     this.#total = total;
     this.#file = file;
+  }
+
+  /** A parallel run, known by its disorder, prints a name only once the test is over. */
+  get running(): string | undefined {
+    return this.#isParallel ? undefined : this.announced;
   }
 
   read(text: string): boolean {
@@ -51,17 +62,18 @@ export class TestBinary {
     const victim = panics.overflowed ?? this.running ?? "";
     const lastWords = this.section === "done" ? [] : panics.take(victim);
     if (this.death || lastWords.length > 0) {
-      failures.push(readFailure(victim, lastWords.length > 0 ? [...lastWords, this.death ?? ""] : [], this.death));
-      this.running = undefined;
+      const lines = lastWords.length > 0 ? [...lastWords, this.death ?? ""] : this.advice;
+      failures.push(readFailure(victim, lines, this.death));
+      this.announced = undefined;
     }
     return failures.map((failure) => ({ ...failure, testFile }));
   }
 
   #readProgress(text: string): boolean {
     const test = readTestLine(text);
-    if (test) this.running = test.name;
+    if (test) this.announced = test.name;
     const outcome = OUTCOME.exec(test?.outcome ?? text)?.[1];
-    if (outcome && this.running !== undefined) return this.#count(this.running, outcome);
+    if (outcome && this.announced !== undefined) return this.#count(this.announced, outcome);
     if (test) return test.outcome === "";
     if (text.endsWith(" --- FAILED")) return this.#count(text.slice(0, -11), "FAILED");
 
@@ -72,7 +84,9 @@ export class TestBinary {
   }
 
   #count(name: string, outcome: string): true {
-    this.running = undefined;
+    this.announced = undefined;
+    this.#isParallel ||= name < this.#lastName;
+    this.#lastName = name;
     this.counts[outcome === "ok" ? "passed" : outcome === "FAILED" ? "failed" : "ignored"]++;
     if (outcome === "FAILED") this.#failed.set(name, []);
     if (outcome === "ok" && this.passedNames.length < PASSED_NAMES) this.passedNames.push(name);

@@ -60,6 +60,9 @@ export function compareRuns(before: ReportedRun, now: ReportedRun): Comparison {
       if (twin) paired.add(entry).add(twin);
     }
   }
+  // A test that fails more or fewer of its checks than before is still failing.
+  const stillFailing = new Set([...paired].map(({ finding }) => testOf(finding)));
+  for (const entry of earlier.concat(current)) if (stillFailing.has(testOf(entry.finding))) paired.add(entry);
   const tools = new Set(earlier.map(({ tool }) => tool));
   const unreached = new Set([...tools].filter((tool) => now.failed && !gotAsFar(tool, before, now)));
   const pick = (entries: Entry[], holds: (entry: Entry) => boolean) =>
@@ -70,6 +73,11 @@ export function compareRuns(before: ReportedRun, now: ReportedRun): Comparison {
     still: pick(current, (entry) => paired.has(entry)),
     notRerun: pick(earlier, (entry) => !paired.has(entry) && unreached.has(entry.tool)),
   };
+}
+
+/** The same for all failed checks of one test. Any other finding stands for itself. */
+function testOf(finding: Finding): string | Finding {
+  return "id" in finding && finding.id ? `${finding.testFile ?? finding.file} ${finding.id}` : finding;
 }
 
 /** Whether a failed run gave a tool as much to do as the one before. */
@@ -86,8 +94,9 @@ function gotAsFar(tool: string, before: ReportedRun, now: ReportedRun): boolean 
 export function summarize(comparison: Comparison): string | undefined {
   const { fixed, new: fresh, still, notRerun } = comparison;
   if (Object.values(comparison).every(({ length }) => length === 0)) return undefined;
-  const unknown = notRerun.length > 0 ? `, ${notRerun.length} not rerun` : "";
-  return `${fixed.length} fixed, ${fresh.length} new, ${still.length} still failing${unknown}`;
+  const count = (findings: Finding[]) => new Set(findings.map(testOf)).size;
+  const unknown = notRerun.length > 0 ? `, ${count(notRerun)} not rerun` : "";
+  return `${count(fixed)} fixed, ${count(fresh)} new, ${count(still)} still failing${unknown}`;
 }
 
 /** The reports with their findings in the order of `rank`, lowest first. */

@@ -107,8 +107,11 @@ function memberLines(group: Failure[], caps: Caps): string[] {
   const files = group.map(({ testFile, file }) => testFile ?? file ?? "");
   const where = () =>
     files.every((file) => file === files[0]) && isShown(files[0], first) ? "" : `${countByFile(files, caps.names)}; `;
+  // One test that fails the same check again and again is named by its row.
+  const names = new Set(alike.map(name));
+  const isNamed = lead === "" && names.size === 1 && group.every(({ id }) => id === first.id);
   return [
-    few ? lead + alike.map(name).join(", ") : `${lead}${where()}first ${first.id}`,
+    ...isNamed ? [] : [few ? lead + [...names].join(", ") : `${lead}${where()}first ${first.id}`],
     ...examples.map((failure) => `${name(failure)}: ${excerpt(ownLines(failure), caps.details / 6).join(" | ")}`),
     ...differing.length > examples.length ? [`… ${differing.length - examples.length} more with other values`] : [],
   ];

@@ -71,3 +71,17 @@ Deno.test("make: names a recipe that failed without a word after tests that pass
     "test result: ok. 30 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out\n";
   assert.match((await read(`cargo test\n${tests}make: *** [Makefile:4: stamp] Error 1\n`)).text, /Makefile:4: stamp/);
 });
+
+Deno.test("make: a build with nothing to say still says that it ran", async () => {
+  assert.match((await reduce({ text: COMPILES, command: "make", exitCode: 0 })).text, /^cc: 4 commands ran$/m);
+});
+
+Deno.test("g++: the reason against a library's overload is no error of the project's", async () => {
+  const diagnostics = await diagnosticsOf(`a.cpp:9:12: error: no match for ‘operator<<’
+/usr/include/c++/12/ostream:754:5: note: candidate: ‘template<class _Ostream> operator<<()’
+/usr/include/c++/12/ostream: In substitution of ‘template<class _Ostream> operator<<()’:
+a.cpp:9:18:   required from here
+/usr/include/c++/12/ostream:754:5: error: no type named ‘type’ in ‘struct std::enable_if<false, void>’
+`);
+  assert.deepEqual(diagnostics.map(({ message }) => message), ["no match for ‘operator<<’"]);
+});

@@ -111,3 +111,41 @@ Deno.test("go build: Windows paths, and a message that ends like a linter's name
   assert.equal(tool, "go");
   assert.deepEqual([diagnostics[0].file, diagnostics[0].message], ["cart.go", "cannot use n (int)"]);
 });
+
+Deno.test("go test: a printed result of another package changes no count", async () => {
+  const printed = ["--- PASS: TestGhost (0.00s)", "PASS", "ok  \texample.com/ghost\t0.1s"];
+  const failure = (name) => [`--- FAIL: ${name} (0.00s)`, "    a_test.go:4: got 1"];
+  const shown = async (lines, command) => Object.entries((await report(lines, command)).counts).filter(([, n]) => n);
+  assert.deepEqual(await shown([...printed, ...failure("TestA"), ...FAILED], "go test ./shop"), [["failed", 1]]);
+  const between = [...failure("TestA"), printed[2], ...failure("TestB"), ...FAILED];
+  assert.deepEqual(await shown(between, "go test ./..."), [["failed", 2]]);
+  const verbose = ["=== RUN   TestA", "FAIL", "FAIL\texample.com/ghost\t0.1s", "--- PASS: TestA (0.00s)", ...OK];
+  assert.deepEqual(await shown(verbose), [["passed", 1]]);
+});
+
+Deno.test("go test: without -v a long log goes with the failure after it", async () => {
+  const log = Array.from({ length: 100 }, (_, n) => `2026/03/04 10:00:00 GET /items/${n} 200`);
+  const { text, reports } = await read([
+    ...log.with(40, "2026/03/04 10:00:00 cache is cold"),
+    "a print",
+    "--- FAIL: TestA (0.00s)",
+    "    a_test.go:4: got 1",
+    ...log,
+    ...FAILED,
+  ]);
+  assert.match(text, /^a print\n.*100 printed lines omitted[^]*cache is cold/);
+  assert.deepEqual(reports[0].failures[0].output.slice(1, 41), log.slice(0, 40));
+});
+
+Deno.test("go test: a later call does not come between a message and its diff", async () => {
+  const { text } = await read([
+    ...passing(9),
+    "--- FAIL: TestA (0.00s)",
+    "    a_test.go:4: mismatch (-want +got):",
+    "        - 3",
+    "        + 4",
+    "    a_test.go:5: no owner",
+    ...FAILED,
+  ]);
+  assert.match(text, /mismatch.*\n {2}# - 3\n {2}# \+ 4\n.*a_test.go:5.*no owner/);
+});

@@ -90,3 +90,43 @@ sandboxTest("cargo test: joins the panics on stderr to the outcomes on stdout", 
     assert.doesNotMatch(stdout + stderr, /panicked|to rerun/);
   }
 });
+
+const frame = (index, name, place) => `   ${index}: ${name}\n             at ${place}\n`;
+const STD_FRAME = frame(0, "core::panicking::panic_fmt", "/rustc/5980/library/core/src/panicking.rs:80:14");
+
+Deno.test("cargo test: a workspace member's frames start at the workspace, also in an interrupted trace", async () => {
+  const { frames, details } = await failureOf(
+    `thread 'sums' panicked at cart/src/lib.rs:4:5:\nno\nstack backtrace:\n${STD_FRAME}a print\n` +
+      frame(1, "cart::add", "./src/lib.rs:4:5") + frame(2, "it::sums", "./tests/it.rs:9:5"),
+  );
+  assert.deepEqual([frames.map(({ file }) => file), details], [["cart/tests/it.rs"], ["a print"]]);
+});
+
+Deno.test("cargo test: a doctest is not placed by a line of its temporary file", async () => {
+  const text = oneFailure("thread 'main' panicked at src/lib.rs:5:1:\nno").replaceAll(
+    "sums",
+    "src/lib.rs - add (line 40)",
+  );
+  assert.equal((await read(text)).reports[0].failures[0].line, 40);
+});
+
+Deno.test("cargo test: an exit in a parallel run is not blamed on the test being printed", async () => {
+  const { failures: [{ id, output }] } = (await read(`running 4 tests
+test b ... ok
+test a ... ok
+test c ... error: test failed, to rerun pass \`-p cart --lib\`
+
+Caused by:
+  process didn't exit successfully: \`target/debug/deps/cart-f0\` (exit status: 4)
+`)).reports[0];
+  assert.deepEqual([id, output], ["", ["to rerun pass `-p cart --lib`"]]);
+});
+
+Deno.test("cargo build: a build script's panic loses only its library frames and cargo's directives", async () => {
+  const { text } = await read(`   Compiling cart v0.1.0
+error: failed to run custom build command for \`cart v0.1.0\`
+  cargo:rerun-if-env-changed=FOO
+  libfoo not found
+${STD_FRAME}${frame(1, "build_script_build::main", "./build.rs:1:5")}`);
+  assert.match(text, /cart v0.1.0`\n {2}libfoo not found\n {3}1: build_script_build::main\n.*build.rs:1/);
+});
