@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, statSync } from "node:fs";
 import { pytestLog } from "../../scripts/sample-output.ts";
-import { sandboxTest } from "../helpers/sandbox.ts";
+import { CARTOON, sandboxTest, sleep } from "../helpers/sandbox.ts";
 
 const runs = (box) => readdirSync(`${box.state}/runs`).map(Number).filter(Boolean).sort((a, b) => a - b);
 const mode = (path) => statSync(path).mode & 0o777;
@@ -104,4 +104,21 @@ sandboxTest("damaged files, and those of the Rust cartoon, do no harm", async (b
   assert.match((await box.cartoon(["logs"])).stdout, /^runs\[2\]/);
   assert.equal(JSON.parse((await box.cartoon(["stats", "--format", "json"])).stdout).runs, 1);
   assert.ok(readdirSync(`${box.state}/runs`).includes("20260101-101500-ab12"));
+});
+
+sandboxTest("after kill -9 at any moment, the next run works and the state can be read", async (box) => {
+  box.configure("keep_runs = 3");
+  box.tool("tests", `cat ${box.write("log", pytestLog([["test_a", 3, "assert 1 == 2"]]))}; exit 1`);
+  const started = Date.now();
+  await box.cartoon(["tests"]);
+  const lifetime = Date.now() - started;
+  for (let step = 1; step <= 25; step++) {
+    const run = box.start([CARTOON, "tests"]);
+    await sleep(lifetime * step / 25);
+    run.child.kill("SIGKILL");
+    await run.done;
+  }
+  const { stdout, stderr } = await box.cartoon(["tests"]);
+  assert.deepEqual([stdout.split("\n")[0], stderr], ['pytest: "1 failed, 40 passed"', ""]);
+  for (const command of ["logs", "last", "stats"]) assert.equal((await box.cartoon([command])).status, 0);
 });
