@@ -10,6 +10,8 @@ import { parseSeconds } from "./seconds.ts";
 export { sideFile } from "./jest-side-file.ts";
 
 const SUITE = /^(?:(PASS|FAIL)| (PASS|FAIL) ) (?!.* > )(.+\.(?:[cm]?[jt]sx?|vue|coffee))(?: \([^()]{1,60}\)){0,2}$/;
+/** Any script may say that a file passed or failed. */
+const TEST_FILE = /test|spec/i;
 const TEST = /^(?: {2})+(?:([✓√])|[✕×]|○ skipped|✎ todo) (.*)$/;
 const FAILURE = /^ {2}● (\S.*)$/;
 const MISUSE = /^ {2}● {2}((?:process\.exit called with|Cannot log after tests are done).*)$/;
@@ -41,7 +43,9 @@ class JestReader extends BlockReader {
   protected readLine(line: Line): boolean {
     const { text } = line;
     const suite = SUITE.exec(text);
-    if (suite) return this.#startSuite(suite[3].trim().replace(/ {2,}/g, " "));
+    if (suite && (this.awake || this.host.args || TEST_FILE.test(suite[3]))) {
+      return this.#startSuite(suite[3].trim().replace(/ {2,}/g, " "));
+    }
     const method = CONSOLE.exec(text)?.[1];
     if (method) return this.#readLog(line, method);
     const misuse = MISUSE.exec(text)?.[1];

@@ -6,7 +6,7 @@ import { locate } from "./node-location.ts";
 import { PrintedLines } from "./node-printed.ts";
 import { NodeTotals } from "./node-totals.ts";
 
-const RESULT = /^( *)([✔✖﹣⚠▶]) (.*) \((\d+(\.\d+)?)ms\)( # .*)?$/;
+const RESULT = /^( *)([✔✖﹣⚠▶]) (.*) \((\d+(?:(\.\d{3,})|\.\d\d?)?)ms\)( # .*)?$/;
 const SUITE = /^( *)▶ (.*)$/;
 const UNTIMED = /^( *)(✖) (.*)$/;
 const COVERAGE_FRAME = /^ℹ (?:-+|(?:start|end) of coverage report)$/;
@@ -30,7 +30,7 @@ class SpecReader extends BlockReader {
     const { text } = line;
     const result = RESULT.exec(text);
     if (this.#inRecap && this.#readRecap(line)) return true;
-    // Mocha's durations are whole numbers.
+    // Mocha and build tools print ticks too, but do not time them to the microsecond.
     if (result && ((this.awake && !this.run.counts) || result[5])) return this.#readResult(line, result);
     if (text.startsWith("ℹ ") && this.#totals.take(line, this.host, this.run)) {
       this.awake = true;

@@ -12,7 +12,7 @@ const RESULT = /^ {2}(✓|✘|-|ok|x) +\d+ (\S.*)$/;
 const PROGRESS = /^\[\d+\/\d+\] (?:\(retries\) )?(.*)$/;
 const DOTS = /^[·×±°FT]+$/;
 const FAILURE = /^ {2}\d+\) (.*)$/;
-const TOTAL = /^ {2}(\d+) (failed|interrupted|flaky|skipped|did not run|passed)(?: \(([\d.]+\w+)\))?$/;
+const TOTAL = /^ {2}(\d+) (failed|interrupted|flaky|skipped|did not run|passed)(?: \((\d[\w.]+)\))?$/;
 const BODY_NOISE = /^\s*(?:─+|Usage:|npx playwright show-trace .*|attachment #\d+: \S+ \([\w/+-]+\) ─*)$/;
 
 export function createReader(host: Host): Reader {

@@ -9,7 +9,6 @@ const EXPLANATION = /^- (?:The|the) error was thrown(?:,| while| after) |^- If t
 const PARSE_PLACE = /^(?:At file:| {2}File:| *╭─\[) ?(.+):(\d+):\d+(?: ?\])?$/;
 const DRAWING = /^[ │╰─┬╯]*$|^ *\d+ │ |^ {2}(?:File|Plugin): \S+$/;
 const POINTER = /^[ │]+╰─+ /;
-const CUT_COMPARISON = /^expected .{1,200} (to (?:(?:deeply |strictly )?equal|be|match object)) .{1,200}$/;
 const MAX_SUITES = 16;
 const ATTEMPTS = / \((?:initial run|\d+\w\w re(?:try|peat))[^()]*\)$/;
 
@@ -48,8 +47,5 @@ export function readVitestError(body: readonly string[]): Omit<Failure, "id"> & 
     return !(origin || test || place || EXPLANATION.test(text) || (found.line && text && DRAWING.test(text)));
   });
   const error = readError(found.line ? lines.map((text) => text.replace(POINTER, "")) : lines);
-  // The message has the values cut short where the lines below it have them whole.
-  const restated = error.message.includes("…") && (error.diff || error.details![0]?.startsWith("Expected: "));
-  const message = restated ? error.message.replace(CUT_COMPARISON, "expected … $1 …") : error.message;
-  return { ...error, message, ...found };
+  return { ...error, ...found };
 }

@@ -8,6 +8,9 @@ import { readTotals } from "./pytest-totals.ts";
 
 export { sideFile } from "./pytest-side-file.ts";
 
+/** pytest fills the terminal's width, which tells its headings and gauges from those of other programs. */
+const MIN_WIDTH = 60;
+
 export function createReader(host: Host): Reader {
   return new PytestReader(host);
 }
@@ -45,9 +48,9 @@ class PytestReader implements Reader {
 
   /** Under `-q`, or behind `tail`, a run can begin with almost any of its parts. */
   #opens(text: string): boolean {
-    if (SESSION_START.test(text) || KNOWN_SECTION.test(text) || Progress.opens(text)) return true;
-    if (text === "bringing up nodes..." || text.startsWith("INTERNALERROR> ")) return true;
+    if (SESSION_START.test(text) || text === "bringing up nodes..." || text.startsWith("INTERNALERROR> ")) return true;
     const named = this.#host.args !== undefined;
+    if (KNOWN_SECTION.test(text) || Progress.opens(text)) return named || text.length >= MIN_WIDTH;
     const totals = readTotals(text);
     // Other runners end in a bare `3 passed in 0.1s` too, but not with pytest's two decimals.
     if (totals) return named || text.startsWith("=") || /\.\d\ds\b/.test(text);

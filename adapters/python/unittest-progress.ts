@@ -28,7 +28,8 @@ export class Progress {
   /** Whether a line is a verbose run's, even with nothing before it. */
   static opens(text: string): boolean {
     const at = text.indexOf(" ... ");
-    return at > 0 && NAME.exec(text.slice(0, at))?.[2].includes(".") === true;
+    const name = at > 0 && NAME.exec(text.slice(0, at));
+    return Boolean(name && name[2].includes(".") && /test|\.[A-Z]/.test(name[0]));
   }
 
   /** Dots, and tests with a docstring, show what they are only later. */

@@ -76,6 +76,8 @@ function toRow(variants: Diagnostic[][], maxPlaces: number, caps: Caps): TableRo
 
 /** Each variant's places, after the values in which it differs from the row's message. */
 function otherPlaces(variants: Diagnostic[][], said: string[], max: number, caps: Caps): string[] {
+  // Counting the last few by file would be no shorter than listing them.
+  if (variants.reduce((sum, { length }) => sum + length, 0) <= max + 4) max = Infinity;
   const entries: string[] = [];
   const unlisted: string[] = [];
   // Each variant gets its share of the places, so that a frequent one does not hide the rare ones.

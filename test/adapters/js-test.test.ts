@@ -113,3 +113,23 @@ Deno.test("a require stack keeps the files that no frame shows", () => {
   const text = "Error: Cannot find module 'x'\nRequire stack:\n- /p/a.js\n- /p/b.js\n    at /p/a.js:1:1";
   assert.deepEqual(readError(lines(text)).details, ["Require stack:", "- /p/b.js"]);
 });
+
+Deno.test("cut values leave a message only where nothing else goes with them", () => {
+  const shown = (message) => readError([message, "", "Expected: 1", "Received: 2"]).message;
+  assert.equal(shown("expected { a: 1, …(2) } to deeply equal { Object (a, b) }"), "expected … to deeply equal …");
+  for (
+    const message of [
+      "expected totals to be kept: expected [ …(3) ] to equal [ …(4) ]",
+      "expected 'a long te…' to be one of [ 'a', 'b' ]",
+      "expected { a: 1, …(2) } not to be { a: 1, …(2) }",
+    ]
+  ) assert.equal(shown(message), message);
+});
+
+Deno.test("other programs' ticks and verdicts are no test run", async () => {
+  for (
+    const text of ["✔ Built client (120.4ms)\n✖ deploy failed\n  quota exceeded\n", "PASS config.js\nFAIL deploy.ts\n"]
+  ) {
+    assert.deepEqual((await run(text)).reports, []);
+  }
+});

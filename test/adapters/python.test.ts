@@ -249,3 +249,9 @@ Deno.test("pytest: a library's warning names the test, and its traceback only th
     "t.py::test_a",
   ]);
 });
+
+Deno.test("other programs' headings, gauges and steps are no test run", async () => {
+  for (const line of ["======= ERRORS =======", "........ [100%]", "upload (assets.tar) ... FAIL"]) {
+    assert.deepEqual((await run([line, "disk full"])).reports, []);
+  }
+});

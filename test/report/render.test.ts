@@ -161,3 +161,8 @@ Deno.test("a change in a nested structure shows the key that it stands under", (
   const notes = render({ failures: [{ id: "x", message: "m", diff }] }).match(/(?<=^ {2}# ).*/gm);
   assert.deepEqual(notes, ["… 6 lines", '    "shipping": {', "… 2 lines", '      "c": 3,', ...changed, "… 7 lines"]);
 });
+
+Deno.test("a few places beyond the cap are listed, not counted", () => {
+  const diagnostics = times(15, (at) => ({ severity: "warning", file: `f${at}.js`, line: 3, message: "m" }));
+  assert.match(render({ diagnostics }), /f13\.js:3 f14\.js:3\n$/);
+});

@@ -9,6 +9,9 @@ import { splitProperties, tellingProperties } from "./properties.ts";
 export type ErrorText = Omit<Failure, "id">;
 
 const CAUSE = /^\s*(?:Caused by:|\[cause\]:|Cause:$)/;
+const CUT = /…|\{ Object \(|\[ Array\(/;
+const COMPARISON =
+  /^expected (?:[$\w]*[{[]|').{0,200}[}\]'] (to (?:(?:deeply |strictly )?equal|be|match object)) (?:[$\w]*[{[]|')/;
 const MAX_CAUSES = 10;
 /** Parts of a first line that are the same for every failed assertion. */
 const BOILERPLATE =
@@ -32,7 +35,8 @@ export function readError(printed: readonly string[], depth = 0): ErrorText {
   const details = withoutRestatedValues(message, joinLabels(withoutRequireStack(dedent(rest), frames)))
     .concat(tellingProperties(properties, text.join("\n")));
   if (legend) details.push(legend);
-  const error = { message, details, diff, frames };
+  const restated = diff || details[0]?.startsWith("Expected: ");
+  const error = { message: restated ? withoutCutValues(message) : message, details, diff, frames };
   return cause ? withCause(error, cause, depth) : error;
 }
 
@@ -71,6 +75,12 @@ function takeApart(lines: string[], withCauses: boolean) {
   return { text, frames: withoutTwin(frames), properties, cause };
 }
 
+/** Chai cuts the values in its message short, which is of no use where the lines below have them whole. */
+function withoutCutValues(message: string): string {
+  const verb = CUT.test(message) && !message.includes(": expected ") && COMPARISON.exec(message)?.[1];
+  return verb ? `expected … ${verb} …` : message;
+}
+
 /** Node lists the files that led to a missing module, which the frames do too. */
 function withoutRequireStack(details: string[], frames: readonly Frame[]): string[] {
   if (details[0] !== "Require stack:") return details;
@@ -84,6 +94,8 @@ function joinLabels(details: string[]): string[] {
   const received = details.indexOf("+ Received:");
   if (details[0] !== "- Expected:" || received < 0) return details;
   const labelled = (label: string, [first = "", ...rest]: string[]) => [`${label}: ${first}`, ...rest];
+  // What a promise should have been rejected with is a placeholder.
+  if (details[2] === '  "message": "rejected promise",') return labelled("Received", details.slice(received + 1));
   return [...labelled("Expected", details.slice(1, received)), ...labelled("Received", details.slice(received + 1))];
 }
 
