@@ -67,7 +67,7 @@ const KINDS: Record<string, (n: number, time: string) => string> = {
 
 function measureSpeed(scratch: Scratch): void {
   const rows = Object.entries(KINDS).flatMap(([kind, line]) =>
-    [40, 400].map((megabytes) => {
+    [20, 200].map((megabytes) => {
       const lines = Array.from({ length: 100_000 }, (_, n) => `${line(n, new Date(1.8e12 + 7 * n).toISOString())}\n`);
       const block = Buffer.from(lines.join(""));
       const log = Buffer.concat(Array(Math.ceil(megabytes * 1e6 / block.length)).fill(block));

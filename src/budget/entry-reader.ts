@@ -71,6 +71,7 @@ export class EntryReader {
       role,
       pinned: keep.length > 0 && matchesAny(keep, row),
       familiar: familiar !== undefined && familiar.size > 0 && familiar.has(lineSignature(text, sense.trouble)),
+      guarded: false,
       weight: 0,
     };
   }

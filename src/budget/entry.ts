@@ -29,6 +29,8 @@ export interface Entry {
   pinned: boolean;
   /** The last passing run printed it too. */
   familiar: boolean;
+  /** No rule of the aggressive tier may touch it. */
+  guarded: boolean;
   /** Set by `weigh`. */
   weight: number;
 }

@@ -56,7 +56,8 @@ function spread(entries: readonly Entry[]): void {
     let glow = 0;
     for (let at = direction > 0 ? 0 : entries.length - 1; at >= 0 && at < entries.length; at += direction) {
       const entry = entries[at];
-      if (glow > ORDINARY) {
+      if (glow > ORDINARY && own[at] >= glow) glow = 0;
+      else if (glow > ORDINARY) {
         const broken = entry.row.omitted || entry.step !== entries[at - direction].step;
         glow = broken ? 0 : glow - fading(entry, direction > 0);
         entry.weight = Math.max(entry.weight, glow);

@@ -43,15 +43,15 @@ function apply(entries: Entry[], ending: Ending | undefined, long: boolean): Ent
   if (kind === "prose" && !long) return entries;
   const windows = kind === "failure" || (long && entries.some(({ row }) => row.omitted));
   const marks = guarded(entries, ending?.exit !== 0);
-  const safe = new Set(entries.filter((_, index) => marks[index]));
+  entries.forEach((entry, index) => entry.guarded = marks[index] === 1);
   const merged = mergeNearDuplicates(
     entries,
-    (entry, index) => !marks[index] && isMergeable(entry, windows),
+    (entry) => !entry.guarded && isMergeable(entry, windows),
     windows ? MANY_BETWEEN_WINDOWS : MANY,
   );
   const isRoutine = routineLines(merged, long);
   return cutEntries(merged, (entry, index) => {
-    if (entry.members > 1 || safe.has(entry)) return false;
+    if (entry.members > 1 || entry.guarded) return false;
     if (isQuiet(entry)) return isRoutine(entry, index);
     return windows && entry.weight < RELEVANT && !(entry.familiar && ending?.exit === 0);
   });

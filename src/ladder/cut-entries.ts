@@ -7,6 +7,7 @@ export function cutEntries(entries: readonly Entry[], isCut: (entry: Entry, inde
   const cut = entries.map((entry, index) => entry.row.omitted !== undefined || isCut(entry, index));
   const goes = (entry: Entry, index: number) => cut[index] || (entry.blank && (cut[index - 1] || cut[index + 1]));
   return replaceRuns(entries, goes, (run) => {
+    if (run.length === 1 && run[0].row.omitted) return run;
     const rows = run.map(({ row }) => row);
     if (isCheaperThanGap(rows)) return run;
     const nothing = { trouble: CALM, level: undefined, role: undefined, blank: false, pinned: false, members: 1 };

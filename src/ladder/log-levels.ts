@@ -8,10 +8,15 @@ const LAST_LINES = 2;
 
 /** Picks a logger's INFO and DEBUG lines, which become counts, except the rare ones and a last word. */
 export function routineLines(entries: readonly Entry[], long: boolean): (entry: Entry, index: number) => boolean {
-  const quiet = entries.filter(isQuiet);
-  if (quiet.length < MIN_LINES && !long) return () => false;
+  let quiet = 0, rare = 0;
+  for (const entry of entries) {
+    if (!isQuiet(entry)) continue;
+    quiet++;
+    if (!isRepetition(entry)) rare++;
+  }
+  if (quiet < MIN_LINES && !long) return () => false;
   const lines = entries.at(-1)?.index ?? 0;
-  const fewRare = quiet.reduce((count, entry) => count + Number(!isRepetition(entry)), 0) <= lines / RARE;
+  const fewRare = rare <= lines / RARE;
   return (entry, index) => {
     if (!isQuiet(entry)) return false;
     const fromEnd = entries.length - 1 - index;

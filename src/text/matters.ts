@@ -135,7 +135,7 @@ export function troubleIn(text: string, found?: (index: number) => void): number
 
 /** Whether a line reports a test that passed or was skipped, whatever its name says. */
 export function hasPassed(text: string): boolean {
-  return PASSED.test(text) || PASSED_AT_END.test(text.slice(-40));
+  return PASSED.test(text) || ("kD].)".includes(text[text.length - 1]) && PASSED_AT_END.test(text.slice(-40)));
 }
 
 function gradeOf({ grade, phrase, announces }: Word, text: string, start: number, end: number): number {
