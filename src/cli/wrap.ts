@@ -62,7 +62,7 @@ export async function wrap(command: string | readonly string[], options: WrapOpt
     closing.ending = { ...ending, exit: statusOf(ending) };
     const cause = ending.signal ?? (ending.exit ? interrupted : undefined);
     if (cause && cause !== "SIGPIPE" && !options.raw) {
-      closing.notices!.push(`${plan.command.name} was cut short by ${cause}`);
+      closing.notices!.push(`the run was cut short by ${cause}`);
     }
   } catch (error) {
     closing.ending = { exit: error instanceof StartError ? error.exit : 126 };

@@ -27,7 +27,7 @@ export async function describeCommand(command: string | readonly string[]): Prom
   const calls = await producers(command);
   return {
     text: typeof command === "string" ? command : command.map(shellQuote).join(" "),
-    name: (calls.find(([program]) => !PREPARATION.has(program)) ?? calls[0])?.[0] ?? "",
+    name: (calls.find(([program]) => !PREPARATION.has(program)) ?? calls.at(-1))?.[0] ?? "",
     calls,
     viewer: calls.some(isViewer),
     reduced: calls.some(([program]) => program === "cartoon" || program === "mcptoon"),

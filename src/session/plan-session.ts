@@ -18,7 +18,7 @@ export interface SessionRequest {
 
 /** Looks at the command and the configuration, and works out how the run is to be shown. */
 export async function planSession(request: SessionRequest): Promise<SessionOptions> {
-  const { entrance, cwd = workingFolder(), tags = [], overrides = {}, agent, wouldShow } = request;
+  const { entrance, cwd = process.cwd(), tags = [], overrides = {}, agent, wouldShow } = request;
   const command = await describeCommand(request.command);
   const config = await loadConfig(cwd);
   const settings = resolveSettings(config, command, overrides);
@@ -35,13 +35,4 @@ export async function planSession(request: SessionRequest): Promise<SessionOptio
     config,
     settings,
   };
-}
-
-/** A command still runs in a folder that has been deleted. */
-function workingFolder(): string {
-  try {
-    return process.cwd();
-  } catch {
-    return process.env.PWD ?? "/";
-  }
 }

@@ -39,7 +39,7 @@ sandboxTest("a run that is cut short is printed, and does not read as a success"
   const { stdout, stderr, signal } = await run.done;
   assert.equal(signal, "SIGTERM");
   assert.match(stdout, /^exit: SIGTERM\n[^]*pytest: .*cut short/);
-  assert.equal(stderr, "cartoon: tool was cut short by SIGTERM\n");
+  assert.equal(stderr, "cartoon: the run was cut short by SIGTERM\n");
 });
 
 sandboxTest("after kill -9 the archive holds the output so far, and the command is gone", async (box) => {
