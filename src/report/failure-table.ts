@@ -111,8 +111,15 @@ function memberLines(group: Failure[], caps: Caps): string[] {
   const names = new Set(alike.map(name));
   const isNamed = lead === "" && names.size === 1 && group.every(({ id }) => id === first.id);
   return [
-    ...isNamed ? [] : [few ? lead + [...names].join(", ") : `${lead}${where()}first ${first.id}`],
+    ...isNamed ? [] : [few ? lead + listNames([...names]) : `${lead}${where()}first ${first.id}`],
     ...examples.map((failure) => `${name(failure)}: ${excerpt(ownLines(failure), caps.details / 6).join(" | ")}`),
     ...differing.length > examples.length ? [`… ${differing.length - examples.length} more with other values`] : [],
   ];
+}
+
+/** Names, with the suite that they all start with said once. */
+function listNames(names: string[]): string {
+  const suite = /^.*(?: [>›] |::)/.exec(names[0]?.slice(0, 200) ?? "")?.[0] ?? "";
+  const shared = suite !== "" && names.length > 4 && names.every((name) => name.startsWith(suite));
+  return shared ? `${suite}{${names.map((name) => name.slice(suite.length)).join(", ")}}` : names.join(", ");
 }

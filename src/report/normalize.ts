@@ -14,8 +14,9 @@ export function normalize(report: Report, root: string | undefined): Report {
 
   /** Places that a tool names inside its text. Any other mention of the root may be a value, and stays. */
   function shortPlaces(lines: string[] | undefined): string[] | undefined {
+    if (!lines?.length) return undefined;
     if (!root || root === "/") return lines;
-    return lines?.map((line) =>
+    return lines.map((line) =>
       line.split(`${root}/`).reduce((text, rest) =>
         PLACE.test(rest) ? text.replace(/file:\/\/$/, "") + rest : `${text}${root}/${rest}`
       )
@@ -29,15 +30,13 @@ export function normalize(report: Report, root: string | undefined): Report {
     const stated = failure.file ? { file: short(failure.file), line: failure.line } : undefined;
     // A place inside a library is of no use where the project's own frame is known.
     const place = stated && (frames.length === 0 || ownFrames([stated]).length > 0) ? stated : frames[0];
-    return {
-      ...failure,
-      file: place?.file ?? testFile,
-      line: place?.line,
-      testFile,
-      frames,
-      details: shortPlaces(failure.details),
-      output: shortPlaces(failure.output),
+    const { id, message, phase, details, diff, output } = failure;
+    const evidence = {
+      details: shortPlaces(details),
+      diff: diff?.length ? diff : undefined,
+      output: shortPlaces(output),
     };
+    return { id, file: place?.file ?? testFile, line: place?.line, testFile, phase, message, ...evidence, frames };
   }
 
   const diagnostics = new Map<string, Diagnostic>();
