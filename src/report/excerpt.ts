@@ -1,6 +1,8 @@
 import { matters } from "../text/matters.ts";
 import { plural } from "../text/plural.ts";
 
+const USUAL_LINE = 60;
+
 /** A line of a printed structure that names nothing. */
 const BRACKETS = /^ *(?:Object |Array )?[[\]{}()]+,?$/;
 const OPENS_KEY = /^ *["']?[\w$@-]{1,60}["']?[:=] ?(?:\w{1,40} )?[[{(]$/;
@@ -18,7 +20,7 @@ function withGaps(lines: readonly string[], chosen: (index: number) => boolean, 
   return shown;
 }
 
-/** At most about `max` lines: those that tell of trouble, those unlike the rest, and both ends. */
+/** About `max` lines, or more if they are short: those that tell of trouble, those unlike the rest, and both ends. */
 export function excerpt(lines: readonly string[], max: number): string[] {
   if (lines.length <= max) return [...lines];
   const shapes = lines.map((line) => line.replace(/\d+/g, ""));
@@ -34,7 +36,8 @@ export function excerpt(lines: readonly string[], max: number): string[] {
     return Number(trouble) * 4 + Number(fresh) + 2 / (1 + Math.min(index, fromEnd));
   });
   const best = [...scores.keys()].filter((index) => scores[index] > 0).sort((a, b) => scores[b] - scores[a]);
-  const chosen = new Set(best.slice(0, max));
+  let room = max * USUAL_LINE;
+  const chosen = new Set(best.filter((index, rank) => (room -= lines[index].length + 10) >= 0 || rank < max));
   return withGaps(lines, (index) => chosen.has(index), "line");
 }
 

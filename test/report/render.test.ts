@@ -166,3 +166,8 @@ Deno.test("a few places beyond the cap are listed, not counted", () => {
   const diagnostics = times(15, (at) => ({ severity: "warning", file: `f${at}.js`, line: 3, message: "m" }));
   assert.match(render({ diagnostics }), /f13\.js:3 f14\.js:3\n$/);
 });
+
+Deno.test("short lines of output that all differ are all shown", () => {
+  const output = [..."abcdefghijklmnopqrst"].map((name) => `${name} = 1`);
+  assert.deepEqual(render({ failures: [{ id: "x", message: "m", output }] }).match(/(?<=^ {2}# ).*/gm), output);
+});
