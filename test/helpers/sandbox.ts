@@ -30,6 +30,8 @@ export class Sandbox {
     PATH: `${this.bin}:${dirname(CARTOON)}:/usr/local/bin:/usr/bin:/bin`,
     SHELL: "/bin/bash",
     LANG: "C.UTF-8",
+    // Sources under `deno run` share a cache: filling one is slow, and makes Deno catch an ignored hang-up.
+    ...process.env.DENO_DIR && { DENO_DIR: process.env.DENO_DIR },
   };
 
   constructor() {
