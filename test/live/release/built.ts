@@ -28,7 +28,7 @@ export function asNewMachine(box) {
 
 /** Runs a script that must succeed, and resolves to its stdout. */
 export async function succeed(box, script, env) {
-  const { status, stdout, stderr } = await box.sh(script, { env });
+  const { status, stdout, stderr } = await box.sh(script, { env, timeout: 600_000 });
   assert.equal(status, 0, `${script}\n${stdout}${stderr}`);
   return stdout;
 }
