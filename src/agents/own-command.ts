@@ -1,12 +1,14 @@
 import { realpathSync } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
+import { delimiter, isAbsolute, join, resolve } from "node:path";
 import { shellQuote } from "../text/shell-quote.ts";
 
 /** The words that start this very cartoon from any folder and with any `PATH`. */
 export function ownCommand(): string[] {
-  const { execPath, argv: [, script], versions } = process;
+  const { execPath, argv0, argv: [, script], versions } = process;
   const isCompiled = /^\/\$bunfs\/|^B:.~BUN|deno-compile-/.test(script);
   if (isCompiled) return [linkOnPath(execPath) ?? execPath];
+  // A launcher of the sources has given its own name.
+  if (argv0.endsWith("/cartoon")) return [resolve(argv0)];
   return versions.deno ? [execPath, "run", "-A", script] : [execPath, script];
 }
 
