@@ -22,7 +22,7 @@ export const resultBundle: SideFile = {
     if (!runsTests || args.some((arg) => OWN_BUNDLE.includes(arg))) return undefined;
     return [...args, "-resultBundlePath", join(folder, "cartoon.xcresult")];
   },
-  trace: /^(?:\t| {4}IDEBuildOperationResultBundlePath = ).*\/cartoon\.xcresult$/,
+  trace: /^(?:(?:Writing result bundle at path:\n)?\t| {4}IDEBuildOperationResultBundlePath = ).*\/cartoon\.xcresult$/,
   extract: (path) => ["xcrun", "xcresulttool", "get", "test-results", "summary", "--path", path],
   read(text) {
     const { failedTests, passedTests, skippedTests, expectedFailures, testFailures = [] }: Summary = JSON.parse(text);

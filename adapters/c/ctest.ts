@@ -1,5 +1,5 @@
 import { dedent } from "../helpers/dedent.ts";
-import type { Failure, Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import type { Failure, Host, Line, Reader, ReaderState, Report, Stream } from "../types.ts";
 import { readTestOutput } from "./read-test-output.ts";
 
 const START = /^ {4,20}Start +(\d+): (.+)$/;
@@ -34,6 +34,7 @@ class CtestReader implements Reader {
   readonly #started = new Map<string, { name: string; lines: Map<Line, Line> }>();
   /** The failed test whose output may follow. */
   #test?: FailedTest;
+  #search?: { program: string; stream: Stream };
   #hasOutput = false;
   #isVerbose = false;
   #inPassedList = false;
@@ -87,6 +88,7 @@ class CtestReader implements Reader {
   #readResult(text: string): boolean {
     const [, number, name, outcome] = RESULT.exec(text) ?? [];
     if (!outcome) return false;
+    this.#search = undefined;
     // The list of patterns that a test had to print ends on the next line.
     const status = outcome.replace(/ [\d.]{1,12} sec$/, "").trim().replace("***Exception:", "") +
       (outcome.includes("Regex=[") ? "]" : "");
@@ -120,19 +122,19 @@ class CtestReader implements Reader {
     if (name) return Boolean(this.#run() && this.#started.set(number, { name, lines: new Map() }));
     const verbose = /^(\d+): ?(.*)$/.exec(text);
     if (verbose) this.#started.get(verbose[1])?.lines.set({ ...line, text: verbose[2] }, line);
-    if (text.startsWith("Unable to find executable: ")) this.#claimSearch(text.split(/[ \\/]/).at(-1)!);
+    if (this.#readSearch(line)) return true;
     // Without the tests' output, the way to it is the next thing needed.
     return RERUN.test(text) ? this.#hasOutput : this.#readSummary(text);
   }
 
-  /** Claims the list of places where a missing program was looked for. */
-  #claimSearch(program: string): void {
-    const lines: Line[] = [];
-    for (const line of this.#host.before()) {
-      if (lines.push(line) > 100) return;
-      if (!line.text.includes(program) && line.text !== "Looked in the following places:") return;
-      if (line.text.startsWith("Could not find executable ")) return lines.forEach((line) => this.#host.claim(line));
+  /** The list of places where a missing program was looked for. A line on stderr names the program again. */
+  #readSearch({ text, stream }: Line): boolean {
+    if (text.startsWith("Could not find executable ")) this.#search = { program: text.split(/[ \\/]/).at(-1)!, stream };
+    else if (stream !== this.#search?.stream || text.startsWith("Unable to find executable: ")) return false;
+    else if (!text.includes(this.#search.program) && text !== "Looked in the following places:") {
+      this.#search = undefined;
     }
+    return this.#search !== undefined;
   }
 
   #readSummary(text: string): boolean {

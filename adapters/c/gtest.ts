@@ -1,5 +1,6 @@
 import type { Failure, Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { ASSERTION, readAssertions } from "./read-assertions.ts";
+import { takeSanitizerReports } from "./take-sanitizer-reports.ts";
 
 const TAGGED = /^\[([ A-Z=-]{10})\] (.*)$/;
 const OUTCOME = /\[ {2,7}(OK|FAILED|SKIPPED) {1,2}\] ([^\s,]+)(?:, (where .+))?/;
@@ -125,13 +126,16 @@ class GtestReader implements Reader {
     return true;
   }
 
-  /** Ends a binary that died. Its last words stay as they are, unless an assertion is among them. */
+  /** Ends a binary that died. Its last words stay as they are, unless an assertion or a sanitizer is among them. */
   #abandon(): void {
     const test = this.#test;
     if (this.#isOpen) this.#crash = { running: test?.name };
-    if (test?.lines.some(({ text }) => ASSERTION.test(text)) && this.state !== "idle") {
-      this.#fail(test.name ?? this.#suite, test.lines);
-    }
+    if (!test) return;
     this.#test = undefined;
+    const id = test.name ?? this.#suite;
+    const lines = new Set(test.lines);
+    const reports = takeSanitizerReports(id, test.lines, (line) => lines.delete(line) && this.#host.claim(line));
+    if ([...lines].some(({ text }) => ASSERTION.test(text)) && this.state !== "idle") this.#fail(id, [...lines]);
+    for (const failure of reports) this.#failures.push(failure);
   }
 }

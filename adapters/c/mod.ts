@@ -4,6 +4,7 @@ import type { AdapterEntry } from "../types.ts";
 export const c: AdapterEntry[] = [
   { name: "ctest", commands: ["ctest"], cues: ["\nTest project ", "\nInternal ctest ", "\nUpdateCTestConfiguration ", " Test #", " Test  #"], load: () => import("./ctest.ts") },
   { name: "gtest", commands: [], cues: ["[==========] ", "[ RUN      ] ", "\nRunning main() from ", "\nNote: Google Test ", ": Failure\n"], load: () => import("./gtest.ts") },
+  { name: "sanitizer", commands: [], cues: ["Sanitizer: "], load: () => import("./sanitizer.ts") },
   {
     name: "cc",
     commands: ["make", "gmake", "gcc", "g++", "cc", "c++", "clang", "clang++", "cmake --build", "ninja"],

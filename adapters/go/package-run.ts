@@ -188,9 +188,11 @@ export class PackageRun {
     this.#inExample = false;
   }
 
-  #readFailureBody(text: string): boolean {
+  #readFailureBody(printed: string): boolean {
     const innermost = this.#nesting.at(-1);
     if (!innermost) return false;
+    // Before Go 1.11 a test's log was indented with tabs.
+    const text = this.#inExample ? printed : printed.replace(/^\t\t?/, (tabs) => "    ".repeat(tabs.length));
     this.#inExample ||= text === "got:" && innermost.name.startsWith("Example");
     const depth = text.search(/[^ ]|$/);
     const owner = this.#inExample ? innermost : this.#nesting.findLast(({ indent }) => indent + 4 <= depth);

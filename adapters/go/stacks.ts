@@ -12,7 +12,8 @@ const DESCRIBED_FRAMES = 4;
 const CALL = /^ *(?:created by |[^\s(]+\(.*\)$)/;
 const PLACE = /^\s+(?<file>\S.*\.(?:go|s|c)):(?<line>\d+)(?: \+0x[\da-f]+)?(?: fp=.*)?$/;
 const ELIDED = /^\.\.\.(?:\d+|additional) frames elided\.\.\.$/;
-const STANDARD_CALL = /^(testing|runtime|sync|time|reflect|net\/http)\./;
+const STANDARD_CALL =
+  /^(testing|runtime|sync|time|reflect|regexp|str(?:ings|conv)|bytes|sort|slices|fmt|os|io|log|flag|context|net\/\w+|(?:encoding|database|text|html|math|container)\/\w+)\./;
 const DEPENDENCY = /@v\d+\.\d+\.\d|[\\/]vendor[\\/]|^_testmain\.go$|^(?:testing|runtime|sync|time|reflect)\//;
 
 /** Splits lines into stacks, each under a line that matches `heading`. `rest` is the text that is part of none. */

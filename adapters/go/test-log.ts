@@ -13,6 +13,9 @@ interface Entry {
 const ENTRY = /^ {4}(?<file>\S+\.go):(?<line>\d+):(?: (?<text>.*))?$/;
 const CONTINUATION = " ".repeat(8);
 const ASSERTION = /\b(?:want|wanted|(?:un)?expected|got|mismatch)\b|!=|^FAIL:|^\tError Trace:/i;
+const CALM =
+  /\b(?:ok|done|finished|complete|completed|stopped|closed|clean(?:ed|ing)? ?up|tear(?:ing)? ?down|shut(?:ting)? ?down)\b/i;
+const TROUBLE = /\b(?:not|never|no|fail\w*|err|error|cannot|but)\b|n't\b/i;
 const FEW_CHECKS = 3;
 const DIFF_LEGEND = /\(-\w+,? \+\w+\)/;
 const FUZZ_HINT = /^ {4}(?:To re-run:|go test -run=\S+)$/;
@@ -70,13 +73,12 @@ function parseEntries(lines: readonly string[]): Entry[] {
   return entries;
 }
 
-/** The calls that read like failed checks. Where none does it is the last, since that is where `t.Fatal` would be. */
+/** The calls that read like failed checks. Where none does, the last but for a clean-up's, as `t.Fatal` would be. */
 function findChecks(calls: Entry[]): Set<Entry> {
   const placeOf = ({ file, line }: Entry) => `${file}:${line}`;
   const assertions = calls.filter(isAssertion);
-  const checks = new Set(
-    assertions.length > 0 ? assertions : calls.filter((call) => placeOf(call) === placeOf(calls.at(-1)!)),
-  );
+  const last = calls.findLast(({ lines: [text = ""] }) => !CALM.test(text) || TROUBLE.test(text)) ?? calls.at(-1)!;
+  const checks = new Set(assertions.length > 0 ? assertions : calls.filter((call) => placeOf(call) === placeOf(last)));
   if (checks.size <= FEW_CHECKS) return checks;
   // In a table of cases, a call that comes less often than the check is the odd one out, and no log of each case.
   const times = new Map<string, number>();

@@ -112,7 +112,10 @@ function memberLines(group: Failure[], caps: Caps): string[] {
   const isNamed = lead === "" && names.size === 1 && group.every(({ id }) => id === first.id);
   return [
     ...isNamed ? [] : [few ? lead + listNames([...names]) : `${lead}${where()}first ${first.id}`],
-    ...examples.map((failure) => `${name(failure)}: ${excerpt(ownLines(failure), caps.details / 6).join(" | ")}`),
+    ...examples.map((failure) => {
+      const label = isNamed && name(failure) === name(first) ? "also" : name(failure);
+      return `${label}: ${excerpt(ownLines(failure), caps.details / 6).join(" | ")}`;
+    }),
     ...differing.length > examples.length ? [`… ${differing.length - examples.length} more with other values`] : [],
   ];
 }

@@ -132,3 +132,11 @@ Shop/Cart.swift:8: Fatal error: no shelf
   const [{ id, line, message }] = (await reduce({ text, exitCode: 1 })).reports[0].failures;
   assert.deepEqual([id, line, message], ["reads()", 8, "Fatal error: no shelf"]);
 });
+
+sandboxTest("xcodebuild test: the archive has no trace of the result bundle's flag", async (box) => {
+  installXcode(box);
+  await box.cartoon(["xcodebuild", "test"]);
+  const { stdout } = await box.cartoon(["logs", "1"]);
+  assert.match(stdout, /testTotal/);
+  assert.doesNotMatch(stdout, /Writing result bundle|xcresult/);
+});

@@ -85,3 +85,32 @@ a.cpp:9:18:   required from here
 `);
   assert.deepEqual(diagnostics.map(({ message }) => message), ["no match for ‘operator<<’"]);
 });
+
+Deno.test("a sanitizer's report is the failure of the test that it ends", async () => {
+  const report = `==71==ERROR: AddressSanitizer: stack-buffer-overflow on address 0x7f at pc 0x56 bp 0x7f sp 0x7f
+WRITE of size 1 at 0x7f thread T0
+    #0 0x56 in Ring::put(char, int) /project/ring.cpp:12
+    #1 0x57 in testing::Test::Run() (/project/t+0x10)
+
+SUMMARY: AddressSanitizer: stack-buffer-overflow /project/ring.cpp:12 in Ring::put(char, int)
+==71==ABORTING
+`;
+  for (const lead of ["[ RUN      ] Ring.Put\n", "1/1 Test #1: Ring.Put ....***Failed    0.01 sec\n"]) {
+    const [{ id, file, line, details }] = (await read(lead + report)).reports[0].failures;
+    assert.deepEqual([id, file, line], ["Ring.Put", "ring.cpp", 12]);
+    assert.deepEqual(details, ["WRITE of size 1 at 0x7f thread T0", "at ring.cpp:12 Ring::put(char, int)"]);
+  }
+});
+
+Deno.test("ctest: the search for a missing program goes without the line on stderr that follows it", async () => {
+  const { text } = await read(`Test project /project/build
+    Start 1: ring
+Could not find executable ring_test
+Looked in the following places:
+Release/ring_test
+Debug/ring_test
+1/1 Test #1: ring ....***Not Run   0.00 sec
+`);
+  assert.match(text, /ring,Not Run/);
+  assert.doesNotMatch(text, /Release/);
+});

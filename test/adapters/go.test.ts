@@ -149,3 +149,24 @@ Deno.test("go test: a later call does not come between a message and its diff", 
   ]);
   assert.match(text, /mismatch.*\n {2}# - 3\n {2}# \+ 4\n.*a_test.go:5.*no owner/);
 });
+
+Deno.test("go test: what a clean-up logs is not the failure, with either indentation", async () => {
+  for (const indent of ["    ", "\t"]) {
+    const log = ["a_test.go:4: balance is negative", "a_test.go:9: cleanup done"].map((text) => indent + text);
+    const { failures } = await report(["--- FAIL: TestA (0.00s)", ...log, ...FAILED]);
+    assert.deepEqual([failures[0].message, failures[0].details], ["balance is negative", [log[1].trim()]]);
+  }
+});
+
+Deno.test("go test: a panic before any test is placed in the project, not in the standard library", async () => {
+  const { failures: [{ file }] } = await report([
+    "panic: regexp: Compile(`(`)",
+    "goroutine 1 [running]:",
+    "regexp.MustCompile({0x5, 0x2})",
+    "\t/opt/go/src/regexp/regexp.go:313 +0xb4",
+    "example.com/shop.init()",
+    "\t/shop/sku.go:4 +0x1f",
+    FAILED[1],
+  ]);
+  assert.equal(file, "/shop/sku.go");
+});

@@ -14,7 +14,7 @@ export class TraceFilter {
   readonly #unfinished = new Map<Stream, Buffer>();
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  /** Each trace matches `trace` and holds `marker`, the name of the side file's folder. */
+  /** Each trace, a line or a line under its heading, matches `trace` and holds `marker`, the name of the side file's folder. */
   constructor(trace: RegExp, marker: string, consume: Consume) {
     this.#trace = trace;
     this.#marker = marker;
@@ -24,7 +24,9 @@ export class TraceFilter {
   write(stream: Stream, bytes: Buffer): Promise<boolean> {
     const before = this.#unfinished.get(stream);
     const all = before ? Buffer.concat([before, bytes]) : bytes;
-    const lineEnd = all.lastIndexOf(0x0a) + 1;
+    let lineEnd = all.lastIndexOf(0x0a) + 1;
+    // A line that ends in a colon may be the heading of a trace.
+    if (all[lineEnd - 2] === 0x3a) lineEnd = all.lastIndexOf(0x0a, lineEnd - 2) + 1;
     const end = all.length - lineEnd > MAX_TRACE_BYTES ? all.length : lineEnd;
     this.#unfinished.delete(stream);
     if (end < all.length) this.#unfinished.set(stream, all.subarray(end));
@@ -49,8 +51,12 @@ export class TraceFilter {
     for (let at = lines.indexOf(this.#marker); at >= 0; at = lines.indexOf(this.#marker, at + 1)) {
       const start = lines.lastIndexOf(0x0a, at) + 1;
       const end = lines.indexOf(0x0a, at) + 1 || lines.length;
-      if (!this.#trace.test(lines.toString("utf8", start, end).replace(/\x1b\[[\d;]*m/g, "").trimEnd())) continue;
-      return Buffer.concat([lines.subarray(0, start), this.#without(lines.subarray(end))]);
+      const headingStart = start < 2 ? 0 : lines.lastIndexOf(0x0a, start - 2) + 1;
+      const from = [headingStart, start].find((from) =>
+        this.#trace.test(lines.toString("utf8", from, end).replace(/\x1b\[[\d;]*m|\r/g, "").trimEnd())
+      );
+      if (from === undefined) continue;
+      return Buffer.concat([lines.subarray(0, from), this.#without(lines.subarray(end))]);
     }
     return lines;
   }
