@@ -25,6 +25,8 @@ if (env._PACOTE_NO_PREPARE_) {
     mkdirSync(target);
   }
 } else if (env.npm_package_resolved) {
+  // npm suggests --allow-scripts for a global install, and refuses it in a project.
+  delete env.npm_config_allow_scripts;
   // The same --global has kept it from installing the tools.
   if (!existsSync("node_modules/bun")) {
     npm("ci --include=dev --include=optional --ignore-scripts");

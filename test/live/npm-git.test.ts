@@ -6,7 +6,11 @@ sandboxTest("npm installs the committed repository as a working cartoon", async 
   // npm keeps this machine's settings and cache, which know the way to the build tools.
   const own = Object.entries(process.env).filter(([name]) => !name.startsWith("npm_"));
   const env = { ...Object.fromEntries(own), TMPDIR: box.env.TMPDIR };
-  await succeed(box, `npm install --global --prefix ${box.home}/.local git+file://${ROOT}`, env);
+  await succeed(
+    box,
+    `npm install --global --allow-scripts=cartoon --prefix ${box.home}/.local git+file://${ROOT}`,
+    env,
+  );
   asNewMachine(box);
   assert.match(
     await succeed(box, "readlink -f $(command -v cartoon)"),
