@@ -14,6 +14,7 @@ const SHORT_MESSAGE = 120;
 /** How much stays of a longer message, whose values a whole diff repeats. */
 const OPENING_CHARS = 40;
 const UNITTEST_VALUES = /^AssertionError: (?:\w+ differ: |['"{[(])/;
+const ADDRESS = / at 0x[\da-f]{8,16}>/gi;
 const TRUNCATED = /^\.\.\.Full output truncated/;
 
 /** Splits an exception's text, with pytest's or unittest's account of a failed assertion, into its parts. */
@@ -22,6 +23,7 @@ export function readExplanation(lines: readonly string[]): Pick<Failure, "messag
   if (/^\w+: ?$/.test(lines[0] ?? "") && hasText(lines[1] ?? "")) {
     lines = [`${lines[0].trimEnd()} ${lines[1]}`, ...lines.slice(2)];
   }
+  lines = withoutAddresses(lines);
   const message = (lines[0] ?? "").replace(/^AssertionError: (?=assert )/, "");
   if (!/^(?:AssertionError|assert )/.test(message)) return { message, details: lines.slice(1).filter(hasText) };
 
@@ -52,6 +54,12 @@ export function readExplanation(lines: readonly string[]): Pick<Failure, "messag
   const first = details.findIndex((line) => line.startsWith("First differing element "));
   if (first >= 0 && diff.length > 0) details.splice(first, 3);
   return { message, details };
+}
+
+/** An object's address differs in every test, and tells something only beside another in what is compared. */
+function withoutAddresses(lines: readonly string[]): readonly string[] {
+  const compared = lines.filter((line) => !WHERE.test(line)).flatMap((line) => line.match(ADDRESS) ?? []);
+  return new Set(compared).size > 1 ? lines : lines.map((line) => line.replace(ADDRESS, " at …>"));
 }
 
 /** `where <value> = <expression>` need not spell out a long value that the assertion has just shown. */

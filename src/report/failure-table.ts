@@ -1,4 +1,4 @@
-import { cluster } from "./cluster.ts";
+import { cluster, groupBy } from "./cluster.ts";
 import { excerpt, excerptDiff } from "./excerpt.ts";
 import { countByFile, formatPlace } from "./places.ts";
 import type { Caps, Note, Table, TableRow } from "./table.ts";
@@ -19,7 +19,15 @@ export function failureTable(failures: readonly Failure[], caps: Caps): Table {
   ]);
   // A cause that many tests meet at places of their own is still one cause.
   const merged = cluster(groups, [{ key: (group) => sameCause(group, causes), min: 3 }]).map((parts) => parts.flat());
-  return { noun: "failure", labelColumn: "id", weight: 96, rows: merged.map((group) => toRow(group, caps)) };
+  // In a table of cases some values recur by chance. Only a frequent one is a cause of its own.
+  const shape = (group: Failure[]) => {
+    const cause = causes.get(group[0])!;
+    const isFrequent = group.length >= 4 && group.every((failure) => causes.get(failure) === cause);
+    const isScattered = group.some((failure) => formatPlace(failure) !== formatPlace(group[0]));
+    return at(group[0], isFrequent || isScattered ? `=${cause}` : maskValues(cause));
+  };
+  const rows = cluster(merged, [{ key: shape, min: 3 }]).map((parts) => toRow(parts.flat(), caps));
+  return { noun: "failure", labelColumn: "id", weight: 96, rows };
 }
 
 function sameCause(group: Failure[], causes: Map<Failure, string>): string {
@@ -97,12 +105,18 @@ function memberLines(group: Failure[], caps: Caps): string[] {
     [...causeLines(failure), ...failure.output ?? []].filter((line) => !said.has(line));
   const name = (failure: Failure) =>
     formatPlace(failure) === formatPlace(first) ? nameOf(failure, first) : `${formatPlace(failure)} ${failure.id}`;
+  // The first name shows the suite, where all have the same.
+  const suite = sharedSuite(group.map(({ id }) => id));
+  const exampleName = (failure: Failure) => name({ ...failure, id: failure.id.slice(suite.length) });
 
-  const differing = group.filter((failure) => ownLines(failure).length > 0);
+  const values = groupBy(group, (failure) => excerpt(ownLines(failure), caps.details / 6).join(" | "));
+  const alike = values.get("") ?? [];
+  values.delete("");
+  const differing = [...values];
   const few = group.length <= caps.names + 2;
   const examples = few || differing.length <= caps.names ? differing : [...differing.slice(0, 4), differing.at(-1)!];
-  const exemplary = new Set(examples);
-  const alike = group.filter((failure) => !exemplary.has(failure));
+  const named = examples.map(([text, members]) => ({ text, members: few ? members : members.slice(0, 1) }));
+  const unnamed = named.reduce((left, { members }) => left - members.length, group.length - alike.length);
   const lead = first.phase ? `in ${first.phase}: ` : "";
   const files = group.map(({ testFile, file }) => testFile ?? file ?? "");
   const where = () =>
@@ -110,19 +124,21 @@ function memberLines(group: Failure[], caps: Caps): string[] {
   // One test that fails the same check again and again is named by its row.
   const names = new Set(alike.map(name));
   const isNamed = lead === "" && names.size === 1 && group.every(({ id }) => id === first.id);
+  const label = (failure: Failure) => isNamed && name(failure) === name(first) ? "also" : exampleName(failure);
   return [
     ...isNamed ? [] : [few ? lead + listNames([...names]) : `${lead}${where()}first ${first.id}`],
-    ...examples.map((failure) => {
-      const label = isNamed && name(failure) === name(first) ? "also" : name(failure);
-      return `${label}: ${excerpt(ownLines(failure), caps.details / 6).join(" | ")}`;
-    }),
-    ...differing.length > examples.length ? [`… ${differing.length - examples.length} more with other values`] : [],
+    ...named.map(({ text, members }) => `${[...new Set(members.map(label))].join(", ")}: ${text}`),
+    ...unnamed > 0 ? [`… ${unnamed} more with ${differing.length > examples.length ? "other" : "these"} values`] : [],
   ];
 }
 
 /** Names, with the suite that they all start with said once. */
 function listNames(names: string[]): string {
-  const suite = /^.*(?: [>›] |::)/.exec(names[0]?.slice(0, 200) ?? "")?.[0] ?? "";
-  const shared = suite !== "" && names.length > 4 && names.every((name) => name.startsWith(suite));
-  return shared ? `${suite}{${names.map((name) => name.slice(suite.length)).join(", ")}}` : names.join(", ");
+  const suite = names.length > 4 ? sharedSuite(names) : "";
+  return suite ? `${suite}{${names.map((name) => name.slice(suite.length)).join(", ")}}` : names.join(", ");
+}
+
+function sharedSuite(names: string[]): string {
+  const suite = /^.*(?: [>›] |::)/.exec(names[0].slice(0, 200))?.[0] ?? "";
+  return names.every((name) => name.startsWith(suite)) ? suite : "";
 }

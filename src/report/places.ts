@@ -25,5 +25,8 @@ export function formatPlaces(places: readonly Place[]): string {
 export function countByFile(files: readonly string[], max: number): string {
   const groups = [...groupBy(files, (file) => file)];
   if (groups.length > max) return `${groups.length} files`;
-  return groups.map(([file, { length }]) => `${file} ${length}`.trim()).join(", ");
+  const counted = groups.map(([file, { length }]) => `${file} ${length}`.trim());
+  const folder = files[0].slice(0, files[0].lastIndexOf("/") + 1);
+  const shared = folder.length * (groups.length - 1) > 30 && files.every((file) => file.startsWith(folder));
+  return shared ? `${folder}{${counted.map((entry) => entry.slice(folder.length)).join(", ")}}` : counted.join(", ");
 }

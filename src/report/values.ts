@@ -1,5 +1,5 @@
 const NUMBER = /0x[\da-f]+|\d+(?:\.\d+)?/gi;
-const VALUE = /(?<!\w)'[^'\n]{0,200}'|"[^"\n]{0,200}"|`[^`\n]{0,200}`|‘[^’\n]{0,200}’|\b\d+(?:\.\d+)?\b/g;
+const VALUE = /(?<!\w)b?'[^'\n]{0,200}'|"[^"\n]{0,200}"|`[^`\n]{0,200}`|‘[^’\n]{0,200}’|\b\d+(?:\.\d+)?\b/g;
 
 export function maskNumbers(text: string): string {
   return text.replace(NUMBER, "\0");

@@ -255,3 +255,10 @@ Deno.test("other programs' headings, gauges and steps are no test run", async ()
     assert.deepEqual((await run([line, "disk full"])).reports, []);
   }
 });
+
+Deno.test("pytest: an address stays only where two objects are compared", async () => {
+  const [one, other] = ["<A object at 0x7f0b26bfb710>", "<A object at 0x7f0b26bfb720>"];
+  const { details } = await failureOf(["assert None == 1", ` +  where None = ${one}.size`]);
+  assert.deepEqual(details, ["where None = <A object at …>.size"]);
+  assert.equal((await failureOf([`assert ${one} is ${other}`])).message, `assert ${one} is ${other}`);
+});

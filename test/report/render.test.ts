@@ -171,3 +171,24 @@ Deno.test("short lines of output that all differ are all shown", () => {
   const output = [..."abcdefghijklmnopqrst"].map((name) => `${name} = 1`);
   assert.deepEqual(render({ failures: [{ id: "x", message: "m", output }] }).match(/(?<=^ {2}# ).*/gm), output);
 });
+
+Deno.test("values that recur by chance in a table of cases share its row, and its suite is said once", () => {
+  const failures = [..."aabbc"].map((value, at) => ({
+    id: `url > t${at}`,
+    file: "a.js",
+    line: 3,
+    message: `got '${value}'`,
+  }));
+  assert.match(
+    render({ failures }),
+    /5 tests,got 'a'\n {2}# url > t0, url > t1\n {2}# t2, t3: got 'b'\n {2}# t4: got 'c'\n$/,
+  );
+});
+
+Deno.test("the odd one out keeps its row beside two frequent values", () => {
+  const failures = times(
+    41,
+    (at) => ({ id: `t${at}`, file: "a.js", line: 3, message: `got '${at === 20 ? "c" : "ab"[at % 2]}'` }),
+  );
+  assert.deepEqual(decode(render({ failures })).failures.map(({ id }) => id), ["20 tests", "20 tests", "t20"]);
+});
