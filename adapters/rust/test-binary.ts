@@ -57,7 +57,6 @@ export class TestBinary {
 
   /** Called once, when no more lines can come. */
   failures(panics: UncapturedPanics): Failure[] {
-    const testFile = this.#file;
     const failures = [...this.#failed].map(([name, lines]) => readFailure(name, [...panics.take(name), ...lines]));
     const victim = panics.overflowed ?? this.running ?? "";
     const lastWords = this.section === "done" ? [] : panics.take(victim);
@@ -66,7 +65,13 @@ export class TestBinary {
       failures.push(readFailure(victim, lines, this.death));
       this.announced = undefined;
     }
-    return failures.map((failure) => ({ ...failure, testFile }));
+    return failures.map((failure) => ({ ...failure, testFile: this.#testFile(failure) }));
+  }
+
+  /** Cargo names the file from its package, and a panic from the workspace. */
+  #testFile(failure: Failure): string | undefined {
+    const places = this.#file ? [failure, ...failure.frames ?? []] : [];
+    return places.find(({ file }) => file?.endsWith(`/${this.#file}`))?.file ?? this.#file;
   }
 
   #readProgress(text: string): boolean {

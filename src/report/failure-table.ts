@@ -44,13 +44,15 @@ function toRow(group: Failure[], caps: Caps): TableRow {
   const tests = new Set(group.map(({ id, testFile }) => `${testFile} ${id}`)).size;
   const notes = (lines: string[], discount: number): Note[] => lines.map((text) => ({ text, discount }));
   const filled = (lines: string[] = []) => lines.filter((line) => line.trim() !== "");
+  const details = filled(first.details);
+  const msg = first.message || (details.shift() ?? "");
   return {
     loc: formatPlace(first),
     label: tests > 1 ? `${tests} tests` : `${nameOf(first, first)}${group.length > 1 ? ` ×${group.length}` : ""}`,
-    msg: first.message,
+    msg,
     count: group.length,
     notes: [
-      ...notes(excerpt(filled(first.details), caps.details), DISCOUNT.details),
+      ...notes(excerpt(details, caps.details), DISCOUNT.details),
       ...notes(excerptDiff(first.diff ?? [], caps.diff), DISCOUNT.diff),
       ...notes(traceLines(first, group.length > 1, caps.frames), DISCOUNT.frames),
       ...notes(excerpt(countRepeats(filled(first.output)), caps.output), DISCOUNT.output),

@@ -130,3 +130,9 @@ error: failed to run custom build command for \`cart v0.1.0\`
 ${STD_FRAME}${frame(1, "build_script_build::main", "./build.rs:1:5")}`);
   assert.match(text, /cart v0.1.0`\n {2}libfoo not found\n {3}1: build_script_build::main\n.*build.rs:1/);
 });
+
+Deno.test("cargo test: a workspace member's test file is said once", async () => {
+  const target = "     Running tests/it.rs (target/debug/deps/it-f0)\n";
+  const { text } = await read(target + oneFailure("thread 'sums' panicked at cart/tests/it.rs:4:5:\nno"));
+  assert.match(text, /"cart\/tests\/it.rs:4",sums,no/);
+});
