@@ -28,7 +28,7 @@ for (const [tool, [totals, place, message, lines]] of Object.entries(TOOLS)) {
     assert.deepEqual([counts.failed, counts.errors, counts.passed, counts.skipped], totals);
     const failure = failures.find((failure) => failure.message === message);
     assert.equal(`${failure.file}:${failure.line}`, place);
-    assert.deepEqual([...failure.details, ...failure.output], lines);
+    assert.deepEqual([...failure.details ?? [], ...failure.output ?? []], lines);
     assert.deepEqual(read(`\uFEFF${recorded(tool).replaceAll("\n", "\r\n")}`).failures, failures);
   });
 }
@@ -81,5 +81,5 @@ Deno.test("a message that the body lacks is kept, and so is a class's output", (
   const test = '<testcase name="a"><failure message="limit is 4">at the gate</failure></testcase>';
   const { failures } = read(suite(`${test}${test}<system-out>&#27;[31mlog&#27;[0m</system-out>`));
   assert.deepEqual([failures[0].message, failures[0].details], ["limit is 4", ["at the gate"]]);
-  assert.deepEqual(failures.map(({ output }) => output), [["log"], []]);
+  assert.deepEqual(failures.map(({ output }) => output), [["log"], undefined]);
 });
