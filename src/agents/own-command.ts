@@ -1,15 +1,14 @@
 import { realpathSync } from "node:fs";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { ownProgram } from "../runtime/own-program.ts";
 import { shellQuote } from "../text/shell-quote.ts";
 
 /** The words that start this very cartoon from any folder and with any `PATH`. */
 export function ownCommand(): string[] {
-  const { execPath, argv0, argv: [, script], versions } = process;
-  const isCompiled = /^\/\$bunfs\/|^B:.~BUN|deno-compile-/.test(script);
-  if (isCompiled) return [linkOnPath(execPath) ?? execPath];
+  const words = ownProgram();
+  if (words.length === 1) return [linkOnPath(words[0]) ?? words[0]];
   // A launcher of the sources has given its own name.
-  if (argv0.endsWith("/cartoon")) return [resolve(argv0)];
-  return versions.deno ? [execPath, "run", "-A", script] : [execPath, script];
+  return process.argv0.endsWith("/cartoon") ? [resolve(process.argv0)] : words;
 }
 
 /** This very cartoon as one would type it. */

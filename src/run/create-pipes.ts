@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { closeSync, constants, mkdtempSync, openSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { nativePipe } from "./native-pipes.ts";
+import { nativePipe } from "../runtime/native.ts";
 
 export interface Pipe {
   read: number;

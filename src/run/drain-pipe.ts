@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { closeSync } from "node:fs";
-import { nativeReader } from "./native-pipes.ts";
+import { nativeReader } from "../runtime/native.ts";
 import { readChunk } from "./read-chunk.ts";
 
 /** Takes output. False means that nobody reads it any more. */

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { configFile } from "../../config/paths.ts";
 import type { Config } from "../../config/types.ts";
-import { mayContain } from "../quick-read.ts";
+import { mayContain } from "../../runtime/native.ts";
 
 /** The part of the configuration that decides whether a hook has anything to do. */
 export type HookConfig = Pick<Config, "compress" | "tokenjuice" | "commands">;

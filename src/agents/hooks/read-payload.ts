@@ -1,4 +1,4 @@
-import { stdinReader } from "../quick-read.ts";
+import { stdinReader } from "../../runtime/native.ts";
 
 /** A larger payload, or file of saved output, is left as it is. */
 export const PAYLOAD_BYTES = 64 << 20;

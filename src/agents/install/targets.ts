@@ -1,10 +1,10 @@
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { configFolder } from "../../config/paths.ts";
+import { digest } from "../../store/digest.ts";
 import { codexEdit } from "../settings/codex-edit.ts";
 import { type Edit, ownFile } from "../settings/edit.ts";
 import { hooksEdit } from "../settings/hooks-edit.ts";
-import { digest } from "../settings/receipt.ts";
 import { functionsFile } from "../shell/functions-file.ts";
 import { hookLine } from "./hook-line.ts";
 import { opencodePlugin, PLUGIN_HEADER } from "./opencode-plugin.ts";
@@ -89,7 +89,7 @@ export const TARGETS: readonly Target[] = [
     userFolder: folderFrom("CODEX_HOME", ".codex"),
     projectFolder: ".codex",
     async edits({ folder }) {
-      const functions = await functionsFile("codex", `codex-${digest(folder)}.sh`);
+      const functions = await functionsFile("codex", `codex-${digest(folder).slice(0, 16)}.sh`);
       return [codexEdit(join(folder, "config.toml"), functions.path), functions];
     },
     advice: "Only bash reads BASH_ENV. If your shell is zsh, see `cartoon shim --help`.",

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stateFolder } from "../../config/paths.ts";
+import { digest } from "../../store/digest.ts";
 import { writeAtomically } from "../../store/write-file.ts";
 
 /**
@@ -15,7 +15,6 @@ interface Receipt {
   patch?: { of: string; keepStart: number; keepEnd: number; text: string };
 }
 
-export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 16);
 const receiptPath = (file: string) => join(stateFolder(), "installs", `${digest(file)}.json`);
 
 /** Notes how a file's `original` differs from the text that taking cartoon's part out again would leave. */

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { stdinReader } from "../quick-read.ts";
+import { stdinReader } from "../../runtime/native.ts";
 
 /** A longer run gets the real cut. */
 const WHOLE_BYTES = 64 << 20;

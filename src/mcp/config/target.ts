@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { digest } from "../digest.ts";
+import { digest } from "../../store/digest.ts";
 import { McpError } from "../mcp-error.ts";
 import type { Target } from "../types.ts";
 import { badDefinition, definitionOf } from "./definition.ts";

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stateFolder } from "../../config/paths.ts";
 import { writeAtomically } from "../../store/write-file.ts";
-import { digest } from "../digest.ts";
+import { digest } from "../../store/digest.ts";
 import { privateFolder } from "../private-folder.ts";
 
 function recordOf(path: string): string {

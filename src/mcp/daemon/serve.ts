@@ -8,7 +8,7 @@ import { parseExactly } from "../json/values.ts";
 import { lineReader } from "../line-reader.ts";
 import { McpError } from "../mcp-error.ts";
 import { sleep } from "../waiting.ts";
-import { ownBuild } from "./own-program.ts";
+import { ownBuild } from "../../runtime/own-program.ts";
 import type { Answer, Order } from "./protocol.ts";
 
 const CHECK_MS = 500;

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { stateFolder } from "../../config/paths.ts";
 import { stateFolders, writeState } from "../../store/state-folders.ts";
-import { digest } from "../digest.ts";
+import { digest } from "../../store/digest.ts";
 import { privateFolder } from "../private-folder.ts";
 
 /** macOS has room for 104 bytes. */

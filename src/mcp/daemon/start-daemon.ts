@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { sleep } from "../waiting.ts";
 import { withLock } from "../with-lock.ts";
 import { dial, type Line } from "./dial.ts";
-import { ownBuild, ownCommand } from "./own-program.ts";
+import { ownBuild, ownProgram } from "../../runtime/own-program.ts";
 
 const START_MS = 10_000;
 
@@ -13,7 +13,7 @@ export function startDaemon(path: string): Promise<Line | undefined> {
     if (running?.build === ownBuild()) return running;
     await running?.ask({ stop: { afterCalls: true } });
 
-    const [program, ...args] = ownCommand();
+    const [program, ...args] = ownProgram();
     // The name is set, since a copy named mcptoon would read its arguments differently.
     const options = { argv0: "cartoon", cwd: "/", detached: true, stdio: "ignore" } as const;
     let failed = false;

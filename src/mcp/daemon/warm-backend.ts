@@ -2,7 +2,7 @@ import { directBackend } from "../direct-backend.ts";
 import { McpError } from "../mcp-error.ts";
 import type { Backend } from "../types.ts";
 import { dial, type Line } from "./dial.ts";
-import { ownBuild } from "./own-program.ts";
+import { ownBuild } from "../../runtime/own-program.ts";
 import { socketPath } from "./socket-path.ts";
 
 /** Connections in the background process, or in this one where that cannot run. */

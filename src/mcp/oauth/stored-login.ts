@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type { OAuthClientInformationMixed, OAuthDiscoveryState, OAuthTokens } from "@modelcontextprotocol/client";
 import { stateFolder } from "../../config/paths.ts";
 import { writeAtomically } from "../../store/write-file.ts";
-import { digest } from "../digest.ts";
+import { digest } from "../../store/digest.ts";
 import { privateFolder } from "../private-folder.ts";
 
 /** The tokens of a login, and what it takes to refresh them. */

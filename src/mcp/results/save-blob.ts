@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { writeState } from "../../store/state-folders.ts";
 import { writeAtomically } from "../../store/write-file.ts";
-import { digest } from "../digest.ts";
+import { digest } from "../../store/digest.ts";
 import { privateFolder, removeOlder } from "../private-folder.ts";
 
 const KEPT_MS = 7 * 24 * 3600_000;

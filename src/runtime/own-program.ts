@@ -1,14 +1,13 @@
 import { statSync } from "node:fs";
-import manifest from "../../../package.json" with { type: "json" };
+import manifest from "../../package.json" with { type: "json" };
 
 /** The entry file, where cartoon runs from its sources. */
 function script(): string | undefined {
-  const standalone = (globalThis as { Deno?: { build: { standalone?: boolean } } }).Deno?.build.standalone;
-  return standalone || /\$bunfs|~BUN/.test(process.argv[1]) ? undefined : process.argv[1];
+  return /^\/\$bunfs\/|^B:.~BUN|deno-compile-/.test(process.argv[1]) ? undefined : process.argv[1];
 }
 
 /** The command that starts this cartoon again. */
-export function ownCommand(): string[] {
+export function ownProgram(): string[] {
   const main = script();
   return main ? [process.execPath, ...process.versions.deno ? ["run", "-A"] : [], main] : [process.execPath];
 }
