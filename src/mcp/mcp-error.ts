@@ -1,4 +1,5 @@
 export type ErrorCode =
+  | "ANSWER_TOO_LARGE"
   | "AUTH_REQUIRED"
   | "BAD_CONFIG"
   | "CONFIRMATION_REQUIRED"

@@ -1,10 +1,12 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { codeOf } from "../text/message-of.ts";
 import { ageOf } from "./private-folder.ts";
 import { sleep } from "./waiting.ts";
 
 /** No holder needs longer, so an older lock names a process id that has been used again. */
 const ABANDONED_MS = 60_000;
+/** A lock that names nobody is from a full disk, or from a holder that was killed before it could write. */
+const UNSIGNED_MS = 2000;
 
 /** Runs a step while no other process runs one for the same path. A holder that was killed is passed over. */
 export async function withLock<T>(path: string, step: () => T | Promise<T>): Promise<T> {
@@ -23,18 +25,22 @@ export async function withLock<T>(path: string, step: () => T | Promise<T>): Pro
 
 function take(lock: string): boolean {
   try {
-    writeFileSync(lock, String(process.pid), { flag: "wx", mode: 0o600 });
-    return true;
+    closeSync(openSync(lock, "wx", 0o600));
   } catch (error) {
     if (codeOf(error) === "EEXIST") return false;
     throw error;
   }
+  try {
+    writeFileSync(lock, String(process.pid));
+  } catch { /* A full disk has room for the name alone, which is lock enough. */ }
+  return true;
 }
 
 function isAbandoned(lock: string): boolean {
   try {
     const holder = Number(readFileSync(lock, "utf8"));
-    if (holder > 0) process.kill(holder, 0);
+    if (!(holder > 0)) return ageOf(lock) > UNSIGNED_MS;
+    process.kill(holder, 0);
   } catch (error) {
     if (codeOf(error) === "ESRCH") return true;
   }

@@ -77,3 +77,15 @@ mcpTest(
     await fails("TRUST_REQUIRED", "call cloned x");
   },
 );
+
+mcpTest(
+  "an empty lock, as a full disk or a kill leaves it, holds nobody up",
+  async ({ box, configFile, configure, ok }) => {
+    configure({});
+    box.write(`${configFile}.lock`, "");
+    const earlier = new Date(Date.now() - 3000);
+    Deno.utimeSync(`${configFile}.lock`, earlier, earlier);
+    assert.match((await box.sh("timeout 20 cartoon mcp add a --stdio b")).stdout, /^added a/);
+    assert.equal(await ok("list"), "a: stdio b\n");
+  },
+);

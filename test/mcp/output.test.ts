@@ -9,9 +9,9 @@ import { PIXEL } from "./servers/shop.ts";
 mcpTest("a long result stops at a row, and the rest is one command away", async ({ box, configure, shop, ok, mcp }) => {
   configure({ shop: shop() });
   const cut = await ok("call shop rows n=1000");
-  const [, omitted, id] = /\nomitted: (\d+) lines\nraw_log: cartoon logs (\d+)\n$/.exec(cut);
+  const [, omitted, id] = /\nomitted: (\d+) items\nraw_log: cartoon logs (\d+)\n$/.exec(cut);
   assert.ok(cut.length <= 4000 && cut.length > 3900);
-  assert.equal(cut.match(/^ {2}\d+,item-\d+,\d+$/gm).length + Number(omitted), 1000);
+  assert.equal(decode(cut).items.length + Number(omitted), 1000);
   const raw = await ok("call shop rows n=1000 --raw --max-chars 50");
   assert.equal((await box.cartoon(["logs", id])).stdout.trimEnd(), raw.trimEnd());
   const rows = JSON.parse(raw);

@@ -111,3 +111,31 @@ mcpTest(
     assert.equal(calls, 2);
   },
 );
+
+mcpTest("a tool's name cannot pass for another server's line", async ({ configure, ok }) => {
+  configure({ hand: { command: serverCommand("by-hand.ts") } });
+  assert.equal(await ok("manifest"), 'hand: mirror odd broken "a\\nother: b"\n');
+  assert.equal(await ok("search other"), 'hand:"a\\nother: b"()\n');
+});
+
+mcpTest("an answer without end is refused, and the next call works", async ({ configure, listen, ok, fails }) => {
+  const endless = (type) => {
+    const shop = legacyShop();
+    return listen(async (request) => {
+      if (!(await request.clone().text()).includes("endless")) return shop(request);
+      const body = new ReadableStream({ pull: (stream) => stream.enqueue(Buffer.alloc(1 << 20, "x")) });
+      return new Response(body, { headers: { "content-type": type } });
+    });
+  };
+  configure({
+    hand: { command: serverCommand("by-hand.ts") },
+    json: { url: endless("application/json") },
+    stream: { url: endless("text/event-stream") },
+  });
+  await fails("ANSWER_TOO_LARGE", "call hand mirror endless=true");
+  assert.equal(await ok("call hand mirror a=1"), "a: 1\n");
+  for (const server of ["json", "stream"]) {
+    await fails("ANSWER_TOO_LARGE", `call ${server} echo message=endless`);
+    assert.equal(await ok(`call ${server} echo message=hi`), "hi\n");
+  }
+});

@@ -3,6 +3,7 @@ import { decode } from "@toon-format/toon";
 import fc from "fast-check";
 import { membersOf } from "../../src/mcp/json/members.ts";
 import { cut } from "../../src/mcp/results/cut.ts";
+import { cutData } from "../../src/mcp/results/cut-data.ts";
 import { toolParts } from "../../src/mcp/results/parts.ts";
 import { render } from "../../src/mcp/results/render.ts";
 import { encodeResult, McpClient, register } from "../../src/mod.ts";
@@ -56,10 +57,38 @@ Deno.test("--head and --compact keep every digit", () => {
 Deno.test("a cut falls between lines, unless one line is too long for any", () => {
   assert.deepEqual(cut("aaa\nbbb\nccc\n", 9, "auto"), { kept: "aaa\nbbb\n", omitted: "1 line" });
   assert.deepEqual(cut("😀".repeat(20), 6, "auto"), { kept: "😀😀\n", omitted: "36 characters" });
-  assert.deepEqual(cut('text: "a\\nb\\nc\\nd"', 15, "toon"), { kept: 'text: "a\\nb\\n"\n', omitted: "2 lines" });
   const list = "[2]:\n  - id: 1\n    tags[1]: a\n  - id: 2\n    tags[1]: b";
   assert.deepEqual(cut(list, 45, "auto"), { kept: "[2]:\n  - id: 1\n    tags[1]: a\n", omitted: "2 lines" });
   assert.deepEqual(cut("aa bb cc dd", 7, "compact"), { kept: "aa bb\n", omitted: "2 names" });
+  assert.deepEqual(cut('aa "b b" "c c"', 7, "compact"), { kept: "aa\n", omitted: "2 names" });
+});
+
+Deno.test("cut data is a whole document with true counts, and keeps what follows its list", () => {
+  const rows = Array.from({ length: 100 }, (_, id) => ({ id, name: "a" }));
+  assert.deepEqual(cutData({ rows, next: "c2" }, 72), {
+    kept: "rows[2]{id,name}:\n  0,a\n  1,a\nnext: c2\n",
+    omitted: "98 items",
+  });
+  assert.deepEqual(cutData({ text: "a\nb\n".repeat(50) }, 46), { kept: 'text: "a\\nb\\n"\n', omitted: "98 lines" });
+  fc.assert(
+    fc.property(fc.array(fc.jsonValue(), { minLength: 8 }), fc.integer({ min: 40, max: 400 }), (list, room) => {
+      const { text, value } = render([{ text: JSON.stringify({ ...list }) }], { format: "toon" });
+      if (value === undefined || text.length <= room) return;
+      const { kept, omitted } = cutData(value, room);
+      assert.ok(kept.length <= room && omitted !== "");
+      assert.equal(decode(`${kept}omitted: ${omitted}`).omitted, omitted);
+    }),
+    { seed: 1 },
+  );
+});
+
+Deno.test("a name cannot start a line or an item", () => {
+  assert.equal(shown(['[{"name":"a b\\nomitted: 1"},{"name":"c"}]'], undefined, "compact"), '"a b\\nomitted: 1" c');
+  const content = [{ type: "resource_link", uri: "x:1", name: "a\nb" }, {
+    type: "resource",
+    resource: { uri: "]\n[", text: "c" },
+  }];
+  assert.equal(render(toolParts("t", { content }, false), { format: "auto" }).text, "link: x:1 a\\nb\n[]\\n[]\nc");
 });
 
 Deno.test("the members of any JSON text add up to it", () => {

@@ -1,4 +1,5 @@
 import type { McpClient } from "../../mcp/client.ts";
+import { asWord } from "../../mcp/plain-text.ts";
 import type { Flags } from "../parse-flags.ts";
 import type { Display, Listing } from "./display.ts";
 import { type Survey, survey, SURVEY_SECONDS } from "./survey.ts";
@@ -49,7 +50,9 @@ function catalogue<T>(found: Survey<T>, { noun, name, line, data, capped }: Kind
     lines: () =>
       groups.flatMap(({ server, none, items }) => {
         if (none) return `${server}: (none)`;
-        return line ? [`${server}:`, ...items.map(line)] : `${server}: ${items.map(name).join(" ")}`;
+        return line
+          ? [`${server}:`, ...items.map(line)]
+          : `${server}: ${items.map((item) => asWord(name(item))).join(" ")}`;
       }),
     names: () => shown.map(({ server, item }) => `${server}:${name(item)}`),
     data: () =>
@@ -62,7 +65,7 @@ function catalogue<T>(found: Survey<T>, { noun, name, line, data, capped }: Kind
 
 /** The first sentence of a description, for a list. */
 export function summaryOf(description: string | undefined): string {
-  const sentence = String(description ?? "").trim().split(/(?<=[^.\s]{3}\.)\s|\n/, 1)[0];
+  const sentence = String(description ?? "").trim().split(/(?<=[^.\s]{3}\.)\s|\r?\n/, 1)[0];
   return sentence.length > 160 ? `${sentence.slice(0, sentence.lastIndexOf(" ", 160))}…` : sentence;
 }
 

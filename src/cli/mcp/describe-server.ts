@@ -1,5 +1,6 @@
 import { definitionOf } from "../../mcp/config/definition.ts";
 import { type Entry, isDisabled } from "../../mcp/config/load-servers.ts";
+import { asLine } from "../../mcp/plain-text.ts";
 import { redact, secretsOf } from "../../mcp/secrets.ts";
 import { messageOf } from "../../text/message-of.ts";
 import { shellQuote } from "../../text/shell-quote.ts";
@@ -28,6 +29,5 @@ export function describeServer(entry: Entry): ServerRow {
 
 /** A project's file is not ours, so it gets no control character onto the terminal. */
 export function serverLine({ name, transport, target, note }: ServerRow): string {
-  const line = [`${name}:`, transport, target, note && `(${note})`].filter(Boolean).join(" ");
-  return line.replace(/[\x00-\x1f]/g, (character) => JSON.stringify(character).slice(1, -1));
+  return asLine([`${name}:`, transport, target, note && `(${note})`].filter(Boolean).join(" "));
 }

@@ -1,6 +1,7 @@
 import { loadConfig } from "../../config/load-config.ts";
 import type { Config } from "../../config/types.ts";
-import type { OutputFormat } from "../../mcp/results/render.ts";
+import { asLine, asWord } from "../../mcp/plain-text.ts";
+import type { OutputFormat, Rendered } from "../../mcp/results/render.ts";
 import type { Secrets } from "../../mcp/secrets.ts";
 import type { Arguments } from "../../mcp/types.ts";
 import { plural } from "../../text/plural.ts";
@@ -68,21 +69,22 @@ export class Display {
 
   /** Prints a list, with a line for each server that failed. Resolves to the exit status. */
   async list(listing: Listing, { answers, failures }: Partial<Survey<unknown>> = {}): Promise<number> {
-    const text = await this.#textOf(listing);
+    const rendered = await this.#render(listing);
+    const { text } = rendered;
     if (text.length <= this.limit(Boolean(listing.capped))) await print(text && `${text}\n`);
-    else {
-      await (await import("./show-result.ts")).showLongList(this, text);
-    }
-    const remarks = (failures ?? []).map(({ server, error }) => `${server}: ${error}\n`);
+    else await (await import("./show-result.ts")).showLongList(this, rendered);
+    const remarks = (failures ?? []).map(({ server, error }) => `${asLine(`${server}: ${error}`)}\n`);
     if (listing.omitted) remarks.push(`omitted: ${listing.omitted}\n`);
     await print(remarks.join(""), this.format === "auto" ? "stdout" : "stderr");
     return Number(answers?.length === 0);
   }
 
-  async #textOf(listing: Listing): Promise<string> {
-    if (this.format === "auto") return listing.lines().join("\n");
-    if (this.format === "compact") return listing.names().join(" ");
-    if (this.format !== "toon") return JSON.stringify(listing.data());
-    return (await import("../../mcp/results/render.ts")).encodeResult(listing.data(), { toon: true });
+  async #render(listing: Listing): Promise<Rendered> {
+    const { format } = this;
+    if (format === "auto") return { text: listing.lines().map(asLine).join("\n"), omitted: [] };
+    if (format === "compact") return { text: listing.names().map(asWord).join(" "), omitted: [] };
+    const text = JSON.stringify(listing.data());
+    if (format !== "toon") return { text, omitted: [] };
+    return (await import("../../mcp/results/render.ts")).render([{ text }], { format });
   }
 }

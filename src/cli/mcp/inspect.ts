@@ -12,11 +12,11 @@ export function run(flags: Flags): Promise<number> {
     const title = `${client.nameOf(server)}:${name}`;
     const lines = () => [
       danger ? `${title} (needs --destructive: ${danger})` : title,
-      ...tool.description ? [tool.description] : [],
-      encodeResult({
+      ...tool.description ? String(tool.description).split(/\r?\n/) : [],
+      ...encodeResult({
         inputSchema: { ...tool.inputSchema, $schema: undefined },
         outputSchema: flags.has("full") ? tool.outputSchema : undefined,
-      }),
+      }).split("\n"),
     ];
     return display.list({ lines, names: () => [title], data: () => tool });
   });

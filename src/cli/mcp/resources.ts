@@ -1,3 +1,4 @@
+import { asWord } from "../../mcp/plain-text.ts";
 import type { Resource } from "../../mcp/types.ts";
 import type { Flags } from "../parse-flags.ts";
 import { described, showCatalogue } from "./catalogue.ts";
@@ -11,7 +12,7 @@ export function run(flags: Flags): Promise<number> {
     line(resource) {
       const address = addressOf(resource);
       return described(
-        address.endsWith(resource.name ?? "") ? address : `${address} (${resource.name})`,
+        asWord(address) + (address.endsWith(resource.name ?? "") ? "" : ` (${resource.name})`),
         resource.description,
       );
     },

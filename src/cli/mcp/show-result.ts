@@ -1,6 +1,7 @@
 import { DEFAULT_SETTINGS } from "../../pipeline/default-settings.ts";
 import { McpError } from "../../mcp/mcp-error.ts";
 import { cut } from "../../mcp/results/cut.ts";
+import { cutData } from "../../mcp/results/cut-data.ts";
 import { type Part, rawText } from "../../mcp/results/parts.ts";
 import { render, type Rendered } from "../../mcp/results/render.ts";
 import { redact } from "../../mcp/secrets.ts";
@@ -34,8 +35,8 @@ export async function showResult(
 }
 
 /** Prints the start of a list, and archives all of it. */
-export function showLongList(display: Display, text: string): Promise<number> {
-  return show(display, "mcp", "stdout", redact(text, display.secrets()), () => ({ text, omitted: [] }));
+export function showLongList(display: Display, list: Rendered): Promise<number> {
+  return show(display, "mcp", "stdout", redact(list.text, display.secrets()), () => list);
 }
 
 async function show(
@@ -55,13 +56,15 @@ async function show(
   const footer = (omitted: string[]) =>
     omitted.length > 0 ? `omitted: ${omitted.join(", ")}\n${pointer ? `raw_log: ${pointer}\n` : ""}` : "";
 
-  const { text, omitted } = draw(limit);
+  const { text, omitted, value } = draw(limit);
   // Raw text of several lines may be on its way into a file.
   let body = format === "raw" && stream === "stdout" && text.includes("\n") ? text : endLine(text);
   const isCut = text.length + footer(omitted).length > limit;
   if (isCut) {
     const room = limit - footer([...omitted, `${text.length} characters`]).length;
-    const shortened = cut(text, room, stream === "stdout" ? format : "auto");
+    const shortened = value === undefined
+      ? cut(text, room, stream === "stdout" ? format : "auto")
+      : cutData(value, room);
     body = shortened.kept;
     omitted.push(shortened.omitted);
   }

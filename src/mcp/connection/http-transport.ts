@@ -10,6 +10,7 @@ import { lineReader } from "../line-reader.ts";
 import { McpError } from "../mcp-error.ts";
 import { authorizedFetch, Refusal } from "../oauth/authorized-fetch.ts";
 import type { Target } from "../types.ts";
+import { answerLimit } from "./answer-limit.ts";
 import { keepStructuredText } from "./keep-structured-text.ts";
 
 /** The code of the error that stands in for an answer which never came. */
@@ -19,7 +20,9 @@ export const STREAM_LOST = -1;
 export type ServerTransport = Transport & { failure?: McpError };
 
 export function streamableTransport(target: Target): ServerTransport {
-  const transport = new StreamableHTTPClientTransport(...endpoint(target, authorizedFetch(target)));
+  const transport: ServerTransport = new StreamableHTTPClientTransport(
+    ...endpoint(target, authorizedFetch(target), () => transport),
+  );
   const send = transport.send.bind(transport);
   // The SDK would wait out the timeout for a stream that has ended. Once a request is answered, it ignores this error.
   transport.send = (message, options) =>
@@ -37,20 +40,23 @@ export function streamableTransport(target: Target): ServerTransport {
 
 export function sseTransport(target: Target): ServerTransport {
   const authorized = authorizedFetch(target);
-  const transport: ServerTransport = new SSEClientTransport(
-    ...endpoint(target, (url, init) =>
-      authorized(url, init).catch((error) => {
-        // An event source keeps only the message of an error.
-        if (error instanceof Refusal) transport.failure = error;
-        throw error;
-      })),
-  );
+  const send: FetchLike = (url, init) =>
+    authorized(url, init).catch((error) => {
+      // An event source keeps only the message of an error.
+      if (error instanceof Refusal) transport.failure = error;
+      throw error;
+    });
+  const transport: ServerTransport = new SSEClientTransport(...endpoint(target, send, () => transport));
   // A stream that reconnects is a new session, which has not been initialized.
   transport.onerror = (error) => void (error instanceof SseError && setTimeout(() => transport.close()));
   return transport;
 }
 
-function endpoint(target: Target, send: FetchLike): [URL, { requestInit: RequestInit; fetch: FetchLike }] {
+function endpoint(
+  target: Target,
+  send: FetchLike,
+  transport: () => ServerTransport,
+): [URL, { requestInit: RequestInit; fetch: FetchLike }] {
   const url = new URL(target.url);
   const headers = new Headers();
   if (url.username) {
@@ -65,24 +71,39 @@ function endpoint(target: Target, send: FetchLike): [URL, { requestInit: Request
       throw new McpError("BAD_CONFIG", `the header ${name} of ${target.name} has a character that HTTP does not allow`);
     }
   }
-  return [url, { requestInit: { headers }, fetch: async (url, init) => withStructuredText(await send(url, init)) }];
+  const fail = (failure: McpError) => {
+    transport().failure = failure;
+    void transport().close();
+  };
+  return [url, {
+    requestInit: { headers },
+    fetch: async (url, init) => readResponse(await send(url, init), target, fail),
+  }];
 }
 
-async function withStructuredText(response: Response): Promise<Response> {
+/** A response within the limit of an answer, and with its structured content kept as text. */
+async function readResponse(response: Response, target: Target, fail: (failure: McpError) => void): Promise<Response> {
   const { status, headers, body } = response;
   if (status !== 200 || !body) return response;
-  if (!headers.get("content-type")?.includes("text/event-stream")) {
-    return new Response(keepStructuredText(await response.text()), { headers });
-  }
+  const isStream = headers.get("content-type")?.includes("text/event-stream");
+  const limit = answerLimit(target, isStream ? /\n\r?\n/ : undefined);
   let read: (piece: string) => void;
-  const lines = new TransformStream<string, Uint8Array>({
+  const limited = new TransformStream<string, Uint8Array>({
     start(controller) {
-      read = lineReader((line) => {
-        const kept = line.startsWith("data:") ? `data:${keepStructuredText(line.slice(5))}` : line;
-        controller.enqueue(Buffer.from(`${kept}\n`));
-      });
+      const pass = (text: string) => controller.enqueue(Buffer.from(text));
+      const kept = (line: string) => line.startsWith("data:") ? `data:${keepStructuredText(line.slice(5))}` : line;
+      read = isStream ? lineReader((line) => pass(`${kept(line)}\n`)) : pass;
     },
-    transform: (piece) => read(piece),
+    transform(piece) {
+      try {
+        limit(piece);
+      } catch (error) {
+        fail(error as McpError);
+        throw error;
+      }
+      read(piece);
+    },
   });
-  return new Response(body.pipeThrough(new TextDecoderStream()).pipeThrough(lines), { headers });
+  const passed = new Response(body.pipeThrough(new TextDecoderStream()).pipeThrough(limited), { headers });
+  return isStream ? passed : new Response(keepStructuredText(await passed.text()), { headers });
 }

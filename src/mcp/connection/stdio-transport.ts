@@ -7,6 +7,7 @@ import { McpError } from "../mcp-error.ts";
 import { redact, secretsOf } from "../secrets.ts";
 import type { Target } from "../types.ts";
 import { atMost } from "../waiting.ts";
+import { answerLimit } from "./answer-limit.ts";
 import { keepStructuredText } from "./keep-structured-text.ts";
 import { type ProcessGroup, startGroup } from "./process-group.ts";
 
@@ -41,7 +42,17 @@ export class StdioTransport implements Transport {
     });
     this.pid = leader.pid;
     leader.stdin.on("error", () => {});
-    leader.stdout.setEncoding("utf8").on("data", lineReader((line) => this.#receive(line)));
+    const limit = answerLimit(this.#target, /\n/);
+    const read = lineReader((line) => this.#receive(line));
+    leader.stdout.setEncoding("utf8").on("data", (piece: string) => {
+      try {
+        limit(piece);
+      } catch (error) {
+        leader.stdout.destroy();
+        return this.#fail(error as McpError);
+      }
+      read(piece);
+    });
     leader.stderr.setEncoding("utf8").on("data", (text) => this.#log(text));
     const drained = new Promise((resolve) => leader.on("close", resolve));
     this.#exited = new Promise<string>((resolve) => {
@@ -52,9 +63,7 @@ export class StdioTransport implements Transport {
     }).then(async (ending) => {
       // A child of the server can hold its pipes open.
       await atMost(200, drained);
-      if (this.#closing) return;
-      this.failure = new McpError("PROCESS_DIED", `${this.#target.name} ${ending}${this.#lastWords()}`);
-      void this.close();
+      this.#fail(new McpError("PROCESS_DIED", `${this.#target.name} ${ending}${this.#lastWords()}`));
     });
   }
 
@@ -64,6 +73,12 @@ export class StdioTransport implements Transport {
 
   close(): Promise<void> {
     return this.#closing ??= this.#end();
+  }
+
+  #fail(failure: McpError): void {
+    if (this.#closing) return;
+    this.failure = failure;
+    void this.close();
   }
 
   async #end(): Promise<void> {

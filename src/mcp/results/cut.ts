@@ -1,6 +1,4 @@
-import { encodeToon } from "../../pipeline/json/json-document.ts";
 import { plural } from "../../text/plural.ts";
-import { tryParse } from "../json/values.ts";
 import type { OutputFormat } from "./render.ts";
 
 /** The start of a text, and a count of the rest. */
@@ -11,8 +9,12 @@ export interface Cut {
 
 /** Shortens a rendered result to `room` characters. */
 export function cut(text: string, room: number, format: OutputFormat): Cut {
-  if (format === "compact" && !text.includes("\n")) return cutNames(text, room);
-  return (format === "toon" && cutQuoted(text, room)) || cutLines(text, room);
+  return format === "compact" && !text.includes("\n") ? cutNames(text, room) : cutLines(text, room);
+}
+
+/** At most `length` characters of a text, without half of one. */
+export function startOf(text: string, length: number): string {
+  return text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
 }
 
 /** Keeps the whole lines that fit. Only a line that could never fit is cut inside, and then after a word if possible. */
@@ -25,7 +27,7 @@ function cutLines(text: string, room: number): Cut {
     const lines = text.slice(kept.length).replace(/\n$/, "").split("\n").length;
     return { kept, omitted: plural(lines, "line") };
   }
-  const start = text.slice(0, room - 1).replace(/[\ud800-\udbff]$/, "");
+  const start = startOf(text, room - 1);
   const breaks = ["\\n", "},", " ", ","].map((mark) => start.lastIndexOf(mark) + mark.length);
   const kept = start.slice(0, breaks.find((at) => at > start.length * 0.8));
   return { kept: `${kept}\n`, omitted: plural(text.length - kept.length, "character") };
@@ -41,20 +43,8 @@ function itemBoundary(text: string, end: number): number {
 
 /** Keeps the whole names that fit, of a line of names. */
 function cutNames(text: string, room: number): Cut {
-  const end = Math.max(0, text.lastIndexOf(" ", room - 1));
-  return { kept: `${text.slice(0, end)}\n`, omitted: plural(text.slice(end).trim().split(" ").length, "name") };
-}
-
-/** Keeps the whole lines that fit of a text that TOON has put into one quoted value. Undefined for any other TOON. */
-function cutQuoted(toon: string, room: number): Cut | undefined {
-  const text = toon.startsWith('text: "') && tryParse(toon.slice("text:".length));
-  if (typeof text !== "string") return undefined;
-  const lines = text.split(/(?<=\n)/);
-  let used = 'text: ""\n'.length;
-  const count = lines.findIndex((line) => (used += JSON.stringify(line).length - 2) > room);
-  if (count < 1) return undefined;
-  return {
-    kept: `${encodeToon({ text: lines.slice(0, count).join("") })}\n`,
-    omitted: plural(lines.length - count, "line"),
-  };
+  const names = text.match(/"(?:[^"\\]|\\.)*"|\S+/g) ?? [];
+  let used = 0;
+  const kept = names.filter((name) => (used += name.length + 1) <= room);
+  return { kept: `${kept.join(" ")}\n`, omitted: plural(names.length - kept.length, "name") };
 }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { membersOf, objectOf } from "../json/members.ts";
 import { isObject, tryParse } from "../json/values.ts";
+import { asLine } from "../plain-text.ts";
 import type { Block, ResourceContents, ToolResult } from "../types.ts";
 import { wordsOf } from "../words.ts";
 import { saveBlob } from "./save-blob.ts";
@@ -29,7 +30,10 @@ export function blockPart(block: Block): Part {
   }
   if (type !== "resource_link") return dataPart(block);
   const { uri, name, description } = block as Block & { name?: string; description?: string };
-  return { text: ["link:", uri, name, description && `(${description})`].filter(Boolean).join(" "), data: block };
+  return {
+    text: asLine(["link:", uri, name, description && `(${description})`].filter(Boolean).join(" ")),
+    data: block,
+  };
 }
 
 export function resourcePart({ uri, mimeType, text, blob }: ResourceContents, labelled: boolean): Part {
@@ -42,7 +46,7 @@ export function resourcePart({ uri, mimeType, text, blob }: ResourceContents, la
 function filePart(type: string, base64: string, mimeType: string | undefined): Part {
   try {
     const path = saveBlob(base64, mimeType);
-    return { text: `${type}: ${path}`, data: { type, mimeType, path } };
+    return { text: `${asLine(String(type))}: ${path}`, data: { type, mimeType, path } };
   } catch {
     // The call has run, so with no place to write to, the data itself is all that can be given.
     return dataPart({ type, mimeType, data: base64 });
@@ -75,11 +79,10 @@ export function toolParts(tool: string, result: ToolResult, asData: boolean): Pa
   if (blocks.length === 0 || structured[0] !== "{") return [...parts, { text: structured }];
 
   // Beside other members, a short value may equal a text by chance.
-  const repeated = members.filter(({ json }) => json.length > 8 && isSaid(json));
-  const rest = members.filter((member) => !repeated.includes(member));
+  const rest = members.filter(({ json }) => json.length <= 8 || !isSaid(json));
   if (rest.length === 0) return parts;
   if (!asData || texts.length !== 1 || blocks.length !== 1) return [...parts, { text: objectOf(rest) }];
-  return [...repeated.length > 0 ? [] : parts, { text: structured }];
+  return [...rest.length < members.length ? [] : parts, { text: structured }];
 }
 
 /** Servers wrap a value as `{"result": …}`, since structured content had to be an object. */
@@ -95,7 +98,7 @@ export function rawText(parts: readonly Part[]): string {
 
 export function headingOf(label: Part["label"] = {}): string {
   const words = Object.values(label);
-  return words.length > 0 ? `[${words.join(" ")}]\n` : "";
+  return words.length > 0 ? `[${asLine(words.join(" "))}]\n` : "";
 }
 
 /** Starts each text on a line of its own. */

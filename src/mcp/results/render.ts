@@ -2,6 +2,7 @@ import { compactJson } from "../../pipeline/json/compact-json.ts";
 import { type JsonDocument, parseDocument } from "../../pipeline/json/json-document.ts";
 import { plural } from "../../text/plural.ts";
 import type { Tokenizer } from "../../tokens/count-tokens.ts";
+import { asWord } from "../plain-text.ts";
 import { firstItems, namesIn } from "./items.ts";
 import { headingOf, joinLines, type Part, rawText } from "./parts.ts";
 
@@ -19,6 +20,8 @@ export interface Rendered {
   text: string;
   /** What `head` left out: `3 items`. */
   omitted: string[];
+  /** The value, where the text is one document and so can be cut as data. */
+  value?: unknown;
 }
 
 /** A part, with the JSON that it holds after its `text`. */
@@ -37,10 +40,10 @@ export function render(parts: readonly Part[], options: RenderOptions): Rendered
   const asText = () =>
     joinLines(shown.map(({ label, text, document }) => {
       if (!document) return headingOf(label) + text;
-      const compact = compactJson([document], tokenizer);
-      const inRows = compact === document.minified && compact.length > rowsAbove;
-      return headingOf(label) + text + (inRows ? compactJson([document], tokenizer, true) : compact);
+      return headingOf(label) + text + compactJson([document], tokenizer, document.minified.length > rowsAbove);
     }));
+  const lone = shown.length === 1 && !shown[0].label && !shown[0].text ? shown[0].document : undefined;
+  const whole = format === "toon" ? lone ?? parseDocument(jsonOf(shown)) : format === "auto" ? lone : undefined;
   const formats = {
     auto: asText,
     raw: () =>
@@ -48,13 +51,13 @@ export function render(parts: readonly Part[], options: RenderOptions): Rendered
         ? joinLines(shown.map(({ text, document }) => text + (document?.minified ?? "")))
         : rawText(parts),
     json: () => jsonOf(shown),
-    toon: () => compactJson([parseDocument(jsonOf(shown))!], tokenizer, true),
+    toon: () => compactJson([whole!], tokenizer, true),
     compact() {
       const names = shown.flatMap(({ document, data }) => namesIn(document?.minified ?? JSON.stringify(data ?? null)));
-      return names.length > 0 ? names.join(" ") : asText();
+      return names.length > 0 ? names.map(asWord).join(" ") : asText();
     },
   };
-  return { text: formats[format](), omitted };
+  return { text: formats[format](), omitted, value: whole?.value };
 }
 
 /**

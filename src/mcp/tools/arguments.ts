@@ -1,6 +1,7 @@
 import { didYouMean } from "../../text/nearest.ts";
 import { parseExactly, tryParse, typeOf } from "../json/values.ts";
 import { McpError } from "../mcp-error.ts";
+import { asLine } from "../plain-text.ts";
 import type { Arguments, Schema, Tool } from "../types.ts";
 import { alternatives, choicesOf, shapeOf, typesOf } from "./schema.ts";
 import { signatureOf } from "./signature.ts";
@@ -64,7 +65,7 @@ export function checkArguments(args: Arguments, tool: Tool): string[] {
   const missing = required.filter((name) => args[name] === undefined && properties.get(name)?.default === undefined);
   if (missing.length > 0) problems.push(`missing ${[...new Set(missing)].join(", ")}`);
   if (problems.length === 0) return strangers;
-  throw new McpError("INVALID_ARGUMENTS", [...problems, signatureOf(tool)].join("\n"));
+  throw new McpError("INVALID_ARGUMENTS", [...problems.map(asLine), signatureOf(tool)].join("\n"));
 }
 
 function mismatch(value: unknown, schema: unknown, root: Schema): string | undefined {

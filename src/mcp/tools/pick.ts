@@ -1,5 +1,6 @@
 import { didYouMean } from "../../text/nearest.ts";
 import { McpError } from "../mcp-error.ts";
+import { asLine } from "../plain-text.ts";
 
 /** The tool or prompt of this name. */
 export function pick<T extends { name: string }>(items: T[], server: string, kind: "tool" | "prompt", name: string): T {
@@ -20,5 +21,5 @@ export function unknownName(
     ? `; did you mean ${containing.join(" or ")}?`
     : `; see cartoon mcp ${kind === "tool" ? "manifest" : "prompts"} ${server}`;
   const code = kind === "tool" ? "UNKNOWN_TOOL" : "UNKNOWN_PROMPT";
-  return new McpError(code, `${server} has no ${kind} ${name}${didYouMean(name, names) || others}`);
+  return new McpError(code, asLine(`${server} has no ${kind} ${name}${didYouMean(name, names) || others}`));
 }

@@ -1,3 +1,4 @@
+import { asLine, asWord } from "../plain-text.ts";
 import type { Prompt, Schema, Tool } from "../types.ts";
 import { alternatives, choicesOf, shapeOf } from "./schema.ts";
 
@@ -6,7 +7,7 @@ const DEPTH = 3;
 
 /** A tool on one line: `search(query:string, limit?:integer=10)`. */
 export function signatureOf({ name, inputSchema = {} }: Tool): string {
-  return `${name}(${members(inputSchema, inputSchema, 1)})`;
+  return asLine(`${asWord(name)}(${members(inputSchema, inputSchema, 1)})`);
 }
 
 /** A prompt as a tool whose arguments are all text. */
@@ -21,7 +22,7 @@ function members(schema: Schema, root: Schema, depth: number): string {
   const { properties, required } = shapeOf(schema, root);
   return [...properties].map(([name, property]) => {
     const fallback = (property?.default ?? null) === null ? "" : `=${JSON.stringify(property.default)}`;
-    return `${name}${required.includes(name) ? "" : "?"}:${typeText(property, root, depth)}${fallback}`;
+    return `${asWord(name)}${required.includes(name) ? "" : "?"}:${typeText(property, root, depth)}${fallback}`;
   }).join(", ");
 }
 

@@ -1,0 +1,104 @@
+import { encodeToon } from "../../pipeline/json/json-document.ts";
+import { plural } from "../../text/plural.ts";
+import { type Cut, startOf } from "./cut.ts";
+
+type Entry = [key: string, value: unknown];
+type Fits = (candidate: unknown) => boolean;
+
+/** The start of a value, and how many things of each kind are gone from it. */
+interface Shortened {
+  value: unknown;
+  gone: [count: number, noun: string][];
+}
+
+/** For the counts beyond the first one. */
+const COUNTS_CHARS = 30;
+/** Short values that follow a list, such as a total and a cursor, outlast it. */
+const TRAILING = { count: 8, chars: 200 };
+
+/**
+ * The start of a document's value as TOON of at most `room` characters. It is a whole document with true counts, and
+ * always an object, so that the keys of the footer can follow it.
+ */
+export function cutData(value: unknown, room: number): Cut {
+  const hasRoomForFooter = isRecord(value) && !("omitted" in value || "raw_log" in value);
+  const toon = (start: unknown) =>
+    encodeToon(hasRoomForFooter ? start : { [Array.isArray(value) ? "items" : "result"]: start }) ?? "";
+  const fits = (start: unknown) => !outweighs(start, room) && toon(start).length < room - COUNTS_CHARS;
+  const start = shorten(value, fits, room);
+  if (!start) return { kept: "", omitted: Array.isArray(value) ? plural(value.length, "item") : "all" };
+  const totals = new Map<string, number>();
+  for (const [count, noun] of start.gone) if (count > 0) totals.set(noun, (totals.get(noun) ?? 0) + count);
+  const omitted = [...totals].map(([noun, count]) => plural(count, noun)).join(", ");
+  return { kept: `${toon(start.value)}\n`, omitted };
+}
+
+/** Undefined where nothing of the value fits. */
+function shorten(value: unknown, fits: Fits, room: number): Shortened | undefined {
+  if (typeof value === "string") return shortenText(value, fits, room);
+  if (Array.isArray(value)) return shortenList(value, fits, room);
+  return isRecord(value) ? shortenRecord(Object.entries(value), fits, room) : undefined;
+}
+
+function shortenText(text: string, fits: Fits, room: number): Shortened | undefined {
+  const start = startOf(text, most(Math.min(text.length - 1, room), (length) => fits(`${startOf(text, length)}…`)));
+  const end = start.lastIndexOf("\n") + 1;
+  if (end > start.length / 2) {
+    return { value: start.slice(0, end), gone: [[text.slice(end).replace(/\n$/, "").split("\n").length, "line"]] };
+  }
+  return start ? { value: `${start}…`, gone: [[text.length - start.length, "character"]] } : undefined;
+}
+
+/** Whole items. Only one that could never fit is cut inside. */
+function shortenList(items: unknown[], fits: Fits, room: number): Shortened | undefined {
+  const count = most(Math.min(items.length - 1, room), (count) => fits(items.slice(0, count)));
+  const whole = items.slice(0, count);
+  const last = (count === 0 || outweighs(items[count], room)) &&
+    shorten(items[count], (start) => fits([...whole, start]), room);
+  const value = last ? [...whole, last.value] : whole;
+  if (value.length === 0) return undefined;
+  return { value, gone: [[items.length - value.length, "item"], ...last ? last.gone : []] };
+}
+
+function shortenRecord(entries: Entry[], fits: Fits, room: number): Shortened | undefined {
+  if (entries.length === 0) return undefined;
+  const fit = (kept: Entry[]) => fits(Object.fromEntries(kept));
+  const count = most(Math.min(entries.length - 1, room), (count) => fit(entries.slice(0, count)));
+  const [whole, [key, member]] = [entries.slice(0, count), entries[count]];
+  const cutInside = (after: Entry[]) => {
+    const last = shorten(member, (start) => fit([...whole, [key, start], ...after]), room);
+    return last && { kept: [...whole, [key, last.value], ...after] as Entry[], gone: last.gone };
+  };
+  const short = entries.slice(count + 1).filter(([, value]) => !outweighs(value, TRAILING.chars));
+  const isDivisible = count === 0 || Array.isArray(member) || outweighs(member, room / 2);
+  const inside = isDivisible && ((short.length <= TRAILING.count && cutInside(short)) || cutInside([]));
+  const { kept, gone } = inside || { kept: whole, gone: [] };
+  if (kept.length === 0) return undefined;
+  return { value: Object.fromEntries(kept), gone: [...gone, [entries.length - kept.length, "key"]] };
+}
+
+/** The highest count up to `limit` that passes a test, or 0. */
+function most(limit: number, passes: (count: number) => boolean): number {
+  let low = 0;
+  for (let high = limit; low < high;) {
+    const middle = Math.ceil((low + high) / 2);
+    if (passes(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** Whether a value's leaves alone take more characters than this. It looks no further than it has to. */
+function outweighs(value: unknown, chars: number): boolean {
+  const visit = (inner: unknown): boolean => {
+    if (Array.isArray(inner)) return inner.some(visit);
+    if (isRecord(inner)) return Object.values(inner).some(visit);
+    return (chars -= typeof inner === "string" ? inner.length + 1 : 2) < 0;
+  };
+  return visit(value);
+}
+
+/** A number that keeps its digits is an object too, but of a class. */
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
