@@ -1,3 +1,4 @@
+import { laneOf } from "../pipeline/ci-prefix.ts";
 import type { Row } from "../pipeline/types.ts";
 import type { Entry } from "./entry.ts";
 
@@ -22,8 +23,6 @@ const GITLAB_STAGE =
 const TRAVIS_ENDING = /" (?:failed and )?exited with (\d+)(?: during [\w ]*)?\.$/;
 const JOB_STOPPED =
   /^(?:ERROR: Job failed|No output has been received in the last|The (?:job|log length has) exceeded the)/;
-/** `docker build`, `docker compose` and turbo, in a prefix. */
-const LANE = /(?:^| )(#\d+(?= )|[\w.-]+(?= +\|)|[^\s:#]+:\S+(?=: ?$))/;
 const BUILD_STEP = /^(#\d+) (\[|ERROR)?/;
 const LANE_FAILED = /^(\S+) exited with code (?!0|143)\d|^ ?(?:ERROR|Failed:) +(\S+#[^\s:,]+(?::\w+)*)/;
 const MAX_LANES = 500;
@@ -79,7 +78,7 @@ export class Steps {
       // A problem matcher tags a tool's own errors in the same way.
       if (!/exit(?:ed with)? code|cancel|exceeded|timed out|shutdown/i.test(text)) this.role = undefined;
     } else if (!prefix.endsWith("Z ")) {
-      const name = LANE.exec(prefix)?.[1];
+      const name = laneOf(prefix);
       if (name) this.lane = this.#laneNamed(name);
       if (name && text.startsWith("ERROR: command finished with error")) this.lane!.failed = true;
     }

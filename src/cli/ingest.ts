@@ -31,7 +31,6 @@ export async function run(args: string[], leading: string[]): Promise<number> {
 
   const plan = await planSession({ entrance: "ingest", command: flags.text("command") ?? [], tags, overrides });
   if (!flags.has("command")) plan.command = { ...plan.command, name: "ingest", text: `ingest ${file}` };
-  for (const warning of plan.config.warnings) await notice(warning);
   const session = new Session({ ...plan, live: raw }, { write: (stream, bytes) => print(bytes, stream), notice });
   const timers = new HoldTimers(session, { progress() {}, hint() {} });
   await readLog(fd, Boolean(raw), async (bytes) => {

@@ -25,7 +25,6 @@ export async function wrap(command: string | readonly string[], options: WrapOpt
   const descriptors = inheritedDescriptors();
   const { tags, overrides, agent } = options;
   const plan = await planSession({ entrance: "run", command, tags, overrides, agent });
-  for (const warning of plan.config.warnings) await notice(warning);
   const live = options.raw || plan.command.interactive;
   const session = new Session({ ...plan, live }, { write: (stream, bytes) => print(bytes, stream), notice });
   const junitPath = options.junit ?? commandConfig(plan.config, plan.command).junit;
@@ -35,7 +34,7 @@ export async function wrap(command: string | readonly string[], options: WrapOpt
   const injection = live || junit ? undefined : await injectSideFile(typed, plan.cwd).catch(() => undefined);
   const timers = new HoldTimers(session, {
     progress: (seconds) => showProgress(session, seconds),
-    hint: () => hint(session),
+    hint: () => plan.settings.maxTokens === undefined && hint(session),
   });
   async function consume(stream: Stream, bytes: Buffer): Promise<boolean> {
     if (bytes.length > 0) {

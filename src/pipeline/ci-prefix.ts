@@ -20,6 +20,13 @@ const ANNOUNCEMENT = /([^\s:]{1,100}:\S{1,100}:) (?:cache (?:miss|hit|bypass)\b|
 const NAMED = /(\S{1,200})( {1,80}\|)?(?: |$)/y;
 const MAX_NAMES = 10_000;
 
+const LANE = /(?:^| )(#\d+(?= )|[\w.-]+(?= +\|)|[^\s:#]+:\S+(?=: ?$))/;
+
+/** The build step, container or task that a prefix names. Lines of several lanes may be interleaved. */
+export function laneOf(prefix: string): string | undefined {
+  return LANE.exec(prefix)?.[1];
+}
+
 /** Finds what a CI service, a container or a task runner puts before each line of one stream. */
 export class CiPrefixes {
   readonly #names = new Set<string>();

@@ -20,20 +20,18 @@ export function stripEscapes(text: string): string {
 export function cleanLine(line: string): string[] {
   if (!LINE_START.test(line)) return [stripEscapes(line)];
   const frames = line.split(LINE_START);
+  const shapes: string[] = [];
+  const shapeOf = (index: number) => shapes[index] ??= texts[index].replace(/[\d\s]+/g, "");
+  const isRedrawn = (index: number) => texts[index] !== "" && shapeOf(index + 1).startsWith(shapeOf(index));
   const texts = frames.map(stripEscapes);
   const last = texts.findLastIndex((text) => text.trim() !== "");
   const kept = texts.filter((text, index) => {
     if (index >= last) return index === last;
     const progress = text.trim() === "" || PROGRESS.test(text) || ERASES.test(frames[index] + frames[index + 1]) ||
-      isRedrawOf(texts[index + 1], text) || (index > 0 && isRedrawOf(text, texts[index - 1]));
-    return !progress || (matters(text) && !isRedrawOf(texts[index + 1], text));
+      isRedrawn(index) || (index > 0 && isRedrawn(index - 1));
+    return !progress || (matters(text) && !isRedrawn(index));
   });
   return kept.length > 0 ? kept : [""];
-}
-
-function isRedrawOf(later: string, earlier: string): boolean {
-  const shape = (text: string) => text.replace(/[\d\s]+/g, "");
-  return earlier !== "" && shape(later).startsWith(shape(earlier));
 }
 
 function applyBackspaces(text: string): string {

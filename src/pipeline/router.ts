@@ -1,10 +1,11 @@
 import { ADAPTERS } from "../../adapters/mod.ts";
 import type { AdapterEntry, Host, Reader, Report } from "../../adapters/types.ts";
 import { toolArguments } from "../command/tool-arguments.ts";
+import { laneOf } from "./ci-prefix.ts";
 import { CueScanner } from "./cue-scanner.ts";
 import { DiffTracker } from "./diff-tracker.ts";
 import { ADAPTER_LINE_CHARS } from "./limits.ts";
-import type { Row, RunContext, Stream } from "./types.ts";
+import type { Row, RunContext } from "./types.ts";
 
 /** How many rows adapters can still look back at and claim. */
 const LOOKBEHIND = 5000;
@@ -22,8 +23,8 @@ export class Router {
   readonly #diffs = new DiffTracker();
   /** Readers that are not idle, the latest to claim first. */
   #awake: AdapterEntry[] = [];
-  #record: { entry: AdapterEntry; stream: Stream; start: Row } | undefined;
-  /** Rows of the other stream that came during the open record. */
+  #record: { entry: AdapterEntry; start: Row } | undefined;
+  /** Rows of another stream or lane that came during the open record. */
   #waiting: Row[] = [];
   #window: Row[] = [];
   #windowChars = 0;
@@ -49,7 +50,7 @@ export class Router {
 
   async route(rows: readonly Row[]): Promise<void> {
     for (const row of rows) {
-      if (this.#record && row.stream !== this.#record.stream && this.#waiting.length < LOOKBEHIND) {
+      if (this.#record && !sameSource(row, this.#record.start) && this.#waiting.length < LOOKBEHIND) {
         this.#waiting.push(row);
         continue;
       }
@@ -99,7 +100,7 @@ export class Router {
   #routeRow(row: Row): Promise<void> | undefined {
     if (this.#diffs.takes(row) || row.text.length > ADAPTER_LINE_CHARS) return;
     const recorder = this.#record?.entry;
-    if (recorder && (row.stream !== this.#record!.stream || this.#offer(recorder, row) || this.#record)) return;
+    if (recorder && (!sameSource(row, this.#record!.start) || this.#offer(recorder, row) || this.#record)) return;
     const asked = this.#awake;
     for (const entry of asked) if (entry !== recorder && (this.#offer(entry, row) || this.#record)) return;
 
@@ -137,7 +138,7 @@ export class Router {
       const others = this.#awake.filter((other) => other !== entry);
       this.#awake = state === "idle" ? others : [entry, ...others];
     }
-    if (state === "record") this.#record ??= { entry, stream: row.stream, start: row };
+    if (state === "record") this.#record ??= { entry, start: row };
     else if (this.#record?.entry === entry) this.#record = undefined;
     return claimed;
   }
@@ -165,4 +166,8 @@ export class Router {
       yield row;
     }
   }
+}
+
+function sameSource(a: Row, b: Row): boolean {
+  return a.stream === b.stream && (a.prefix === b.prefix || laneOf(a.prefix) === laneOf(b.prefix));
 }

@@ -87,7 +87,7 @@ export class Session {
 
   /** Prints the rest and records the run. Resolves to whether the output differs from the command's own. */
   async finish(closing: Closing): Promise<boolean> {
-    const notices = [...closing.notices ?? []];
+    const notices = [...this.#options.config.warnings, ...closing.notices ?? []];
     let adapters = this.#live ? undefined : [] as string[];
     let changed = false;
     await this.#inTurn(async () => {

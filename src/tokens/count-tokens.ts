@@ -7,7 +7,7 @@ export type Tokenizer = "o200k" | "approx";
 export const EXACT_LIMIT = 1 << 20;
 
 const SAMPLES = 8;
-const SAMPLE_LENGTH = 4096;
+const SAMPLE_CHARS = 32_768;
 
 /** Counts tokens. A text over `EXACT_LIMIT` is estimated. */
 export function countTokens(text: string, tokenizer: Tokenizer = "o200k"): number {
@@ -16,11 +16,11 @@ export function countTokens(text: string, tokenizer: Tokenizer = "o200k"): numbe
 }
 
 /** Estimates the o200k tokens in `length` characters like those of `text`, from samples spread over it. */
-export function estimateTokens(text: string, length: number): number {
+export function estimateTokens(text: string, length: number, sampleChars = SAMPLE_CHARS): number {
   let sample = "";
   for (let index = 0; index < SAMPLES; index++) {
     const start = Math.floor(text.length * index / SAMPLES);
-    sample += text.slice(start, start + SAMPLE_LENGTH);
+    sample += text.slice(start, start + sampleChars / SAMPLES);
   }
   return Math.ceil(countO200k(sample) * length / (sample.length || 1));
 }

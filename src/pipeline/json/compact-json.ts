@@ -1,4 +1,5 @@
-import { countTokens, type Tokenizer } from "../../tokens/count-tokens.ts";
+import type { Tokenizer } from "../../tokens/count-tokens.ts";
+import { isFewerTokens } from "../../tokens/is-fewer-tokens.ts";
 import { encodeToon, type JsonDocument } from "./json-document.ts";
 
 /** One document's value, or an array of the values of JSON Lines. Undefined where TOON cannot hold one of them. */
@@ -14,5 +15,5 @@ export function compactJson(documents: readonly JsonDocument[], tokenizer: Token
   const toon = value === undefined ? undefined : encodeToon(value);
   // An empty object is no text at all in TOON, which would read as no output.
   if (!toon) return minified;
-  return forceToon || countTokens(toon, tokenizer) < countTokens(minified, tokenizer) ? toon : minified;
+  return forceToon || isFewerTokens(toon, minified, tokenizer) ? toon : minified;
 }

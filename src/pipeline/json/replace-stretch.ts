@@ -1,4 +1,5 @@
-import { countTokens, type Tokenizer } from "../../tokens/count-tokens.ts";
+import type { Tokenizer } from "../../tokens/count-tokens.ts";
+import { isFewerTokens } from "../../tokens/is-fewer-tokens.ts";
 import { madeRow } from "../row.ts";
 import type { Row } from "../types.ts";
 import { compactJson } from "./compact-json.ts";
@@ -16,7 +17,7 @@ export function replaceStretch({ documents, rows }: JsonStretch, tokenizer: Toke
   const original = () => rows.map(({ text }) => text).join("\n");
   // Taking out line breaks and indentation always saves tokens.
   if (
-    lineEach && compact.length * 2 >= chars && countTokens(compact, tokenizer) >= countTokens(original(), tokenizer)
+    lineEach && compact.length * 2 >= chars && !isFewerTokens(compact, original(), tokenizer)
   ) return rows;
   const lines = compact.split("\n");
   // Under a table's header, each row is one line of JSON Lines, so a cut can name exactly the lines that it took.

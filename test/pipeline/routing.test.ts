@@ -1,0 +1,30 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { ADAPTERS } from "../../adapters/mod.ts";
+import { pytestLog } from "../../scripts/sample-output.ts";
+import { reduce } from "../../src/mod.ts";
+import { CueScanner } from "../../src/pipeline/cue-scanner.ts";
+
+Deno.test("another container's line inside a failure stays that container's", async () => {
+  const lines = pytestLog([["test_a", 3, "assert 1 == 2"]]).trimEnd().split("\n").map((line) => `tests-1  | ${line}\n`);
+  lines.splice(lines.findIndex((line) => line.includes("check()")), 0, "db-1     |     too many connections\n");
+  const { text, reports } = await reduce({ text: lines.join(""), exitCode: 1 });
+  assert.ok(text.startsWith("db-1     |     too many connections\npytest: "), text);
+  assert.doesNotMatch(JSON.stringify(reports), /connections/);
+});
+
+Deno.test("the scanner finds exactly the cues that a plain search does", () => {
+  const scanner = new CueScanner(ADAPTERS);
+  const pieces = fc.oneof(
+    fc.constantFrom(...ADAPTERS.flatMap(({ cues }) => cues)),
+    fc.string({ unit: "grapheme", maxLength: 3 }),
+  );
+  fc.assert(
+    fc.property(fc.array(pieces, { maxLength: 3 }), (parts) => {
+      const line = parts.join("").replaceAll("\n", "");
+      const expected = ADAPTERS.filter(({ cues }) => cues.some((cue) => `\n${line}\n`.includes(cue)));
+      assert.deepEqual(new Set(scanner.scan(line)), new Set(expected));
+    }),
+    { seed: 4, numRuns: 2000 },
+  );
+});
