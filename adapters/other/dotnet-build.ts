@@ -20,7 +20,7 @@ class BuildReader implements Reader {
   #verdict: string | undefined;
 
   read({ text }: Line): boolean {
-    const groups = DIAGNOSTIC.exec(text)?.groups;
+    const groups = /: (?:error|warning) /.test(text) ? DIAGNOSTIC.exec(text)?.groups : undefined;
     const verdict = VERDICT.exec(text)?.[0];
     if (groups) this.#add(toDiagnostic(groups));
     else if (verdict) this.#verdict = verdict;
