@@ -19,14 +19,15 @@ export function failureTable(failures: readonly Failure[], caps: Caps): Table {
   ]);
   // A cause that many tests meet at places of their own is still one cause.
   const merged = cluster(groups, [{ key: (group) => sameCause(group, causes), min: 3 }]).map((parts) => parts.flat());
-  // In a table of cases some values recur by chance. Only a frequent one is a cause of its own.
-  const shape = (group: Failure[]) => {
+  // In a table of cases some values recur by chance. Only a frequent one among few is a cause of its own.
+  const shape = (frequent: number) => (group: Failure[]) => {
     const cause = causes.get(group[0])!;
-    const isFrequent = group.length >= 4 && group.every((failure) => causes.get(failure) === cause);
+    const isFrequent = group.length >= frequent && group.every((failure) => causes.get(failure) === cause);
     const isScattered = group.some((failure) => formatPlace(failure) !== formatPlace(group[0]));
     return at(group[0], isFrequent || isScattered ? `=${cause}` : maskValues(cause));
   };
-  const rows = cluster(merged, [{ key: shape, min: 3 }]).map((parts) => toRow(parts.flat(), caps));
+  const rows = cluster(merged, [{ key: shape(Infinity), min: 8 }, { key: shape(4), min: 3 }])
+    .map((parts) => toRow(parts.flat(), caps));
   return { noun: "failure", labelColumn: "id", weight: 96, rows };
 }
 

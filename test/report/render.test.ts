@@ -192,3 +192,8 @@ Deno.test("the odd one out keeps its row beside two frequent values", () => {
   );
   assert.deepEqual(decode(render({ failures })).failures.map(({ id }) => id), ["20 tests", "20 tests", "t20"]);
 });
+
+Deno.test("many frequent values at one place are one cause", () => {
+  const failures = times(50, (at) => ({ id: `t${at}`, file: "a.py", line: 3, message: `bad key b'k${at % 10}'` }));
+  assert.deepEqual(decode(render({ failures })).failures.map(({ id }) => id), ["50 tests"]);
+});
