@@ -1,6 +1,6 @@
 const MB = 1 << 20;
 
-/** Adapters are not offered a longer line. */
+/** Outside a record, adapters are not offered a longer line. */
 export const ADAPTER_LINE_CHARS = 65_536;
 
 /** A longer line travels in parts, unless it may be a JSON document. */

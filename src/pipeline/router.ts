@@ -4,7 +4,7 @@ import { toolArguments } from "../command/tool-arguments.ts";
 import { laneOf } from "./ci-prefix.ts";
 import { CueScanner } from "./cue-scanner.ts";
 import { DiffTracker } from "./diff-tracker.ts";
-import { ADAPTER_LINE_CHARS } from "./limits.ts";
+import { ADAPTER_LINE_CHARS, LINE_BYTES } from "./limits.ts";
 import type { Row, RunContext } from "./types.ts";
 
 /** How many rows adapters can still look back at and claim. */
@@ -98,11 +98,13 @@ export class Router {
 
   /** Returns a promise only when an adapter has to be loaded first, which keeps the usual row synchronous. */
   #routeRow(row: Row): Promise<void> | undefined {
-    if (this.#diffs.takes(row) || row.text.length > ADAPTER_LINE_CHARS) return;
+    const long = row.text.length > ADAPTER_LINE_CHARS;
+    // A long line inside a record is often the very value that was compared, unless it is only part of a line.
+    if (this.#diffs.takes(row) || (long && (row.open || row.text.length > LINE_BYTES))) return;
     const recorder = this.#record?.entry;
     if (recorder && (!sameSource(row, this.#record!.start) || this.#offer(recorder, row) || this.#record)) return;
-    const asked = this.#awake;
-    for (const entry of asked) if (entry !== recorder && (this.#offer(entry, row) || this.#record)) return;
+    if (long) return;
+    for (const entry of this.#awake) if (entry !== recorder && (this.#offer(entry, row) || this.#record)) return;
 
     const cued = (scanner ??= new CueScanner(ADAPTERS)).scan(row.text);
     // A reader that this row has just sent to sleep is asked again, as the row may also start its next run.

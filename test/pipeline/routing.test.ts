@@ -28,3 +28,12 @@ Deno.test("the scanner finds exactly the cues that a plain search does", () => {
     { seed: 4, numRuns: 2000 },
   );
 });
+
+Deno.test("a very long value inside a failure keeps the place where it differs", async () => {
+  const [left, right] = ["apple", "pear"].map((word) => `${"x".repeat(90_000)} ${word} ${"y".repeat(90_000)}`);
+  const log = pytestLog([["test_a", 3, `AssertionError: differs\n- ${left}\n+ ${right}`]]);
+  assert.match(
+    (await reduce({ text: log, exitCode: 1, pointer: "cartoon logs 1" })).text,
+    /^pytest: [^]*apple[^]*pear/,
+  );
+});
