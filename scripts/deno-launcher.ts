@@ -8,4 +8,5 @@ import { ROOT } from "./compile.ts";
 const command = [process.execPath, "run", "--quiet", "--allow-all", `${ROOT}/src/main.ts`].map(shellQuote).join(" ");
 mkdirSync(`${ROOT}/dist/sources`, { recursive: true });
 // bash hands on every variable, and the launcher's own name, which is how hooks are to call cartoon.
-writeAtomically(`${ROOT}/dist/sources/cartoon`, `#!/bin/bash\nexec -a "$0" ${command} "$@"\n`, 0o755);
+// With -p it skips BASH_ENV, whose shell functions would start it again.
+writeAtomically(`${ROOT}/dist/sources/cartoon`, `#!/bin/bash -p\nexec -a "$0" ${command} "$@"\n`, 0o755);
