@@ -23,7 +23,8 @@ export default function hooks(): void {
     hookRow("after `ls`", "claude", "ls"),
     hookRow("after `pytest \\| tail`", "claude", "pytest | tail"),
     hookRow("after `npm install`", "claude", "npm install"),
-    hookRow("after `make deploy`, which takes the shell parser", "claude", "make deploy"),
+    hookRow("after `make deploy`", "claude", "make deploy"),
+    hookRow("after `cd app && make deploy`, which takes the shell parser", "claude", "cd app && make deploy"),
     hookRow("another client's payload", "rewrite", "ls"),
   ];
   scratch.output([CARTOON, "shim", "install"]);

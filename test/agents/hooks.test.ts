@@ -204,3 +204,9 @@ sandboxTest("the plugin's hook gives a session the functions, once", async (box)
   assert.equal(box.read(env.CLAUDE_ENV_FILE).split("\n").length, 3);
   assert.match((await asAgent(box, "bash", '. "$CLAUDE_ENV_FILE" && [ $MINE = 1 ] && pytest', env)).stdout, REPORT);
 });
+
+sandboxTest("a command line too long to parse in time is left alone, with a note", async (box) => {
+  const input = JSON.stringify(CLIENTS.claude.payload(`pytest ${"$(".repeat(50_000)}`, PASSING));
+  const { status, stdout, stderr } = await box.cartoon(["hook", "claude"], { input });
+  assert.deepEqual([status, stdout, stderr], [0, "", "cartoon: a command of more than 16000 characters is ignored\n"]);
+});

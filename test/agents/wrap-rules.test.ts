@@ -46,7 +46,8 @@ sandboxTest("bash and zsh decide as the hooks do", async (box) => {
   const word = fc.constantFrom(...known.flat(), "", "a b", "*", "it's", "[x]", "$(x)");
   const mutated = fc.tuple(fc.constantFrom(...known), fc.nat(4), fc.nat(1), word)
     .map(([argv, at, gone, word]) => argv.toSpliced(at + 1, gone, word));
-  const commands = [...known, ...fc.sample(mutated, { numRuns: 1000, seed: 5 })];
+  const long = [62, 63, 64, 65].map((count) => ["make", ...Array(count).fill("a"), "deploy"]);
+  const commands = [...known, ...long, ...fc.sample(mutated, { numRuns: 1000, seed: 5 })];
   const calls = commands.map((argv) => `__cartoon_wanted ${argv.map(shellQuote).join(" ")}; echo $?`);
   const script = box.write("decide.sh", [decisionFunction(rules), ...calls].join("\n"));
   for (const shell of ["bash", "zsh"]) {
@@ -60,14 +61,14 @@ sandboxTest("bash and zsh decide as the hooks do", async (box) => {
   }
 });
 
-Deno.test("a finished shell string is judged as a whole", () => {
+Deno.test("a finished shell string is judged as a whole", async () => {
   const verdicts = {
     dev: ["cd api && A=1 pytest 2>&1", "bash -lc 'pytest -q'", "time pytest", "tsc; npm test; echo $?", "(cd a; make)"],
     piped: ["pytest | tail", "(pytest; tsc) | grep x", "bash -c 'pytest | head'", "for a in b; do make; done |& cat"],
-    other: ["pytest; cat log", "npm install && npm test", "echo pytest", "echo $(pytest)", "", "'"],
+    other: ["make  deploy", "pytest; cat log", "npm install && npm test", "echo pytest", "echo $(pytest)", "", "'"],
   };
   for (const [verdict, scripts] of Object.entries(verdicts)) {
-    for (const script of scripts) assert.equal(judgeScript(script, config), verdict, script);
+    for (const script of scripts) assert.equal(await judgeScript(script, config), verdict, script);
   }
 });
 

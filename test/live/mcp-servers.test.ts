@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { installToolchain } from "../../scripts/fixtures/toolchain.ts";
 import { until } from "../helpers/sandbox.ts";
 import { mcpTest } from "../mcp/mcp-test.ts";
+import { bridge } from "../mcp/servers/bridge.ts";
 
 const server = (name) => join(installToolchain("mcp").folder, "bin", `mcp-server-${name}`);
 /** The servers start through `env node`. */
@@ -40,8 +41,29 @@ for (const [transport, path] of [["stdio"], ["streamableHttp", "mcp"], ["sse", "
   });
 }
 
-mcpTest("server-filesystem gives files as they are", async ({ box, configure, ok, fails }) => {
-  configure({ fs: { command: server("filesystem"), args: ["."], env } });
+/** Runs a test with a server that speaks only stdio: directly, and behind a bridge to HTTP. */
+function overBoth(title, name, define, body) {
+  for (const transport of ["stdio", "HTTP"]) {
+    mcpTest(`${title}, over ${transport}`, async (helpers) => {
+      const { box, configure, listen } = helpers;
+      const hosted = transport === "HTTP" && bridge(define(box), box.project);
+      try {
+        configure({ [name]: hosted ? { url: listen(hosted.handler) } : define(box) });
+        await body(helpers);
+      } finally {
+        if (hosted) await hosted.stop();
+      }
+    });
+  }
+}
+
+const filesystem = () => ({ command: server("filesystem"), args: ["."], env });
+const memory = ({ folder }) => ({
+  command: server("memory"),
+  env: { ...env, MEMORY_FILE_PATH: join(folder, "graph.jsonl") },
+});
+
+overBoth("server-filesystem gives files as they are", "fs", filesystem, async ({ box, ok, fails }) => {
   const text = '{\n\t"name": "caf\u00e9",\r\n\n\n  "size": 1.10\n}\n';
   const write = ["call", "fs", "write_file", "path=a.json", `content=${text}`];
   await fails("CONFIRMATION_REQUIRED", write);
@@ -53,10 +75,7 @@ mcpTest("server-filesystem gives files as they are", async ({ box, configure, ok
   assert.match(await fails("TOOL_ERROR", "call fs read_text_file path=missing"), /ENOENT/);
 });
 
-mcpTest("server-memory keeps a graph", async ({ box, configure, ok, fails }) => {
-  configure({
-    memory: { command: server("memory"), env: { ...env, MEMORY_FILE_PATH: join(box.folder, "graph.jsonl") } },
-  });
+overBoth("server-memory keeps a graph", "memory", memory, async ({ ok, fails }) => {
   const entities = ["Ada", "Bo"].map((name) => ({
     name,
     entityType: "person",

@@ -29,7 +29,7 @@ export async function answer(client: PostToolClient, payload: Payload): Promise<
     if (config.commands.size === 0 && PLAINLY_OTHER.test(command)) return undefined;
     if (!(await import("../wrap/may-wrap.ts")).mayWrap(command, config)) return undefined;
   }
-  const verdict = (await import("../wrap/judge-script.ts")).judgeScript(command, config);
+  const verdict = await (await import("../wrap/judge-script.ts")).judgeScript(command, config);
   if ((!mayFold && verdict !== "dev") || SWITCHED_OFF.test(command)) return undefined;
   return (await import("./replace-result.ts")).replaceResult(client, payload, { command, cwd, verdict });
 }

@@ -1,5 +1,5 @@
 import { shellQuote } from "../../text/shell-quote.ts";
-import type { WrapRules } from "../wrap/wrap-rules.ts";
+import { HEAD_ARGUMENTS, type WrapRules } from "../wrap/wrap-rules.ts";
 
 /** The patterns of a `case` branch. */
 function anyOf(patterns: readonly string[]): string {
@@ -9,13 +9,14 @@ function anyOf(patterns: readonly string[]): string {
 /** `__cartoon_wanted`: whether its arguments are a dev-loop command. It is `wrappedHead` in shell code. */
 export function decisionFunction(rules: WrapRules): string {
   return `__cartoon_wanted() {
-  local IFS=' ' program="\${1##*/}" head
+  local IFS=' ' program="\${1##*/}" head unread
   program=\${program%%@*}
   case $program in python*[!0-9.]*) ;; python*) program=python ;; esac
   shift
   case "$program: $* " in ${anyOf(rules.refused)}) return 1 ;; esac
   head="$program: "
-  while [ $# -gt 0 ]; do
+  unread=$(($# > ${HEAD_ARGUMENTS} ? $# - ${HEAD_ARGUMENTS} : 0))
+  while [ $# -gt $unread ]; do
     case $1 in
       [-+]*|*=*)
         case $program:$1 in

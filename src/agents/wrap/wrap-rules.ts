@@ -25,6 +25,9 @@ export interface WrapRules {
   refusedTasks: string[];
 }
 
+/** The arguments after so many are files, and no part of the head. Each costs a shell a third of a millisecond. */
+export const HEAD_ARGUMENTS = 64;
+
 const words = (text: string) => text.split(" ");
 
 const TASK_RUNNERS = words("make gmake mvn mvnw gradle gradlew ninja cmake tox nox xcodebuild");

@@ -1,6 +1,6 @@
 import { commandLine, fitsAny } from "../../command/command-line.ts";
 import { programName } from "../../command/unwrap.ts";
-import type { WrapRules } from "./wrap-rules.ts";
+import { HEAD_ARGUMENTS, type WrapRules } from "./wrap-rules.ts";
 
 /**
  * The head of the dev-loop command that an argument list runs, or undefined where it is not to be wrapped.
@@ -10,7 +10,7 @@ export function wrappedHead(rules: WrapRules, [path = "", ...args]: readonly str
   const program = programName(path);
   if (fitsAny(rules.refused, commandLine(program, args))) return undefined;
   let head = `${program}: `;
-  for (let at = 0; at < args.length; at++) {
+  for (let at = 0; at < Math.min(args.length, HEAD_ARGUMENTS); at++) {
     const word = args[at];
     if (/^[-+]|=/.test(word)) {
       if (fitsAny(rules.valued, `${program}:${word}`)) at++;
