@@ -95,7 +95,7 @@ export const TARGETS: Target[] = [
     samples: cases.flatMap(({ command, setup }) => [command, setup ?? command]),
     async check(text) {
       await describeCommand(text);
-      await judgeScript(text, { commands: new Map() });
+      judgeScript(text, { commands: new Map() });
     },
   },
 ];

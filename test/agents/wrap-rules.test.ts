@@ -61,14 +61,14 @@ sandboxTest("bash and zsh decide as the hooks do", async (box) => {
   }
 });
 
-Deno.test("a finished shell string is judged as a whole", async () => {
+Deno.test("a finished shell string is judged as a whole", () => {
   const verdicts = {
     dev: ["cd api && A=1 pytest 2>&1", "bash -lc 'pytest -q'", "time pytest", "tsc; npm test; echo $?", "(cd a; make)"],
     piped: ["pytest | tail", "(pytest; tsc) | grep x", "bash -c 'pytest | head'", "for a in b; do make; done |& cat"],
     other: ["make  deploy", "pytest; cat log", "npm install && npm test", "echo pytest", "echo $(pytest)", "", "'"],
   };
   for (const [verdict, scripts] of Object.entries(verdicts)) {
-    for (const script of scripts) assert.equal(await judgeScript(script, config), verdict, script);
+    for (const script of scripts) assert.equal(judgeScript(script, config), verdict, script);
   }
 });
 

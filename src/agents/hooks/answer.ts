@@ -11,6 +11,9 @@ const SWITCHED_OFF = /\bCARTOON_NO_(?:WRAP|SHIM)=(?!""|'')[^\s;]/;
 /** Most of what agents run is a plain pipeline or starts with a look around, and needs no list or parser to tell. */
 const PLAINLY_OTHER = /^(?:[\w &>=:./-]*\|(?!\|)|(?:ls|cat|grep|rg|find|sed|git|pwd|wc)(?: |$))/;
 
+/** One command that the shell only splits at spaces, which spares loading the parser. */
+const PLAIN_WORDS = /^(?!time |\S*sh )[\w./-]+(?: [\w ./:=@,+-]*)?$/;
+
 /** The reply of a client's default hooks, or undefined to stay silent. The cheapest reasons for silence come first. */
 export async function answer(client: PostToolClient, payload: Payload): Promise<object | undefined> {
   if (clientOf(payload) !== client) return undefined;
@@ -29,7 +32,9 @@ export async function answer(client: PostToolClient, payload: Payload): Promise<
     if (config.commands.size === 0 && PLAINLY_OTHER.test(command)) return undefined;
     if (!(await import("../wrap/may-wrap.ts")).mayWrap(command, config)) return undefined;
   }
-  const verdict = await (await import("../wrap/judge-script.ts")).judgeScript(command, config);
+  const verdict = PLAIN_WORDS.test(command)
+    ? (await import("../wrap/judge-pipelines.ts")).judgePipelines([[command.split(" ").filter(Boolean)]], config)
+    : (await import("../wrap/judge-script.ts")).judgeScript(command, config);
   if ((!mayFold && verdict !== "dev") || SWITCHED_OFF.test(command)) return undefined;
   return (await import("./replace-result.ts")).replaceResult(client, payload, { command, cwd, verdict });
 }

@@ -1,7 +1,7 @@
 import { planSession } from "../../session/plan-session.ts";
 import { reduceFinishedRun } from "../../session/reduce-finished-run.ts";
 import { roomFor } from "../room-for.ts";
-import type { Verdict } from "../wrap/judge-script.ts";
+import type { Verdict } from "../wrap/judge-pipelines.ts";
 import type { PostToolClient } from "./answer.ts";
 import type { Payload } from "./read-payload.ts";
 import type { ResultReader } from "./tool-result.ts";
