@@ -1,6 +1,5 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { configFolder } from "../config/paths.ts";
 import { messageOf } from "../text/message-of.ts";
 import { userFolder } from "./config/paths.ts";
@@ -17,6 +16,8 @@ export async function loadHandlers(): Promise<string[]> {
       if (!name) continue;
       const path = join(folder, file);
       try {
+        // Loaded here, since few have a handler and every command would pay for it.
+        const { pathToFileURL } = await import("node:url");
         const { default: handler, server = name, aliases = [], tools } = await import(pathToFileURL(path).href);
         if (typeof handler !== "function") throw new Error("its default export is not a function");
         register([server, aliases].flat(), handler, tools);

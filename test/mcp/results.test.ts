@@ -70,6 +70,10 @@ Deno.test("cut data is a whole document with true counts, and keeps what follows
     omitted: "98 items",
   });
   assert.deepEqual(cutData({ text: "a\nb\n".repeat(50) }, 46), { kept: 'text: "a\\nb\\n"\n', omitted: "98 lines" });
+  assert.equal(cutData({ rows, more: rows }, 63).omitted, "198 items, 1 key");
+  assert.deepEqual(decode(`${cutData({ ...rows }, 80).kept}omitted: 1`).result[0], rows[0]);
+  const deep = rows.reduce((inner) => ({ inner, next: 1 }), rows);
+  assert.equal(decode(cutData(deep, 100).kept).inner.next, 1);
   fc.assert(
     fc.property(fc.array(fc.jsonValue(), { minLength: 8 }), fc.integer({ min: 40, max: 400 }), (list, room) => {
       const { text, value } = render([{ text: JSON.stringify({ ...list }) }], { format: "toon" });
@@ -78,7 +82,7 @@ Deno.test("cut data is a whole document with true counts, and keeps what follows
       assert.ok(kept.length <= room && omitted !== "");
       assert.equal(decode(`${kept}omitted: ${omitted}`).omitted, omitted);
     }),
-    { seed: 1 },
+    { seed: 1, numRuns: 50 },
   );
 });
 

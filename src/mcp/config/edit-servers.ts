@@ -2,17 +2,31 @@ import { existsSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import { writeAtomically } from "../../store/write-file.ts";
+import { messageOf } from "../../text/message-of.ts";
+import { McpError } from "../mcp-error.ts";
 import { privateFolder } from "../private-folder.ts";
 import { withLock } from "../with-lock.ts";
 import { parseSettings, readSettingsText, SECTIONS, serversIn } from "./read-settings.ts";
 
 const EMPTY = '{\n  "servers": {}\n}\n';
 
+type Choice = (names: string[]) => [string, unknown][];
+
 /**
  * Sets servers in a JSON file, or removes those set to undefined, and leaves the rest of it as it was written.
  * `choose` is given the names that the file has. Resolves to those names.
  */
-export function editServers(file: string, choose: (names: string[]) => [string, unknown][]): Promise<string[]> {
+export async function editServers(file: string, choose: Choice): Promise<string[]> {
+  try {
+    return await edit(file, choose);
+  } catch (error) {
+    throw error instanceof McpError
+      ? error
+      : new McpError("BAD_CONFIG", `${file} was left as it is: ${messageOf(error)}`);
+  }
+}
+
+function edit(file: string, choose: Choice): Promise<string[]> {
   // A file that is a link, as into a repository of dotfiles, stays one.
   const path = existsSync(file) ? realpathSync(file) : file;
   privateFolder(dirname(path));

@@ -22,8 +22,11 @@ const TRAILING = { count: 8, chars: 200 };
  */
 export function cutData(value: unknown, room: number): Cut {
   const hasRoomForFooter = isRecord(value) && !("omitted" in value || "raw_log" in value);
-  const toon = (start: unknown) =>
-    encodeToon(hasRoomForFooter ? start : { [Array.isArray(value) ? "items" : "result"]: start }) ?? "";
+  const toon = (start: unknown) => {
+    const bare = hasRoomForFooter && encodeToon(start);
+    // An object of like objects is written as one table, which no key may follow.
+    return bare && bare[0] !== "[" ? bare : encodeToon({ [Array.isArray(value) ? "items" : "result"]: start }) ?? "";
+  };
   const fits = (start: unknown) => !outweighs(start, room) && toon(start).length < room - COUNTS_CHARS;
   const start = shorten(value, fits, room);
   if (!start) return { kept: "", omitted: Array.isArray(value) ? plural(value.length, "item") : "all" };
@@ -65,16 +68,15 @@ function shortenRecord(entries: Entry[], fits: Fits, room: number): Shortened | 
   const fit = (kept: Entry[]) => fits(Object.fromEntries(kept));
   const count = most(Math.min(entries.length - 1, room), (count) => fit(entries.slice(0, count)));
   const [whole, [key, member]] = [entries.slice(0, count), entries[count]];
-  const cutInside = (after: Entry[]) => {
-    const last = shorten(member, (start) => fit([...whole, [key, start], ...after]), room);
-    return last && { kept: [...whole, [key, last.value], ...after] as Entry[], gone: last.gone };
-  };
   const short = entries.slice(count + 1).filter(([, value]) => !outweighs(value, TRAILING.chars));
+  const after = short.length <= TRAILING.count && fit([...whole, [key, null], ...short]) ? short : [];
   const isDivisible = count === 0 || Array.isArray(member) || outweighs(member, room / 2);
-  const inside = isDivisible && ((short.length <= TRAILING.count && cutInside(short)) || cutInside([]));
-  const { kept, gone } = inside || { kept: whole, gone: [] };
-  if (kept.length === 0) return undefined;
-  return { value: Object.fromEntries(kept), gone: [...gone, [entries.length - kept.length, "key"]] };
+  const last = isDivisible && shorten(member, (start) => fit([...whole, [key, start], ...after]), room);
+  const kept = new Map<string, unknown>([...whole, ...last ? [[key, last.value] as Entry] : [], ...after]);
+  if (kept.size === 0) return undefined;
+  const gone = entries.filter(([key]) => !kept.has(key));
+  const items = gone.reduce((sum, [, value]) => sum + (Array.isArray(value) ? value.length : 0), 0);
+  return { value: Object.fromEntries(kept), gone: [...last ? last.gone : [], [items, "item"], [gone.length, "key"]] };
 }
 
 /** The highest count up to `limit` that passes a test, or 0. */
