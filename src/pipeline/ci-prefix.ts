@@ -36,7 +36,7 @@ export class CiPrefixes {
     let length = text.includes("\t") ? JOB_AND_STEP.exec(text)?.[0].length ?? 0 : 0;
     for (let depth = 0; depth < 4; depth++) {
       PART.lastIndex = length;
-      const end = PART.test(text) ? PART.lastIndex : this.#afterName(text, length);
+      const end = mayStartPart(text, length) && PART.test(text) ? PART.lastIndex : this.#afterName(text, length);
       if (end === length) break;
       length = end;
     }
@@ -57,4 +57,12 @@ export class CiPrefixes {
     const names = task ? [task] : containers.split(", ").map((name) => `${name}|`);
     for (const name of names) if (this.#names.size < MAX_NAMES) this.#names.add(name);
   }
+}
+
+/** Rules out most lines in a fraction of the time that the pattern takes. */
+function mayStartPart(text: string, at: number): boolean {
+  const code = text.charCodeAt(at);
+  if (code >= 0x30 && code <= 0x39) return text.charCodeAt(at + 26) === 0x5a || text.charCodeAt(at + 27) === 0x5a;
+  if (code >= 0x61 && code <= 0x7a) return code === 0x73 || code === 0x74 || text.includes("|", at);
+  return code === 0x23 || code === 0x3a || code === 0xfeff;
 }

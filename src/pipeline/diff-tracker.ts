@@ -12,14 +12,14 @@ export class DiffTracker {
   #newLines = 0;
 
   /** Starts a hunk if this row heads one. */
-  open(row: Row, before: () => Iterable<Row>): void {
-    const hunk = row.text.startsWith("@@ -") && HUNK.exec(row.text);
+  open(row: Row, before: Iterable<Row>): void {
+    const hunk = HUNK.exec(row.text);
     if (!hunk) return;
     this.#stream = row.stream;
     this.#oldLines = Number(hunk[1] ?? 1);
     this.#newLines = Number(hunk[2] ?? 1);
     row.kind = "source";
-    for (const earlier of before()) {
+    for (const earlier of before) {
       if (earlier.kind === "source" || !HEADER.test(earlier.text)) break;
       earlier.kind = "source";
     }

@@ -107,8 +107,9 @@ export class Router {
     for (const entry of this.#awake) if (entry !== recorder && (this.#offer(entry, row) || this.#record)) return;
 
     const cued = (scanner ??= new CueScanner(ADAPTERS)).scan(row.text);
+    if (!cued) return void this.#openDiff(row);
     // A reader that this row has just sent to sleep is asked again, as the row may also start its next run.
-    const idle = cued?.filter((entry) => !this.#awake.includes(entry)) ?? [];
+    const idle = cued.filter((entry) => !this.#awake.includes(entry));
     if (idle.every((entry) => this.#readers.has(entry))) return void this.#wake(idle, row);
     return Promise.all(idle.map((entry) => this.#load(entry))).then(() => this.#wake(idle, row));
   }
@@ -116,7 +117,11 @@ export class Router {
   #wake(entries: AdapterEntry[], row: Row): void {
     if (entries.length > 1) entries.sort((a, b) => this.#precedence(a) - this.#precedence(b));
     for (const entry of entries) if (this.#offer(entry, row) || this.#record) return;
-    this.#diffs.open(row, () => this.#before(row));
+    this.#openDiff(row);
+  }
+
+  #openDiff(row: Row): void {
+    if (row.text.charCodeAt(0) === 0x40) this.#diffs.open(row, this.#before(row));
   }
 
   #precedence(entry: AdapterEntry): number {

@@ -8,11 +8,17 @@ export type Consumer = (bytes: Buffer) => Promise<boolean>;
 
 const EMPTY: Buffer = Buffer.alloc(0);
 
-/** After the command's end, a pipe that a background process holds open is read until it is quiet for this long… */
+/**
+ * After the command's end, a pipe that a background process holds open is read until it is quiet for this long. A read
+ * on a thread may be slow to start on a busy machine, and gets longer.
+ */
 const QUIET_MS = 100;
-/** …or has kept cartoon waiting this long in all, or has given more than the command can have left in it. */
+const THREAD_QUIET_MS = 700;
+
+/** One that is never quiet is read for this long, and then until it has been seen empty, or has given this much. */
 const GRACE_MS = 300;
 const GRACE_BYTES = 4 << 20;
+const PIPE_BYTES = 1 << 14;
 
 /** The most that a background process may add to the archive, in blocks of 512 bytes. */
 const BACKGROUND_BLOCKS = 20_000;
@@ -20,11 +26,10 @@ const BACKGROUND_BLOCKS = 20_000;
 /** Reads a pipe to its end, or until shortly after the command's. What comes later goes to the descriptor `log`. */
 export async function drainPipe(fd: number, exited: Promise<unknown>, consume: Consumer, log?: number): Promise<void> {
   const native = nativeReader(fd);
-  const grace = { ms: GRACE_MS, bytes: GRACE_BYTES };
-  let ended = false;
+  let endedAt: number | undefined;
   let startWaiting = () => {};
   exited.then(() => {
-    ended = true;
+    endedAt = Date.now();
     startWaiting();
   });
 
@@ -32,30 +37,32 @@ export async function drainPipe(fd: number, exited: Promise<unknown>, consume: C
   function next(): Promise<Buffer | undefined> {
     return new Promise((resolve) => {
       let timer: ReturnType<typeof setTimeout> | undefined;
-      let since: number | undefined;
-      startWaiting = () => {
-        since = Date.now();
-        // The second step lets a read that has completed while we were busy come first.
-        timer = setTimeout(() => timer = setTimeout(() => resolve(undefined), 10), QUIET_MS);
-      };
-      if (ended) startWaiting();
+      // The second step lets a read that has completed while we were busy come first.
+      startWaiting = () =>
+        timer = setTimeout(() => timer = setTimeout(resolve, 10, undefined), native ? QUIET_MS : THREAD_QUIET_MS);
+      if (endedAt) startWaiting();
       const reading = native?.read().then(({ value = EMPTY }) =>
         Buffer.from(value.buffer, value.byteOffset, value.length)
       );
       (reading ?? readChunk(fd)).catch(() => EMPTY).then((bytes) => {
         clearTimeout(timer);
         startWaiting = () => {};
-        if (since !== undefined) {
-          grace.ms -= Date.now() - since;
-          grace.bytes -= bytes.length;
-        }
         resolve(bytes);
       });
     });
   }
 
   let bytes: Buffer | undefined;
-  do bytes = grace.ms > 0 && grace.bytes > 0 ? await next() : undefined; while (bytes?.length && await consume(bytes));
+  for (let lateBytes = 0, shortReads = 0; (bytes = await next())?.length && await consume(bytes);) {
+    if (!endedAt) continue;
+    lateBytes += bytes.length;
+    shortReads += Number(bytes.length < PIPE_BYTES);
+    // The first two reads may have been under way before the command's last write.
+    if (lateBytes > GRACE_BYTES || (shortReads > 2 && Date.now() - endedAt > GRACE_MS)) {
+      bytes = undefined;
+      break;
+    }
+  }
   await native?.cancel();
   if (!bytes) handOver(fd, log);
   // Closing our end gives the command the SIGPIPE that it would have got from a reader that left.

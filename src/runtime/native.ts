@@ -7,6 +7,7 @@ interface Ffi {
 }
 
 declare const Bun: {
+  gc(wait: boolean): void;
   file(source: string | number): { size: number; text(): Promise<string>; stream(): ReadableStream<Uint8Array> };
   CryptoHasher: new (algorithm: string) => { update(text: string): { digest(encoding: "hex"): string } };
 };
@@ -56,4 +57,8 @@ export function sha256(text: string): string {
     ? new Bun.CryptoHasher("sha256")
     : process.getBuiltinModule("node:crypto").createHash("sha256");
   return hash.update(text).digest("hex");
+}
+
+export function collectGarbage(): void {
+  if (process.versions.bun) Bun.gc(true);
 }

@@ -6,6 +6,7 @@ import type { Pipeline } from "../pipeline/pipeline.ts";
 import type { Ending, Piece, Settings, Stream } from "../pipeline/types.ts";
 import type { Report } from "../report/types.ts";
 import { messageOf } from "../text/message-of.ts";
+import { HeapKeeper } from "./heap-keeper.ts";
 import { Recorder, type RecorderOptions } from "./recorder.ts";
 
 /** Where a session's output goes. */
@@ -45,6 +46,7 @@ export class Session {
   readonly recorder: Recorder;
   readonly #options: SessionOptions;
   readonly #sink: Sink;
+  readonly #heap = new HeapKeeper();
   #pipeline: Pipeline | undefined;
   #live: boolean;
   #released = false;
@@ -68,6 +70,7 @@ export class Session {
   write(stream: Stream, bytes: Buffer): Promise<void> {
     return this.#inTurn(async () => {
       this.recorder.capture(stream, bytes, !this.#live);
+      this.#heap.pass(bytes.length);
       if (this.#live) return await this.#print(stream, bytes);
       await this.#release(await (this.#pipeline ?? await this.#openPipeline()).push(stream, bytes));
     });
