@@ -34,7 +34,7 @@ export class CiPrefixes {
   /** The length of a line's prefix, or 0. Prefixes nest, as when a CI job runs `docker build`. */
   lengthIn(text: string): number {
     let length = text.includes("\t") ? JOB_AND_STEP.exec(text)?.[0].length ?? 0 : 0;
-    for (let depth = 0; depth < 4; depth++) {
+    for (let depth = 0; depth < 4 && length < text.length; depth++) {
       PART.lastIndex = length;
       const end = mayStartPart(text, length) && PART.test(text) ? PART.lastIndex : this.#afterName(text, length);
       if (end === length) break;
@@ -44,10 +44,11 @@ export class CiPrefixes {
   }
 
   #afterName(text: string, start: number): number {
-    ANNOUNCEMENT.lastIndex = NAMED.lastIndex = start;
     // Nearly every line is ruled out by the end of its first word, which is quicker than the pattern.
-    const wordEnd = text.charCodeAt(text.indexOf(" ", start) - 1);
-    const announced = (wordEnd === 0x3a || wordEnd === 0x67) && ANNOUNCEMENT.exec(text);
+    const wordEnd = text.charCodeAt(Math.max(start, text.indexOf(" ", start) - 1));
+    if (wordEnd !== 0x3a && wordEnd !== 0x67 && this.#names.size === 0) return start;
+    ANNOUNCEMENT.lastIndex = NAMED.lastIndex = start;
+    const announced = ANNOUNCEMENT.exec(text);
     if (announced) this.#learn(announced);
     const named = this.#names.size > 0 && NAMED.exec(text);
     return named && this.#names.has(named[2] ? `${named[1]}|` : named[1]) ? NAMED.lastIndex : start;
@@ -62,7 +63,7 @@ export class CiPrefixes {
 /** Rules out most lines in a fraction of the time that the pattern takes. */
 function mayStartPart(text: string, at: number): boolean {
   const code = text.charCodeAt(at);
-  if (code >= 0x30 && code <= 0x39) return text.charCodeAt(at + 26) === 0x5a || text.charCodeAt(at + 27) === 0x5a;
+  if (code >= 0x30 && code <= 0x39) return text.startsWith("Z", at + 26) || text.startsWith("Z", at + 27);
   if (code >= 0x61 && code <= 0x7a) return code === 0x73 || code === 0x74 || text.includes("|", at);
   return code === 0x23 || code === 0x3a || code === 0xfeff;
 }
