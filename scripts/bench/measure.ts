@@ -7,6 +7,9 @@ import { installToolchain } from "../fixtures/toolchain.ts";
 
 export const CARTOON = join(ROOT, "dist/cartoon");
 
+/** A profiled run is ended after this long. */
+export const GIVE_UP_SECONDS = 30;
+
 /** A program of the peers' toolchain: `rust-cartoon`, `tokenjuice`, `mcptoon` or `mcporter`. */
 export function peer(name: string): string {
   return join(installToolchain("peers").folder, "bin", name);
@@ -66,7 +69,15 @@ export class Scratch {
     const report = join(this.folder, "time.txt");
     const start = performance.now();
     const options = { cwd: this.folder, env: this.env, stdio: "ignore" } as const;
-    const { error } = spawnSync("/usr/bin/time", ["-f", "%M", "-o", report, ...command], options);
+    const { error } = spawnSync("/usr/bin/time", [
+      "-f",
+      "%M",
+      "-o",
+      report,
+      "timeout",
+      String(GIVE_UP_SECONDS),
+      ...command,
+    ], options);
     if (error) throw error;
     const ms = performance.now() - start;
     return { ms, megabytes: Number(readFileSync(report, "utf8").trim().split("\n").at(-1)) / 1024 };

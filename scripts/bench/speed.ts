@@ -1,7 +1,7 @@
 // Start-up against the floor and the peers, then throughput and memory on large output.
 import { appendFileSync } from "node:fs";
 import { pytestRun, serviceLog } from "../sample-output.ts";
-import { CARTOON, peer, printTable, Scratch } from "./measure.ts";
+import { CARTOON, GIVE_UP_SECONDS, peer, printTable, Scratch } from "./measure.ts";
 
 const FLOOR = `import { spawn } from "node:child_process";
 spawn(process.argv[2], process.argv.slice(3), { stdio: "inherit" }).on("exit", (status) => process.exit(status));`;
@@ -65,9 +65,33 @@ export default function speed(): void {
     const runs = wrappers.map((wrapper, index) =>
       index === 0 || megabytes < 100 ? scratch.profile([...wrapper, emit, path]) : undefined
     );
-    const cells = runs.map((run) => run ? `${Math.round(run.ms)} ms, ${Math.round(run.megabytes)} MB` : "not run");
+    const cells = runs.map((run) => {
+      if (!run) return "not run";
+      return run.ms > GIVE_UP_SECONDS * 1000
+        ? `over ${GIVE_UP_SECONDS} s`
+        : `${Math.round(run.ms)} ms, ${Math.round(run.megabytes)} MB`;
+    });
     return [name, Math.round(megabytes * 1000 / runs[0]!.ms), ...cells];
   });
   printTable(["time, peak memory", "cartoon's MB/s", "cartoon", "Rust cartoon", "tokenjuice"], rows);
-  printTable(["ms", "cartoon"], [["stats of 100,000 runs", Math.round(scratch.medianMs([[CARTOON, "stats"]], 5)[0])]]);
+
+  const tests = [CARTOON, ...small["50 KB pytest run"]];
+  scratch.medianMs([tests], 50);
+  const commands = [
+    "--help",
+    "adapters",
+    "logs",
+    "logs --last",
+    "logs grep FAILED",
+    "last",
+    "diff",
+    "stats",
+    "learn",
+    "doctor",
+  ];
+  const times = scratch.medianMs(commands.map((command) => [CARTOON, ...command.split(" ")]), 5);
+  printTable(
+    ["With 50 archived runs and 100,000 in the ledger", "ms"],
+    commands.map((command, at) => [command, Math.round(times[at])]),
+  );
 }

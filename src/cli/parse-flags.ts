@@ -1,4 +1,3 @@
-import { parseArgs } from "node:util";
 import { didYouMean } from "../text/nearest.ts";
 import { type CommandSpec, HelpRequest, UsageError } from "./spec.ts";
 
@@ -42,6 +41,8 @@ export function parseFlags(spec: CommandSpec, args: readonly string[], stopAtOpe
     }),
   );
   const flags = new Flags();
+  if (!args.some((arg) => arg.startsWith("-"))) return Object.assign(flags, { operands: [...args] });
+  const { parseArgs } = process.getBuiltinModule("node:util");
   for (const token of parseArgs({ args: [...args], options, strict: false, tokens: true }).tokens) {
     if (token.kind === "option") {
       const { name, rawName, value } = token;
