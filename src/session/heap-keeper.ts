@@ -7,7 +7,8 @@ const BYTES_PER_MS = 1 << 19;
 
 /** Bun sizes its heap by the machine's memory, so a long stream of short-lived text would fill hundreds of megabytes. */
 export class HeapKeeper {
-  #bytesLeft = INTERVAL_BYTES;
+  /** At first, most of what has come is still held. */
+  #bytesLeft = 2 * INTERVAL_BYTES;
 
   pass(bytes: number): void {
     if ((this.#bytesLeft -= bytes) > 0) return;
