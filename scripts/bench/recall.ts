@@ -1,5 +1,5 @@
 // npm run bench -- recall <folder>, where the folder holds logdx/ and logchunks/. CARTOON_CI_LOGS can name it too.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { countO200k } from "../../src/tokens/count-o200k.ts";
 import { type LabelledLog, readLabelledLogs, recallOf } from "../labelled-logs.ts";
@@ -15,12 +15,12 @@ export default function recall(folder = process.env.CARTOON_CI_LOGS): Promise<vo
   return Promise.resolve();
 }
 
+/** tokenjuice is left out: it takes more than 30 s on a log of usual size. */
 function scoreAll(scratch: Scratch, logs: LabelledLog[]): void {
   const ways: Record<string, (path: string) => string> = {
     "`tail -200`": (path) => scratch.output(["tail", "-200", path]),
     "the Rust cartoon, aggressive": (path) =>
       scratch.output([peer("rust-cartoon"), "--compress=aggressive", "ingest", path]),
-    tokenjuice: (path) => scratch.output([peer("tokenjuice"), "reduce"], readFileSync(path, "utf8")),
     "cartoon, aggressive": (path) => scratch.output([...AGGRESSIVE, "ingest", path]),
     "cartoon, aggressive in 2,500": (path) => scratch.output([...AGGRESSIVE, "--max-tokens", "2500", "ingest", path]),
   };

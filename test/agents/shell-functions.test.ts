@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { copyFileSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { sandboxTest } from "../helpers/sandbox.ts";
+import { shells } from "../helpers/shells.ts";
 import { asAgent, installShims, REPORT } from "./helpers.ts";
 
 const lines = (text) => text.trim().split(/\n\s*/);
@@ -19,7 +20,7 @@ const UNCHANGED = lines(`pytest | grep -c PASSED
   pytest > out; echo $?; cksum < out
   pytest 2> err
   x=$(pytest); echo $? \${#x}
-  bash -c pytest | wc -l; zsh -c pytest | wc -l
+  bash -c pytest | wc -l; ${shells.tested[0]} -c pytest | wc -l
   bash -c 'pytest | tail -3' | cat
   ./parse.sh
   pytest | tail -3 | wc; pytest | head -3 > cut; cat cut
@@ -42,7 +43,7 @@ const UNCHANGED = lines(`pytest | grep -c PASSED
   set -e; pytest > out; echo after
   set -eu; echo a | head -1; python -c x; IFS=:; set -o noclobber; pytest -k ok | wc -c`);
 
-for (const shell of ["bash", "zsh"]) {
+for (const shell of shells.tested.filter((shell) => shell !== "fish")) {
   sandboxTest(`${shell}: a dev-loop command that prints to the agent gives its report`, async (box) => {
     const BASH_ENV = await installShims(box);
     for (const path of ["node_modules/.bin/jest", ".venv/bin/tsc"]) box.write(path, "#!/bin/sh\nexec pytest\n", 0o755);

@@ -9,6 +9,7 @@ import { wrapRules } from "../../src/agents/wrap/wrap-rules.ts";
 import { wrappedHead } from "../../src/agents/wrap/wrapped-head.ts";
 import { shellQuote } from "../../src/text/shell-quote.ts";
 import { sandboxTest } from "../helpers/sandbox.ts";
+import { shells } from "../helpers/shells.ts";
 
 const config = { commands: new Map([["just check", { wrap: true }], ["oxlint", { wrap: false }]]) };
 const rules = wrapRules(config);
@@ -41,7 +42,7 @@ Deno.test("dev-loop commands are wrapped, and no others", () => {
   assert.deepEqual([...WRAPPED, ...declared].filter((command) => !mayWrap(command, config)), []);
 });
 
-sandboxTest("bash and zsh decide as the hooks do", async (box) => {
+sandboxTest("the shell decides as the hooks do", async (box) => {
   const known = [...WRAPPED, ...LEFT].map((command) => command.split(" "));
   const word = fc.constantFrom(...known.flat(), "", "a b", "*", "it's", "[x]", "$(x)");
   const mutated = fc.tuple(fc.constantFrom(...known), fc.nat(4), fc.nat(1), word)
@@ -50,7 +51,7 @@ sandboxTest("bash and zsh decide as the hooks do", async (box) => {
   const commands = [...known, ...long, ...fc.sample(mutated, { numRuns: 1000, seed: 5 })];
   const calls = commands.map((argv) => `__cartoon_wanted ${argv.map(shellQuote).join(" ")}; echo $?`);
   const script = box.write("decide.sh", [decisionFunction(rules), ...calls].join("\n"));
-  for (const shell of ["bash", "zsh"]) {
+  for (const shell of shells.tested.filter((shell) => shell !== "fish")) {
     const { stdout, stderr } = await box.start([shell, script]).done;
     assert.equal(stderr, "");
     const answers = stdout.split("\n");

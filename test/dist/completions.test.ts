@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { flattenCommands } from "../../src/cli/completions/flatten-commands.ts";
 import { rootSpec } from "../../src/cli/help.ts";
 import { sandboxTest } from "../helpers/sandbox.ts";
+import { shells } from "../helpers/shells.ts";
 
 /** Scripts that print, for each line in their arguments, what the shell offers at its end and then `END`. */
 const DRIVERS = {
@@ -43,7 +44,7 @@ const ZSH_SPY = `
 const words = (offers) => offers.map(({ word }) => word);
 const commands = flattenCommands(await rootSpec());
 
-for (const [shell, driver] of Object.entries(DRIVERS)) {
+for (const shell of shells.tested) {
   sandboxTest(
     `${shell} completes every command, flag and choice of the help`,
     async (box) => {
@@ -65,7 +66,7 @@ for (const [shell, driver] of Object.entries(DRIVERS)) {
         ["cartoon mytool --compr", []],
         ...shell === "bash" ? [] : [["cartoon --format toon mytool de", ["deploy", "destroy"]]],
       ];
-      const script = box.write("driver", driver);
+      const script = box.write("driver", DRIVERS[shell]);
       const { stdout, stderr } = await box.start([
         shell,
         script,

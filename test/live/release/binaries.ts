@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import manifest from "../../../package.json" with { type: "json" };
 import { installToolchain } from "../../../scripts/fixtures/toolchain.ts";
-import { serveFiles } from "../../dist/serve-files.ts";
+import { serveFiles } from "../../helpers/serve-files.ts";
 import { sandboxTest } from "../../helpers/sandbox.ts";
 import { asNewMachine, assertShopReport, assertWrapsTests, builtRelease, PLATFORM, succeed } from "./built.ts";
 

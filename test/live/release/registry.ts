@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { PLATFORMS } from "../../../npm/platforms.ts";
 import manifest from "../../../package.json" with { type: "json" };
 import { platformManifest } from "../../../scripts/release/npm-packages.ts";
-import { serveFiles } from "../../dist/serve-files.ts";
+import { serveFiles } from "../../helpers/serve-files.ts";
 import { builtRelease, succeed } from "./built.ts";
 
 const { version } = manifest;

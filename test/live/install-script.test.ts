@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { PLATFORMS } from "../../npm/platforms.ts";
 import { ROOT, sandboxTest } from "../helpers/sandbox.ts";
-import { serveFiles } from "./serve-files.ts";
+import { serveFiles } from "../helpers/serve-files.ts";
 
 const SCRIPT = join(ROOT, "scripts/install.sh");
 const UNIX = Object.keys(PLATFORMS).filter((name) => PLATFORMS[name].os !== "win32");
