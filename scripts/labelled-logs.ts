@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { stripEscapes } from "../src/pipeline/clean-line.ts";
+import { stripEscapes } from "../src/lines/clean-line.ts";
 
 /** A failed CI job's log, from LogDx-CI or LogChunks. */
 export interface LabelledLog {

@@ -1,5 +1,5 @@
 import { dispatch } from "./cli/dispatch.ts";
-import type { Ending } from "./pipeline/types.ts";
+import type { Ending } from "./lines/types.ts";
 
 const ending = await dispatch(process.argv.slice(2))
   .catch(async (error): Promise<Ending> => ({

@@ -1,9 +1,9 @@
 import { describeCommand } from "./command/describe-command.ts";
-import { DEFAULT_SETTINGS } from "./pipeline/default-settings.ts";
+import { DEFAULT_SETTINGS } from "./config/default-settings.ts";
+import type { Settings } from "./config/settings.ts";
+import { joinPieces } from "./lines/row.ts";
 import { Pipeline } from "./pipeline/pipeline.ts";
 import { present } from "./pipeline/present.ts";
-import { joinPieces } from "./pipeline/row.ts";
-import type { Settings } from "./pipeline/types.ts";
 import type { Report } from "./report/types.ts";
 
 /** A finished run, and how to show it. */

@@ -1,4 +1,4 @@
-import { isLibrary } from "./raised.ts";
+import { isLibrary } from "../python-traceback/raised.ts";
 
 const ARGUMENT = /^\w+ = /;
 const NEXT_ARGUMENT = /, (?=\w+ = )/;

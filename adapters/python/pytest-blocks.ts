@@ -1,5 +1,5 @@
 import { type Block, CRASH_LINE, type Mention, type Outcome } from "./pytest-failures.ts";
-import { FRAME_RULE } from "./pytest-traceback.ts";
+import { FRAME_RULE } from "../python-traceback/pytest-traceback.ts";
 
 const TITLE = /^_+ (.+) _+$/;
 const CAPTURED = /^-+ Captured [\w ]+ -+$/;

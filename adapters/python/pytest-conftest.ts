@@ -1,5 +1,5 @@
 import type { Report } from "../types.ts";
-import { readPytestTraceback } from "./pytest-traceback.ts";
+import { readPytestTraceback } from "../python-traceback/pytest-traceback.ts";
 
 const OPENING = /^ImportError while loading conftest '(.+)'\.$/;
 const TRACEBACK = /^(?:\S.*:\d+: in \S+$| {4}|E(?: {3}|$)|$|The above exception |During handling of )/;

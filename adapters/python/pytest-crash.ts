@@ -1,6 +1,6 @@
 import type { Failure } from "../types.ts";
-import { toFault, toFrame } from "./raised.ts";
-import { FRAME, readTraceback } from "./traceback.ts";
+import { toFault, toFrame } from "../python-traceback/raised.ts";
+import { FRAME, readTraceback } from "../python-traceback/traceback.ts";
 
 /** A dump breaks into whatever progress line was open. */
 const DUMP = /(Fatal Python error: .+|Windows fatal exception: .+)$|(?<!\+)\+{5,} (Timeout) \+{5,}$/;

@@ -1,9 +1,9 @@
 import type { Failure } from "../types.ts";
 import { readExplanation } from "./explanation.ts";
 import { readArguments } from "./pytest-arguments.ts";
-import { readPytestTraceback } from "./pytest-traceback.ts";
-import { toFrame } from "./raised.ts";
-import { withoutLibraryFrames } from "./traceback.ts";
+import { readPytestTraceback } from "../python-traceback/pytest-traceback.ts";
+import { toFrame } from "../python-traceback/raised.ts";
+import { withoutLibraryFrames } from "../python-traceback/traceback.ts";
 
 export type Outcome = "FAILED" | "ERROR";
 

@@ -1,7 +1,7 @@
 import { readJunit } from "../junit/read-junit.ts";
 import { parseXml, type XmlElement } from "../junit/xml.ts";
 import type { Failure, Report } from "../types.ts";
-import { readPytestTraceback } from "./pytest-traceback.ts";
+import { readPytestTraceback } from "../python-traceback/pytest-traceback.ts";
 
 /** Reads the side file, whose failures hold the same tracebacks that pytest prints. */
 export function readPytestJunit(text: string): Report {

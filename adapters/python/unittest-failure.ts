@@ -1,6 +1,6 @@
 import type { Failure } from "../types.ts";
-import { toFault } from "./raised.ts";
-import { readTraceback } from "./traceback.ts";
+import { toFault } from "../python-traceback/raised.ts";
+import { readTraceback } from "../python-traceback/traceback.ts";
 
 /** What unittest prints about one test. */
 export interface Block {

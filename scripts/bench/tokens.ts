@@ -1,8 +1,8 @@
 // Real runs of the fixtures that have a `quiet` twin, scored on tokens, facts and exit status.
 import { writeFileSync } from "node:fs";
-import { stripEscapes } from "../../src/pipeline/clean-line.ts";
-import { countTokens } from "../../src/tokens/count-tokens.ts";
+import { stripEscapes } from "../../src/lines/clean-line.ts";
 import { shellQuote } from "../../src/text/shell-quote.ts";
+import { countTokens } from "../../src/tokens/count-tokens.ts";
 import { ROOT } from "../compile.ts";
 import { drawChart } from "../draw-chart.ts";
 import { type Case, loadCases } from "../fixtures/cases.ts";

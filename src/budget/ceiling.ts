@@ -1,4 +1,4 @@
-import type { Settings } from "../pipeline/types.ts";
+import type { Settings } from "../config/settings.ts";
 import { countO200k } from "../tokens/count-o200k.ts";
 import { countTokens } from "../tokens/count-tokens.ts";
 import type { Budget } from "./types.ts";

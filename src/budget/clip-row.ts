@@ -1,4 +1,4 @@
-import type { Row } from "../pipeline/types.ts";
+import type { Row } from "../lines/types.ts";
 import { clip } from "../text/clip.ts";
 import { troubleIn } from "../text/matters.ts";
 

@@ -1,5 +1,6 @@
-import { toPieces } from "../pipeline/row.ts";
-import type { Ending, Row, Settings } from "../pipeline/types.ts";
+import type { Settings } from "../config/settings.ts";
+import { toPieces } from "../lines/row.ts";
+import type { Ending, Row } from "../lines/types.ts";
 import { clipRow } from "./clip-row.ts";
 import { closeLines, gapRows, isCheaperThanGap, replaceRuns } from "./gap.ts";
 import type { Cuttable, Item } from "./types.ts";

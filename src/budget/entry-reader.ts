@@ -1,5 +1,6 @@
-import { matchesAny } from "../pipeline/row.ts";
-import type { Row, Settings } from "../pipeline/types.ts";
+import type { Settings } from "../config/settings.ts";
+import { matchesAny } from "../lines/row.ts";
+import type { Row } from "../lines/types.ts";
 import { type LogLevel, logLevel } from "../text/log-level.ts";
 import { ALARM, CALM, MENTION, troubleIn, WARNING } from "../text/matters.ts";
 import type { Entry } from "./entry.ts";

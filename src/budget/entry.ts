@@ -1,4 +1,4 @@
-import type { Row } from "../pipeline/types.ts";
+import type { Row } from "../lines/types.ts";
 import type { LogLevel } from "../text/log-level.ts";
 import { type Family, isOdd, MANY } from "./families.ts";
 import type { Lane, Step } from "./steps.ts";

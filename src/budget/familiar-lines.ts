@@ -1,4 +1,4 @@
-import { LineSplitter } from "../pipeline/line-splitter.ts";
+import { LineSplitter } from "../lines/line-splitter.ts";
 import { troubleIn } from "../text/matters.ts";
 import { mix } from "./words.ts";
 

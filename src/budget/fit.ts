@@ -1,5 +1,5 @@
-import { joinPieces } from "../pipeline/row.ts";
-import type { Piece } from "../pipeline/types.ts";
+import { joinPieces } from "../lines/row.ts";
+import type { Piece } from "../lines/types.ts";
 import type { Budget, Cuttable, Item } from "./types.ts";
 
 /** Real output has no more characters to a token, which bounds the items that are worth trying. */

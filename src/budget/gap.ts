@@ -1,5 +1,5 @@
-import { madeRow } from "../pipeline/row.ts";
-import type { Row } from "../pipeline/types.ts";
+import { madeRow } from "../lines/row.ts";
+import type { Row } from "../lines/types.ts";
 import { plural } from "../text/plural.ts";
 
 /** What the rows of a JSON document in another notation are counted as. */

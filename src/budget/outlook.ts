@@ -1,4 +1,5 @@
-import type { Ending, Settings } from "../pipeline/types.ts";
+import type { Settings } from "../config/settings.ts";
+import type { Ending } from "../lines/types.ts";
 
 /** What is known of the output as a whole. */
 export interface Outlook {

@@ -1,5 +1,5 @@
-import { laneOf } from "../pipeline/ci-prefix.ts";
-import type { Row } from "../pipeline/types.ts";
+import { laneOf } from "../lines/ci-prefix.ts";
+import type { Row } from "../lines/types.ts";
 import type { Entry } from "./entry.ts";
 
 /** One step of a CI job. Output without any is a single step. */

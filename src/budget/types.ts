@@ -1,4 +1,4 @@
-import type { Piece } from "../pipeline/types.ts";
+import type { Piece } from "../lines/types.ts";
 
 /** Something that a cut may leave out. */
 export interface Item {

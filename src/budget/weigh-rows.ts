@@ -1,4 +1,5 @@
-import type { Ending, Row, Settings } from "../pipeline/types.ts";
+import type { Settings } from "../config/settings.ts";
+import type { Ending, Row } from "../lines/types.ts";
 import { EntryReader } from "./entry-reader.ts";
 import { outlookOf } from "./outlook.ts";
 import { rank } from "./rank.ts";

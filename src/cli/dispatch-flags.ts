@@ -1,5 +1,5 @@
 import manifest from "../../package.json" with { type: "json" };
-import type { Ending } from "../pipeline/types.ts";
+import type { Ending } from "../lines/types.ts";
 import { COMMANDS } from "./commands.ts";
 import { displayOptions } from "./display-options.ts";
 import { print } from "./output.ts";

@@ -1,4 +1,4 @@
-import type { Ending } from "../pipeline/types.ts";
+import type { Ending } from "../lines/types.ts";
 import { COMMANDS } from "./commands.ts";
 
 /** Picks the command, loads only that, and resolves to how cartoon should end. */

@@ -1,5 +1,5 @@
 import type { Overrides } from "../config/resolve-settings.ts";
-import type { Format, Level } from "../pipeline/types.ts";
+import type { Format, Level } from "../config/settings.ts";
 import type { Flags } from "./parse-flags.ts";
 
 /** What the display flags ask for. */

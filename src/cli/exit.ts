@@ -1,5 +1,5 @@
 import { constants } from "node:os";
-import type { Ending } from "../pipeline/types.ts";
+import type { Ending } from "../lines/types.ts";
 
 /** The status that a shell reports for an ending. */
 export function statusOf({ exit, signal }: Ending): number {

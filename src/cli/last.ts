@@ -1,5 +1,5 @@
 import { newestRun } from "../history/earlier-runs.ts";
-import { joinPieces } from "../pipeline/row.ts";
+import { joinPieces } from "../lines/row.ts";
 import { cuttableReports } from "../report/cuttable-reports.ts";
 import { selectFindings } from "../report/select-findings.ts";
 import { NO_CAPS } from "../report/table.ts";

@@ -1,6 +1,6 @@
 import { encode } from "@toon-format/toon";
 import { loadConfig } from "../config/load-config.ts";
-import type { Stream } from "../pipeline/types.ts";
+import type { Stream } from "../lines/types.ts";
 import { grepLog } from "../store/grep-log.ts";
 import { logChunks, logLines } from "../store/read-log.ts";
 import { recordRead } from "../store/record-read.ts";

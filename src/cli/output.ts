@@ -1,5 +1,5 @@
 import { write } from "node:fs";
-import type { Stream } from "../pipeline/types.ts";
+import type { Stream } from "../lines/types.ts";
 import { codeOf } from "../text/message-of.ts";
 
 const DESCRIPTORS = { stdout: 1, stderr: 2 };

@@ -1,4 +1,4 @@
-import type { Stream } from "../pipeline/types.ts";
+import type { Stream } from "../lines/types.ts";
 import { lacksXdist, startsUsageError, withXdist } from "../run/fast-pytest.ts";
 import type { Outcome } from "../run/run-command.ts";
 import type { Closing } from "../session/session.ts";

@@ -1,7 +1,7 @@
 import { isatty } from "node:tty";
 import { encode } from "@toon-format/toon";
 import { loadConfig } from "../config/load-config.ts";
-import { DEFAULT_SETTINGS } from "../pipeline/default-settings.ts";
+import { DEFAULT_SETTINGS } from "../config/default-settings.ts";
 import { drawSummary } from "../stats/draw-summary.ts";
 import { summarizeLedger } from "../stats/summarize-ledger.ts";
 import { readLedger, resetLedger } from "../store/read-ledger.ts";

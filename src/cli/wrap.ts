@@ -1,6 +1,6 @@
 import type { AgentName } from "../config/agent-limits.ts";
 import { commandConfig } from "../config/resolve-settings.ts";
-import type { Ending, Stream } from "../pipeline/types.ts";
+import type { Ending, Stream } from "../lines/types.ts";
 import { inheritedDescriptors } from "../run/descriptors.ts";
 import { HoldTimers } from "../run/hold-timers.ts";
 import { type Outcome, runCommand, type RunOptions } from "../run/run-command.ts";

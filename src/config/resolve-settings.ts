@@ -1,7 +1,7 @@
 import type { CommandFacts } from "../command/describe-command.ts";
 import { programName, startsWith } from "../command/unwrap.ts";
-import { DEFAULT_SETTINGS } from "../pipeline/default-settings.ts";
-import type { Settings } from "../pipeline/types.ts";
+import { DEFAULT_SETTINGS } from "./default-settings.ts";
+import type { Settings } from "./settings.ts";
 import type { CommandConfig, Config } from "./types.ts";
 
 /** What flags, or an agent's hook, ask for. */

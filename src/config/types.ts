@@ -1,5 +1,5 @@
-import type { FoldSettings, Level } from "../pipeline/types.ts";
 import type { Tokenizer } from "../tokens/count-tokens.ts";
+import type { FoldSettings, Level } from "./settings.ts";
 
 /** A `[command.<name>]` section. */
 export interface CommandConfig {

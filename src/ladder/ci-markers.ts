@@ -1,6 +1,6 @@
 import type { Entry } from "../budget/entry.ts";
-import { CI_TIMESTAMP } from "../pipeline/ci-prefix.ts";
-import type { Row } from "../pipeline/types.ts";
+import { CI_TIMESTAMP } from "../lines/ci-prefix.ts";
+import type { Row } from "../lines/types.ts";
 
 const BUILD_SECONDS = /(#\d+ )\d+\.\d+ ?/;
 const GROUPING = /##\[(?:group|endgroup|section|command)\]|::(?:end)?group::|(?:travis_\w+|section_\w+):\S*/g;

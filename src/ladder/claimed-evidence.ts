@@ -1,7 +1,7 @@
 import type { Entry } from "../budget/entry.ts";
 import { RELEVANT } from "../budget/scale.ts";
-import { CI_TIMESTAMP } from "../pipeline/ci-prefix.ts";
-import type { Ending, Row } from "../pipeline/types.ts";
+import { CI_TIMESTAMP } from "../lines/ci-prefix.ts";
+import type { Ending, Row } from "../lines/types.ts";
 
 const ERASED_MARKER = /^(?:travis_fold|section_start):/;
 const CHARS_PER_TOKEN = 4;

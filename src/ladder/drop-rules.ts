@@ -1,5 +1,6 @@
-import { matchesAny } from "../pipeline/row.ts";
-import type { Ending, Row, Settings } from "../pipeline/types.ts";
+import type { Settings } from "../config/settings.ts";
+import { matchesAny } from "../lines/row.ts";
+import type { Ending, Row } from "../lines/types.ts";
 import { isStackLine } from "../text/is-stack-line.ts";
 import { logLevel } from "../text/log-level.ts";
 import { matters } from "../text/matters.ts";

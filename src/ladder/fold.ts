@@ -1,6 +1,7 @@
 import { closeLines, gapRows } from "../budget/gap.ts";
-import { matchesAny, shownText } from "../pipeline/row.ts";
-import type { Ending, Row, Settings } from "../pipeline/types.ts";
+import type { Settings } from "../config/settings.ts";
+import { matchesAny, shownText } from "../lines/row.ts";
+import type { Ending, Row } from "../lines/types.ts";
 import { clip } from "../text/clip.ts";
 import { SafeTier } from "./safe-tier.ts";
 import { Sieve } from "./sieve.ts";

@@ -1,5 +1,5 @@
 import type { Entry } from "../budget/entry.ts";
-import type { Ending } from "../pipeline/types.ts";
+import type { Ending } from "../lines/types.ts";
 import { ALARM } from "../text/matters.ts";
 
 /** Shorter output is all window. */

@@ -1,5 +1,5 @@
-import { hasBudget } from "../pipeline/default-settings.ts";
-import type { Settings } from "../pipeline/types.ts";
+import { hasBudget } from "../config/default-settings.ts";
+import type { Settings } from "../config/settings.ts";
 import { SafeTier } from "./safe-tier.ts";
 import type { Ladder } from "./types.ts";
 

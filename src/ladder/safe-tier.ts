@@ -1,4 +1,4 @@
-import type { Row } from "../pipeline/types.ts";
+import type { Row } from "../lines/types.ts";
 import type { Ladder } from "./types.ts";
 
 /** A repeat is merged only where that saves more characters than this, so that two closing braces stay two. */

@@ -1,4 +1,4 @@
-import type { Ending, Row } from "../pipeline/types.ts";
+import type { Ending, Row } from "../lines/types.ts";
 
 /** Reduces the rows that nobody claimed, as they stream past. */
 export interface Ladder {

@@ -1,6 +1,6 @@
 import { type CommandFacts, describeCommand } from "../command/describe-command.ts";
 import { scriptOf } from "../config/resolve-settings.ts";
-import type { Settings } from "../pipeline/types.ts";
+import type { Settings } from "../config/settings.ts";
 import { reduce } from "../reduce.ts";
 import { logChunks } from "../store/read-log.ts";
 import { tokensRead } from "../store/record-read.ts";

@@ -1,7 +1,7 @@
 import { judgeScript } from "../agents/wrap/judge-script.ts";
 import { commandConfig, resolveSettings } from "../config/resolve-settings.ts";
+import type { Level, Settings } from "../config/settings.ts";
 import type { Config } from "../config/types.ts";
-import type { Level, Settings } from "../pipeline/types.ts";
 import { countTokens } from "../tokens/count-tokens.ts";
 import { dropPatterns } from "./drop-patterns.ts";
 import { type PastRun, replay, replayedTokens } from "./history.ts";

@@ -1,10 +1,12 @@
 import type { Cuttable, Item } from "../budget/types.ts";
 import { weighRows } from "../budget/weigh-rows.ts";
+import type { Settings } from "../config/settings.ts";
+import { shownText } from "../lines/row.ts";
+import type { Stream } from "../lines/types.ts";
 import { headline } from "../report/headline.ts";
 import { compactJson, valueOf } from "./json/compact-json.ts";
 import { encodeToon, type JsonDocument, parseDocument } from "./json/json-document.ts";
-import { shownText } from "./row.ts";
-import type { Findings, Settings, Stream } from "./types.ts";
+import type { Findings } from "./types.ts";
 
 /** Everything as data, for `--format toon` and `--format json`. The shape is in docs/commands.md. */
 export function asData(findings: Findings, settings: Settings): Cuttable {

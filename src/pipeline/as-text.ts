@@ -1,14 +1,16 @@
 import { encode } from "@toon-format/toon";
 import { cuttableRows } from "../budget/cuttable-rows.ts";
 import type { Cuttable } from "../budget/types.ts";
+import type { Settings } from "../config/settings.ts";
+import { joinPieces } from "../lines/row.ts";
+import type { Row } from "../lines/types.ts";
 import { cuttableReports } from "../report/cuttable-reports.ts";
 import { explainsFailure } from "../report/headline.ts";
 import { defaultCaps, NO_CAPS } from "../report/table.ts";
 import { clip } from "../text/clip.ts";
 import { matters } from "../text/matters.ts";
 import { withFooter } from "./footer.ts";
-import { joinPieces } from "./row.ts";
-import type { Findings, Row, Settings } from "./types.ts";
+import type { Findings } from "./types.ts";
 
 /** The default output: unclaimed lines, then the reports, then the pointer. */
 export function asText(findings: Findings, settings: Settings): Cuttable {

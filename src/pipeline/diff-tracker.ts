@@ -1,5 +1,5 @@
-import { stripEscapes } from "./clean-line.ts";
-import type { Row } from "./types.ts";
+import { stripEscapes } from "../lines/clean-line.ts";
+import type { Row } from "../lines/types.ts";
 
 const HUNK = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
 const HEADER = /^(?:diff -|index [\da-f]|--- |\+\+\+ |(?:new|deleted) file mode )/;

@@ -1,4 +1,5 @@
-import type { Findings, Piece } from "./types.ts";
+import type { Piece } from "../lines/types.ts";
+import type { Findings } from "./types.ts";
 
 /** The command's text, then on a fresh line cartoon's own: the reports, the remarks and the pointer. */
 export function withFooter(text: readonly Piece[], reports: string, { remarks, pointer, midLine }: Findings): Piece[] {

@@ -1,10 +1,4 @@
-import { createLadder, type Ladder } from "../ladder/mod.ts";
-import { normalize } from "../report/normalize.ts";
-import { logLevel } from "../text/log-level.ts";
-import { hasBudget, isReleasable } from "./default-settings.ts";
-import type { JsonDocument } from "./json/json-document.ts";
-import { JsonStage, type JsonStretch } from "./json/json-stage.ts";
-import { replaceStretch } from "./json/replace-stretch.ts";
+import { hasBudget, isReleasable } from "../config/default-settings.ts";
 import {
   ADAPTER_LINE_CHARS,
   BATCH_CHARS,
@@ -13,11 +7,19 @@ import {
   HELD_LINES,
   JSON_BYTES,
   UNRELEASED_CHARS,
-} from "./limits.ts";
-import { LineSplitter } from "./line-splitter.ts";
+} from "../config/limits.ts";
+import type { Settings } from "../config/settings.ts";
+import { createLadder, type Ladder } from "../ladder/mod.ts";
+import { LineSplitter } from "../lines/line-splitter.ts";
+import { matchesAny, rawText, toPieces } from "../lines/row.ts";
+import type { Ending, Piece, Row, Stream } from "../lines/types.ts";
+import { normalize } from "../report/normalize.ts";
+import { logLevel } from "../text/log-level.ts";
+import type { JsonDocument } from "./json/json-document.ts";
+import { JsonStage, type JsonStretch } from "./json/json-stage.ts";
+import { replaceStretch } from "./json/replace-stretch.ts";
 import { Router } from "./router.ts";
-import { matchesAny, rawText, toPieces } from "./row.ts";
-import type { Ending, Piece, Reading, Row, RunContext, Settings, Stream } from "./types.ts";
+import type { Reading, RunContext } from "./types.ts";
 import { Unprinted } from "./unprinted.ts";
 import { awaitsUser, isPrompt } from "./waiting.ts";
 

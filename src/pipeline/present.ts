@@ -1,13 +1,15 @@
 import { ceilingBeside } from "../budget/ceiling.ts";
 import { fit, isWithin } from "../budget/fit.ts";
 import type { Budget } from "../budget/types.ts";
+import { hasBudget, isReleasable } from "../config/default-settings.ts";
+import { REPORT_CHARS } from "../config/limits.ts";
+import type { Settings } from "../config/settings.ts";
+import { joinPieces, rawText, toPieces } from "../lines/row.ts";
+import type { Piece } from "../lines/types.ts";
 import { plural } from "../text/plural.ts";
 import { countTokens } from "../tokens/count-tokens.ts";
 import { asText } from "./as-text.ts";
-import { hasBudget, isReleasable } from "./default-settings.ts";
-import { REPORT_CHARS } from "./limits.ts";
-import { joinPieces, rawText, toPieces } from "./row.ts";
-import type { Findings, Piece, Settings } from "./types.ts";
+import type { Findings } from "./types.ts";
 
 /** Released text that saved this much has paid for the pointer. */
 const POINTER_PAID = 200;

@@ -1,11 +1,12 @@
 import { ADAPTERS } from "../../adapters/mod.ts";
 import type { AdapterEntry, Host, Reader, Report } from "../../adapters/types.ts";
 import { toolArguments } from "../command/tool-arguments.ts";
-import { laneOf } from "./ci-prefix.ts";
+import { ADAPTER_LINE_CHARS, LINE_BYTES } from "../config/limits.ts";
+import { laneOf } from "../lines/ci-prefix.ts";
+import type { Row } from "../lines/types.ts";
 import { CueScanner } from "./cue-scanner.ts";
 import { DiffTracker } from "./diff-tracker.ts";
-import { ADAPTER_LINE_CHARS, LINE_BYTES } from "./limits.ts";
-import type { Row, RunContext } from "./types.ts";
+import type { RunContext } from "./types.ts";
 
 /** How many rows adapters can still look back at and claim. */
 const LOOKBEHIND = 5000;

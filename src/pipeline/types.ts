@@ -1,53 +1,6 @@
-import type { Line, Stream } from "../../adapters/types.ts";
+import type { Ending, Piece, Row } from "../lines/types.ts";
 import type { Report } from "../report/types.ts";
-import type { Tokenizer } from "../tokens/count-tokens.ts";
 import type { JsonDocument } from "./json/json-document.ts";
-
-export type { Stream };
-
-export type Level = "safe" | "aggressive" | "fold";
-export type Format = "auto" | "toon" | "json";
-
-/** The `[tokenjuice]` section. */
-export interface FoldSettings {
-  minLines: number;
-  headLines: number;
-  tailLines: number;
-  maxLineChars: number;
-  minSavedChars: number;
-  dedupe: boolean;
-  stripAnsi: boolean;
-  keepFailures: boolean;
-  extraTools: string[];
-}
-
-/** How output is to be shown. */
-export interface Settings {
-  level: Level;
-  format: Format;
-  tokenizer: Tokenizer;
-  /** The most frames that one failure shows. */
-  traceLines: number;
-  fold: FoldSettings;
-  /** Unclaimed lines to leave out, and to keep whatever the level. */
-  drop: RegExp[];
-  keep: RegExp[];
-  /** The lines of the last passing run, from `familiarLines`. They are the first to be cut. */
-  familiar?: Pick<ReadonlySet<number>, "has" | "size">;
-  /** Hard ceilings on all that is printed. `maxChars` is what an agent would show. */
-  maxTokens?: number;
-  maxChars?: number;
-  /** Takes the place of `maxChars` where the command failed. */
-  maxCharsOnFailure?: number;
-  /** The output is only part of a run, with another program's exit status, so no adapter is asked. */
-  fragment?: boolean;
-  /** The output is the text of files: no line of it may be altered. */
-  source?: boolean;
-  /** The reader does not see a failed command's exit status unless the report states it. */
-  stateExit?: boolean;
-  /** The result is wanted in one piece, so nothing is released early. */
-  holdAll?: boolean;
-}
 
 /** What the pipeline knows of the run that it reads. */
 export interface RunContext {
@@ -55,52 +8,6 @@ export interface RunContext {
   calls: readonly (readonly string[])[];
   /** The folder that paths are shown relative to. */
   root?: string;
-}
-
-/** How a run ended. Both are unknown for a log that is only read. */
-export interface Ending {
-  exit?: number;
-  signal?: string;
-}
-
-/** A line on its way through the pipeline. */
-export interface Row extends Line {
-  /** Without line ending, escape codes, redraws and CI prefix. */
-  text: string;
-  /** What a CI service put before it. */
-  prefix: string;
-  /** As captured, line ending included. */
-  raw: string;
-  /** The first and last line of its stream's raw log that it stands for, from 1. */
-  first: number;
-  last: number;
-  /**
-   * - `plain`: as captured, but for its line ending.
-   * - `edited`: cleaned, or made by cartoon.
-   * - `source`: printed as `raw`, and never merged with another.
-   */
-  kind: "plain" | "edited" | "source";
-  /** It was not UTF-8, and stands here a character for each byte. */
-  latin1: boolean;
-  /** It has no line ending: the last line, a prompt, or part of a very long line. */
-  open: boolean;
-  /** An adapter has taken it. */
-  claimed: boolean;
-  /** Its importance, where the ladder has weighed it. */
-  weight?: number;
-  /** It is one of several rows that all stand for the same lines, as when JSON is shown as a table. */
-  derived?: boolean;
-  /** It marks a gap. Of the lines in it, so many had each log level. */
-  omitted?: Record<string, number>;
-  /** A `drop` pattern matches it, but it stays if the run fails. */
-  unwanted?: boolean;
-}
-
-/** Text to print. */
-export interface Piece {
-  stream: Stream;
-  text: string;
-  latin1?: boolean;
 }
 
 /** All that was found in the output that has not been printed yet. */

@@ -1,5 +1,5 @@
+import type { Row } from "../lines/types.ts";
 import { EXACT_LIMIT } from "../tokens/count-tokens.ts";
-import type { Row } from "./types.ts";
 
 const TAIL_LINES = 5;
 

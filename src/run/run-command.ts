@@ -1,7 +1,7 @@
 import type { ChildProcess } from "node:child_process";
 import { closeSync } from "node:fs";
 import type { Readable } from "node:stream";
-import type { Ending, Stream } from "../pipeline/types.ts";
+import type { Ending, Stream } from "../lines/types.ts";
 import { createPipes, type Pipe } from "./create-pipes.ts";
 import { streamsAreMerged } from "./descriptors.ts";
 import { type Consumer, drainPipe } from "./drain-pipe.ts";

@@ -1,6 +1,6 @@
 import { inLightOfHistory } from "../history/in-light-of-history.ts";
+import { joinPieces } from "../lines/row.ts";
 import { present, type Shown } from "../pipeline/present.ts";
-import { joinPieces } from "../pipeline/row.ts";
 import type { Reading } from "../pipeline/types.ts";
 import { normalize } from "../report/normalize.ts";
 import { writeReport } from "../store/stored-report.ts";

@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import { familiarLines } from "../budget/familiar-lines.ts";
+import type { Settings } from "../config/settings.ts";
 import { earlierRuns } from "../history/earlier-runs.ts";
-import type { Settings } from "../pipeline/types.ts";
 import { readRange } from "../store/read-range.ts";
 import { logPath } from "../store/runs.ts";
 

@@ -1,7 +1,7 @@
 import { describeCommand } from "../command/describe-command.ts";
 import { loadConfig } from "../config/load-config.ts";
 import { type Overrides, resolveSettings } from "../config/resolve-settings.ts";
-import { hasBudget } from "../pipeline/default-settings.ts";
+import { hasBudget } from "../config/default-settings.ts";
 import type { Entrance } from "../store/runs.ts";
 import type { SessionOptions } from "./session.ts";
 

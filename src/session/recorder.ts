@@ -1,7 +1,8 @@
 import type { CommandFacts } from "../command/describe-command.ts";
 import { type AgentName, detectAgent, outputLimit } from "../config/agent-limits.ts";
+import type { Settings } from "../config/settings.ts";
 import type { Config } from "../config/types.ts";
-import type { Ending, Settings, Stream } from "../pipeline/types.ts";
+import type { Ending, Stream } from "../lines/types.ts";
 import { ArchivedRun } from "../store/archived-run.ts";
 import { appendLedger, type LedgerEntry } from "../store/ledger.ts";
 import type { Entrance } from "../store/runs.ts";

@@ -1,4 +1,4 @@
-import type { Ending } from "../pipeline/types.ts";
+import type { Ending } from "../lines/types.ts";
 import { Session, type SessionOptions } from "./session.ts";
 
 const CHUNK_BYTES = 1 << 16;

@@ -1,9 +1,10 @@
 import { ceilingBeside } from "../budget/ceiling.ts";
 import type { CommandFacts } from "../command/describe-command.ts";
+import { isReleasable } from "../config/default-settings.ts";
+import type { Settings } from "../config/settings.ts";
 import type { Config } from "../config/types.ts";
-import { isReleasable } from "../pipeline/default-settings.ts";
+import type { Ending, Piece, Stream } from "../lines/types.ts";
 import type { Pipeline } from "../pipeline/pipeline.ts";
-import type { Ending, Piece, Settings, Stream } from "../pipeline/types.ts";
 import type { Report } from "../report/types.ts";
 import { messageOf } from "../text/message-of.ts";
 import { HeapKeeper } from "./heap-keeper.ts";

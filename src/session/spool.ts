@@ -1,7 +1,7 @@
 import { openSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Stream } from "../pipeline/types.ts";
+import type { Stream } from "../lines/types.ts";
 import { readRange } from "../store/read-range.ts";
 import { writeAll } from "../store/write-file.ts";
 

@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync, rmdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../config/types.ts";
-import type { Stream } from "../pipeline/types.ts";
+import type { Stream } from "../lines/types.ts";
 import { codeOf } from "../text/message-of.ts";
 import { prune } from "./prune.ts";
 import { ARCHIVE_VERSION, logPath, type RunMeta, runNumbers, type StoredRun, storedRun } from "./runs.ts";

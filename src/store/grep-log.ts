@@ -1,4 +1,4 @@
-import { stripEscapes } from "../pipeline/clean-line.ts";
+import { stripEscapes } from "../lines/clean-line.ts";
 import { plural } from "../text/plural.ts";
 import type { LogLine } from "./read-log.ts";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Entrance } from "./runs.ts";
 import { writeState } from "./state-folders.ts";
 
-export const LEDGER_VERSION = 1;
+const LEDGER_VERSION = 1;
 export const LEDGER_FILE = "stats.jsonl";
 
 /** At this size the file is rolled into totals, which keeps the whole ledger under 20 MB. */

@@ -1,5 +1,5 @@
 import { closeSync, existsSync, openSync } from "node:fs";
-import type { Stream } from "../pipeline/types.ts";
+import type { Stream } from "../lines/types.ts";
 import { readRange } from "./read-range.ts";
 import { logPath, readMeta, type StoredRun } from "./runs.ts";
 

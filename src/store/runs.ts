@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Stream } from "../pipeline/types.ts";
+import type { Stream } from "../lines/types.ts";
 import { type StateFolder, stateFolders } from "./state-folders.ts";
 
 export const ARCHIVE_VERSION = 1;

@@ -1,5 +1,5 @@
 import { closeSync, ftruncateSync, openSync, statSync } from "node:fs";
-import type { Stream } from "../pipeline/types.ts";
+import type { Stream } from "../lines/types.ts";
 import { countNewlines } from "../tokens/meter.ts";
 import { readRange } from "./read-range.ts";
 import { type Gap, logPath, type RunMeta, type StoredRun } from "./runs.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { familiarLines } from "../../src/mod.ts";
-import { DEFAULT_SETTINGS } from "../../src/pipeline/default-settings.ts";
+import { DEFAULT_SETTINGS } from "../../src/config/default-settings.ts";
 import { Pipeline } from "../../src/pipeline/pipeline.ts";
 import { countTokens } from "../../src/tokens/count-tokens.ts";
 import { sandboxTest } from "../helpers/sandbox.ts";

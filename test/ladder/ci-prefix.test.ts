@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { CiPrefixes } from "../../src/pipeline/ci-prefix.ts";
+import { CiPrefixes } from "../../src/lines/ci-prefix.ts";
 
 const STAMP = "2026-04-23T04:08:22.8180462Z ";
 

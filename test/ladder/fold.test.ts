@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { DEFAULT_SETTINGS } from "../../src/pipeline/default-settings.ts";
+import { DEFAULT_SETTINGS } from "../../src/config/default-settings.ts";
 import { distinct, POINTER, shown, times } from "./logs.ts";
 
 const fold = (lines, options = {}, settings = {}) =>

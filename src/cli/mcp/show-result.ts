@@ -1,12 +1,12 @@
-import { DEFAULT_SETTINGS } from "../../pipeline/default-settings.ts";
+import { DEFAULT_SETTINGS } from "../../config/default-settings.ts";
+import type { Stream } from "../../lines/types.ts";
 import { McpError } from "../../mcp/mcp-error.ts";
-import { cut } from "../../mcp/results/cut.ts";
 import { cutData } from "../../mcp/results/cut-data.ts";
+import { cut } from "../../mcp/results/cut.ts";
 import { type Part, rawText } from "../../mcp/results/parts.ts";
 import { render, type Rendered } from "../../mcp/results/render.ts";
 import { redact } from "../../mcp/secrets.ts";
 import type { Arguments } from "../../mcp/types.ts";
-import type { Stream } from "../../pipeline/types.ts";
 import { Recorder } from "../../session/recorder.ts";
 import { notice, print } from "../output.ts";
 import type { Display } from "./display.ts";

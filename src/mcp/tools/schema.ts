@@ -29,7 +29,7 @@ function merge(a: Schema, b: Schema): Schema {
   return { ...b, ...a, ...both, required: [...requiredOf(a), ...requiredOf(b)] };
 }
 
-export function requiredOf({ required }: Schema): string[] {
+function requiredOf({ required }: Schema): string[] {
   return Array.isArray(required) ? required : [];
 }
 

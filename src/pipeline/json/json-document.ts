@@ -1,5 +1,5 @@
 import { encode, rawString } from "@toon-format/toon";
-import { JSON_DEPTH } from "../limits.ts";
+import { JSON_DEPTH } from "../../config/limits.ts";
 import { MARK, minify } from "./minify.ts";
 
 /** A JSON text, without the losses of `JSON.parse`. */

@@ -1,5 +1,5 @@
-import { JSON_BYTES } from "../limits.ts";
-import type { Row } from "../types.ts";
+import { JSON_BYTES } from "../../config/limits.ts";
+import type { Row } from "../../lines/types.ts";
 import { type JsonDocument, parseDocument } from "./json-document.ts";
 import { depthAfter } from "./json-extent.ts";
 import { OpenDocument } from "./open-document.ts";

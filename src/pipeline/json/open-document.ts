@@ -1,5 +1,5 @@
-import { madeRow } from "../row.ts";
-import type { Row } from "../types.ts";
+import { madeRow } from "../../lines/row.ts";
+import type { Row } from "../../lines/types.ts";
 
 /** A row for each line of a large document would take forty times its size, so this many become one. */
 const PACK_ROWS = 2000;

@@ -1,7 +1,7 @@
+import { madeRow } from "../../lines/row.ts";
+import type { Row } from "../../lines/types.ts";
 import type { Tokenizer } from "../../tokens/count-tokens.ts";
 import { isFewerTokens } from "../../tokens/is-fewer-tokens.ts";
-import { madeRow } from "../row.ts";
-import type { Row } from "../types.ts";
 import { compactJson } from "./compact-json.ts";
 import type { JsonStretch } from "./json-stage.ts";
 

@@ -1,4 +1,4 @@
-import type { Stream } from "../../pipeline/types.ts";
+import type { Stream } from "../../lines/types.ts";
 
 type Consume = (stream: Stream, bytes: Buffer) => Promise<boolean>;
 

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
+import { JSON_BYTES, LINE_BYTES } from "../config/limits.ts";
 import { CiPrefixes } from "./ci-prefix.ts";
 import { cleanLine, NEEDS_CLEANING } from "./clean-line.ts";
-import { JSON_BYTES, LINE_BYTES } from "./limits.ts";
 import type { Row, Stream } from "./types.ts";
 
 const NEWLINE = 0x0a;

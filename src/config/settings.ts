@@ -1,0 +1,46 @@
+import type { Tokenizer } from "../tokens/count-tokens.ts";
+
+export type Level = "safe" | "aggressive" | "fold";
+
+export type Format = "auto" | "toon" | "json";
+
+/** The `[tokenjuice]` section. */
+export interface FoldSettings {
+  minLines: number;
+  headLines: number;
+  tailLines: number;
+  maxLineChars: number;
+  minSavedChars: number;
+  dedupe: boolean;
+  stripAnsi: boolean;
+  keepFailures: boolean;
+  extraTools: string[];
+}
+
+/** How output is to be shown. */
+export interface Settings {
+  level: Level;
+  format: Format;
+  tokenizer: Tokenizer;
+  /** The most frames that one failure shows. */
+  traceLines: number;
+  fold: FoldSettings;
+  /** Unclaimed lines to leave out, and to keep whatever the level. */
+  drop: RegExp[];
+  keep: RegExp[];
+  /** The lines of the last passing run, from `familiarLines`. They are the first to be cut. */
+  familiar?: Pick<ReadonlySet<number>, "has" | "size">;
+  /** Hard ceilings on all that is printed. `maxChars` is what an agent would show. */
+  maxTokens?: number;
+  maxChars?: number;
+  /** Takes the place of `maxChars` where the command failed. */
+  maxCharsOnFailure?: number;
+  /** The output is only part of a run, with another program's exit status, so no adapter is asked. */
+  fragment?: boolean;
+  /** The output is the text of files: no line of it may be altered. */
+  source?: boolean;
+  /** The reader does not see a failed command's exit status unless the report states it. */
+  stateExit?: boolean;
+  /** The result is wanted in one piece, so nothing is released early. */
+  holdAll?: boolean;
+}
