@@ -103,6 +103,11 @@ export class Session {
       // Launchers' noise is not what a run is filed under, where a tool gave a report.
       adapters = reading.reports.length > 0 ? [...new Set(reading.reports.map(({ tool }) => tool))] : reading.adapters;
       changed = shown !== "original";
+      const unfinished = reading.reports.find((report) => report.unfinished);
+      // The report would have said so. A signal has its notice already.
+      if (!changed && unfinished && closing.ending.exit && !closing.notices?.length) {
+        notices.push(`${unfinished.tool} was cut short before its summary`);
+      }
       await (shown === "original" ? this.#replay() : this.#release(shown));
     });
     if (!changed) notices.push(...Object.entries(closing.remarks ?? {}).map(([key, text]) => `${key}: ${text}`));

@@ -52,3 +52,9 @@ sandboxTest("after kill -9 the archive holds the output so far, and the command 
   assert.equal((await box.cartoon(["logs", "1"])).stdout, "so far\n");
   assert.match((await box.cartoon(["logs"])).stdout, /,killed,tool/);
 });
+
+sandboxTest("a run too short for a report still says that it was cut short", async (box) => {
+  const run = await box.cartoon(["sh", "-c", "echo '===== test session starts ====='; exit 137"]);
+  assert.equal(run.stdout, "===== test session starts =====\n");
+  assert.equal(run.stderr, "cartoon: pytest was cut short before its summary\n");
+});
