@@ -1,5 +1,5 @@
 import type { Failure, Frame } from "../types.ts";
-import { readExplanation } from "../python/explanation.ts";
+import { readExplanation } from "./explanation.ts";
 
 /** One exception of a chain. */
 export interface Raised {

@@ -1,5 +1,5 @@
 import type { Failure } from "../types.ts";
-import { readExplanation } from "./explanation.ts";
+import { readExplanation } from "../python-traceback/explanation.ts";
 import { readArguments } from "./pytest-arguments.ts";
 import { readPytestTraceback } from "../python-traceback/pytest-traceback.ts";
 import { toFrame } from "../python-traceback/raised.ts";
