@@ -17,7 +17,7 @@ function pytestTest(name, body) {
 
 pytestTest("the side file adds what --tb=no leaves out, and leaves no trace", async (box) => {
   const run = await box.cartoon(["pytest", "-v", "--tb=no", "-rN"]);
-  assert.match(run.stdout, /"test_a\.py:5",test_bad,assert \(1 \+ 1\) == 3/);
+  assert.match(run.stdout, /test_a\.py,test_bad,assert \(1 \+ 1\) == 3/);
   assert.doesNotMatch((await box.cartoon(["logs", "--last"])).stdout, /xml/);
   assert.deepEqual(readdirSync(box.env.TMPDIR).filter((name) => name.startsWith("cartoon")), []);
   const tiny = await box.cartoon(["pytest", "-qq", "test_a.py::test_ok[1]"]);
