@@ -4,17 +4,20 @@ import { clip } from "../text/clip.ts";
 const LABEL = /^(?:[\w ]{1,24}[:=] +|[-+] *)/;
 const BETWEEN = /[,;]? (?:but )?(?:want(?:ed)?|got|was|expected|actual|!==?|===?|is not equal to|to (?:be|equal)):? /g;
 
+/** Losing the middle of a line that is only a little too long would save next to nothing. */
+const WORTH_CLIPPING = 1.5;
+
 const PROBE = 8;
 const EDGE = 80;
 const CONTEXT = 40;
 const MAX_DIFFERENCES = 5;
 
-/** Clips the lines that are longer than `max`. Of two long values it keeps the places where they differ. */
+/** Clips the lines that are well over `max`. Of two long values it keeps the places where they differ. */
 export function clipValues(lines: readonly string[], max: number): string[] {
   const clipped = [...lines];
   for (let at = 0; at < lines.length; at++) {
     const [line, next = ""] = [lines[at], lines[at + 1]];
-    if (line.length <= max) continue;
+    if (line.length <= max * WORTH_CLIPPING) continue;
     const pair = next.length > max && compare(line, next, LABEL.exec(next)?.[0].length ?? 0);
     if (pair) [clipped[at], clipped[++at]] = pair;
     else clipped[at] = compareHalves(line) ?? clip(line, max);
