@@ -7,7 +7,7 @@ import { ROOT, sandboxTest } from "./helpers/sandbox.ts";
 const readme = readFileSync(`${ROOT}/README.md`, "utf8");
 
 /** Node's own wording of a diff changes between its versions, and with it the numbers of the raw log's lines. */
-const stable = (text) => text.replace(/^ {2}#.*\n/gm, "").replace(/^\d+:/gm, "");
+const stable = (text) => text.replace(/^#.*\n/gm, "").replace(/^\d+:/gm, "");
 
 sandboxTest("the README's examples print what it shows", async (box) => {
   const sessions = [...readme.matchAll(/```console\n([^]*?)```/g)].flatMap(([, block]) =>

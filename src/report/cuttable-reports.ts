@@ -106,9 +106,10 @@ function showRows({ rows, labelColumn, weight: top }: Table, caps: Caps): ShownR
       weight,
       size: Object.values(cells).join().length,
       notes: lines.map(({ text, discount }, index) => {
-        const shown = text.replace(/\r\n?|[\n\u2028\u2029]/g, "\n  # ");
+        // Comments are not indented, which would cost a token a line.
+        const shown = text.replace(/\r\n?|[\n\u2028\u2029]/g, "\n# ");
         return {
-          text: shown === "" ? "  #" : `  # ${shown}`,
+          text: shown === "" ? "#" : `# ${shown}`,
           weight: weight - discount - Math.min(index, lines.length - 1 - index, 40) / 2,
           size: shown.length,
         };
@@ -129,7 +130,7 @@ function renderBlock(block: Block, kept: (item: Item) => boolean): string {
       if (kept(note)) lines.push(note.text);
       else gap++;
       if (gap === 0 || (at + 1 < row.notes.length && !kept(row.notes[at + 1]))) return;
-      lines.push(`  # … ${plural(gap, "line")}`);
+      lines.push(`# … ${plural(gap, "line")}`);
       gap = 0;
     });
   });

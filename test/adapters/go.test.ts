@@ -147,7 +147,7 @@ Deno.test("go test: a later call does not come between a message and its diff", 
     "    a_test.go:5: no owner",
     ...FAILED,
   ]);
-  assert.match(text, /mismatch.*\n {2}# - 3\n {2}# \+ 4\n.*a_test.go:5.*no owner/);
+  assert.match(text, /mismatch.*\n# - 3\n# \+ 4\n.*a_test.go:5.*no owner/);
 });
 
 Deno.test("go test: what a clean-up logs is not the failure, with either indentation", async () => {

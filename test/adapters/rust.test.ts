@@ -86,7 +86,7 @@ sandboxTest("cargo test: joins the panics on stderr to the outcomes on stdout", 
     box.tool("cargo", `echo "    Finished test [unoptimized] target(s) in 1s" >&2; ${order}; exit 101`);
     const { stdout, stderr } = await box.cartoon(["cargo", "test"]);
     assert.match(stdout, /5 failed, 21 passed/);
-    assert.match(stdout, /distinct.rs:4",rounds_up,.*\n {2}# left: 5\n {2}# right: 6\n/);
+    assert.match(stdout, /distinct.rs:4",rounds_up,.*\n# left: 5\n# right: 6\n/);
     assert.doesNotMatch(stdout + stderr, /panicked|to rerun/);
   }
 });

@@ -28,7 +28,7 @@ Deno.test("where values differ, several are shown, and the rest counted", () => 
   });
   assert.match(
     text,
-    /30 tests,assert 0 == 99\n.*\n {2}# t\[1\]: assert 1 == 99\n[^]*t\[29\]: assert 29 == 99\n {2}# … 24 more/,
+    /30 tests,assert 0 == 99\n.*\n# t\[1\]: assert 1 == 99\n[^]*t\[29\]: assert 29 == 99\n# … 24 more/,
   );
 });
 
@@ -47,7 +47,7 @@ Deno.test("paths are short, library frames go, and recursion is counted", () => 
   const text = render({
     failures: [{ id: "x", message: "m", frames, output: ["at /project/a.js:1, cwd /project/tmp"] }],
   });
-  assert.match(text, /"src\/a\.js:2",x,m\n {2}# at src\/a\.js:5 f ×500\n {2}# at a\.js:1, cwd \/project\/tmp\n$/);
+  assert.match(text, /"src\/a\.js:2",x,m\n# at src\/a\.js:5 f ×500\n# at a\.js:1, cwd \/project\/tmp\n$/);
 });
 
 Deno.test("a backslash stands as it was, and a long diff keeps its change", () => {
@@ -55,7 +55,7 @@ Deno.test("a backslash stands as it was, and a long diff keeps its change", () =
   const text = render({ failures: [{ id: "x", message: "no C:\\temp\\new", diff }] });
   assert.match(
     text,
-    /# no C:\\temp\\new\n {2}# … 149 lines\n {2}# {2}same 149\n {2}# -old\n {2}# \+new\n {2}# {2}same 152\n {2}# … 147 lines\n$/,
+    /# no C:\\temp\\new\n# … 149 lines\n# {2}same 149\n# -old\n# \+new\n# {2}same 152\n# … 147 lines\n$/,
   );
 });
 
@@ -134,7 +134,7 @@ Deno.test("long values are clipped around the places where they differ", () => {
 
 Deno.test("a line that a test repeats is counted", () => {
   const output = [...times(5, () => "retrying"), "gave up"];
-  assert.match(render({ failures: [{ id: "t", message: "no", output }] }), /# retrying \(×5\)\n {2}# gave up\n/);
+  assert.match(render({ failures: [{ id: "t", message: "no", output }] }), /# retrying \(×5\)\n# gave up\n/);
 });
 
 Deno.test("one message with a different suggestion at each place is said once", () => {
@@ -147,7 +147,7 @@ Deno.test("one message with a different suggestion at each place is said once", 
   }));
   assert.match(
     render({ diagnostics }),
-    /"a.rs:1",use a slice\n {2}# help: change this to: fn f0.*\n {2}# a.rs:2: fn f1.*\n {2}# a.rs:3: fn f2/,
+    /"a.rs:1",use a slice\n# help: change this to: fn f0.*\n# a.rs:2: fn f1.*\n# a.rs:3: fn f2/,
   );
 });
 
@@ -158,7 +158,7 @@ Deno.test("a change in a nested structure shows the key that it stands under", (
   ) => [`    "${key}": {`, '      "a": 1,', '      "b": 2,', '      "c": 3,', ...zip, "    },"];
   const changed = ['-     "zip": 2,', '+     "zip": 1,'];
   const diff = ["  {", ...address("billing", []), ...address("shipping", changed), ...address("work", []), "  }"];
-  const notes = render({ failures: [{ id: "x", message: "m", diff }] }).match(/(?<=^ {2}# ).*/gm);
+  const notes = render({ failures: [{ id: "x", message: "m", diff }] }).match(/(?<=^# ).*/gm);
   assert.deepEqual(notes, ["… 6 lines", '    "shipping": {', "… 2 lines", '      "c": 3,', ...changed, "… 7 lines"]);
 });
 
@@ -169,7 +169,7 @@ Deno.test("a few places beyond the cap are listed, not counted", () => {
 
 Deno.test("short lines of output that all differ are all shown", () => {
   const output = [..."abcdefghijklmnopqrst"].map((name) => `${name} = 1`);
-  assert.deepEqual(render({ failures: [{ id: "x", message: "m", output }] }).match(/(?<=^ {2}# ).*/gm), output);
+  assert.deepEqual(render({ failures: [{ id: "x", message: "m", output }] }).match(/(?<=^# ).*/gm), output);
 });
 
 Deno.test("values that recur by chance in a table of cases share its row, and its suite is said once", () => {
@@ -181,7 +181,7 @@ Deno.test("values that recur by chance in a table of cases share its row, and it
   }));
   assert.match(
     render({ failures }),
-    /5 tests,got 'a'\n {2}# url > t0, url > t1\n {2}# t2, t3: got 'b'\n {2}# t4: got 'c'\n$/,
+    /5 tests,got 'a'\n# url > t0, url > t1\n# t2, t3: got 'b'\n# t4: got 'c'\n$/,
   );
 });
 
