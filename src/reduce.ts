@@ -1,6 +1,7 @@
 import { describeCommand } from "./command/describe-command.ts";
 import { DEFAULT_SETTINGS } from "./config/default-settings.ts";
 import type { Settings } from "./config/settings.ts";
+import { inChunks } from "./lines/in-chunks.ts";
 import { joinPieces } from "./lines/row.ts";
 import { Pipeline } from "./pipeline/pipeline.ts";
 import { present } from "./pipeline/present.ts";
@@ -27,8 +28,6 @@ export interface ReduceResult {
   reports: Report[];
 }
 
-const CHUNK_BYTES = 1 << 16;
-
 /**
  * Reduces a command's output to what a coding agent needs. It touches no file and starts no process.
  *
@@ -49,10 +48,7 @@ export async function reduce(input: ReduceInput): Promise<ReduceResult> {
     holdAll: true,
   };
   const pipeline = await Pipeline.create(settings, { calls, root });
-  const bytes = Buffer.from(text);
-  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
-    await pipeline.push("stdout", bytes.subarray(at, at + CHUNK_BYTES));
-  }
+  for (const bytes of inChunks(Buffer.from(text))) await pipeline.push("stdout", bytes);
   const reading = await pipeline.close({ exit: exitCode });
   const shown = await present({ ...reading, remarks: {}, pointer }, settings);
   return {

@@ -1,5 +1,6 @@
 import { constants } from "node:os";
 import type { Ending } from "../lines/types.ts";
+import { sleep } from "../runtime/sleep.ts";
 
 /** The status that a shell reports for an ending. */
 export function statusOf({ exit, signal }: Ending): number {
@@ -15,7 +16,7 @@ export async function exitLike(ending: Ending): Promise<never> {
       if (signal !== "SIGKILL") process.on(signal, ignore).off(signal, ignore);
     } catch { /* Deno keeps some signals for itself. */ }
     process.kill(process.pid, signal);
-    await new Promise((resolve) => setTimeout(resolve, 100));
+    await sleep(100);
   }
   process.exit(statusOf(ending));
 }

@@ -1,10 +1,6 @@
 /** The longest delay that timers take. */
 export const FOREVER_MS = 2 ** 31 - 1;
 
-export function sleep(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
-}
-
 /** Waits for a promise, but no longer than this, and whatever becomes of it. */
 export function atMost(ms: number, promise: Promise<unknown>): Promise<void> {
   return new Promise((resolve) => {

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { sleep } from "../runtime/sleep.ts";
 import { codeOf } from "../text/message-of.ts";
 import { ageOf } from "./private-folder.ts";
-import { sleep } from "./waiting.ts";
 
 /** No holder needs longer, so an older lock names a process id that has been used again. */
 const ABANDONED_MS = 60_000;

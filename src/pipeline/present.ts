@@ -29,10 +29,10 @@ export async function present(findings: Findings, settings: Settings, originalTo
     return fit(asData(findings, settings), ceiling) ?? lastResort(findings, ceiling, settings.format === "json");
   }
 
-  const original = findings.original && joinPieces(findings.original);
+  const { original } = findings;
   const originalFits = !hasBudget(settings) ||
-    (findings.original !== undefined && isWithin(findings.original, ceiling));
-  const fallback = findings.releasedChars > 0 ? findings.original ?? rebuildOriginal(findings) : "original";
+    (original !== undefined && isWithin(original, ceiling));
+  const fallback = findings.releasedChars > 0 ? original ?? rebuildOriginal(findings) : "original";
   if (originalFits && fallback && isUntouched(findings, settings)) return fallback;
 
   const output = asText(findings, settings);
@@ -42,9 +42,8 @@ export async function present(findings: Findings, settings: Settings, originalTo
   if (!originalFits || !fallback || findings.unguarded || findings.savedChars > POINTER_PAID) return pieces;
 
   const result = joinPieces(pieces);
-  const smaller = original === undefined
-    ? result.length < findings.originalChars * 0.98
-    : count(result) < (findings.releasedChars > 0 || originalTokens === undefined ? count(original) : originalTokens);
+  const smaller = original === undefined ? result.length < findings.originalChars * 0.98 : count(result) <
+    (findings.releasedChars > 0 || originalTokens === undefined ? count(joinPieces(original)) : originalTokens);
   return smaller ? pieces : fallback;
 }
 

@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { closeSync, writeSync } from "node:fs";
+import { sleep } from "../runtime/sleep.ts";
 import { createPipes, type Pipe } from "./create-pipes.ts";
 
 const RELAYED: NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
@@ -69,7 +70,7 @@ export class SignalRelay {
     this.received = signal;
     // On Windows the console sends Ctrl-C to every process in it.
     if (process.platform === "win32") return;
-    await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+    await sleep(SETTLE_MS);
     const witness = this.#witness;
     if (witness) this.#witness = new Witness(this.#child!.pid!, createPipes(1)[0]);
     if (await witness?.dismiss() !== signal && this.#child) send(this.#child, signal);

@@ -1,7 +1,6 @@
+import { inChunks } from "../lines/in-chunks.ts";
 import type { Ending } from "../lines/types.ts";
 import { Session, type SessionOptions } from "./session.ts";
-
-const CHUNK_BYTES = 1 << 16;
 
 /** Reduces and records the output of a run that somebody else made. Undefined where it is best left as it is. */
 export async function reduceFinishedRun(
@@ -15,8 +14,6 @@ export async function reduceFinishedRun(
     write: (_, bytes) => Promise.resolve(void printed.push(bytes)),
     notice: () => Promise.resolve(),
   });
-  for (let at = 0; at < output.length; at += CHUNK_BYTES) {
-    await session.write("stdout", output.subarray(at, at + CHUNK_BYTES));
-  }
+  for (const bytes of inChunks(output)) await session.write("stdout", bytes);
   return await session.finish({ ending, accept }) ? Buffer.concat(printed).toString() : undefined;
 }

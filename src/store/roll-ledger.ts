@@ -1,6 +1,7 @@
 import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { groupBy } from "../report/cluster.ts";
+import { sleep } from "../runtime/sleep.ts";
 import { codeOf } from "../text/message-of.ts";
 import { LEDGER_FILE, type LedgerEntry, ledgerLine } from "./ledger.ts";
 import { ledgerFiles, readLedgerFile, sumCounters } from "./read-ledger.ts";
@@ -28,7 +29,7 @@ export async function rollLedger(folder: string): Promise<void> {
     throw error;
   }
   const rolled = ledgerFiles(folder).filter((path) => !path.endsWith(LEDGER_FILE));
-  await new Promise((resolve) => setTimeout(resolve, WRITERS_MS));
+  await sleep(WRITERS_MS);
   const now = Date.now();
   for (const path of rolled) {
     const steps: ((entry: LedgerEntry) => LedgerEntry)[] = [

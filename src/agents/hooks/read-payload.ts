@@ -1,4 +1,5 @@
 import { stdinReader } from "../../runtime/native.ts";
+import { sleep } from "../../runtime/sleep.ts";
 
 /** A larger payload, or file of saved output, is left as it is. */
 export const PAYLOAD_BYTES = 64 << 20;
@@ -33,5 +34,5 @@ export function readPayload(): Promise<Payload | undefined> {
     return parsed();
   }
 
-  return Promise.race([readAll(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS)).then(parsed)]);
+  return Promise.race([readAll(), sleep(PATIENCE_MS).then(parsed)]);
 }

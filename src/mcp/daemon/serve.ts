@@ -2,12 +2,12 @@ import { once } from "node:events";
 import { chmodSync, renameSync, rmSync, statSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { dirname, join } from "node:path";
+import { sleep } from "../../runtime/sleep.ts";
 import { messageOf } from "../../text/message-of.ts";
 import { Pool } from "../connection/pool.ts";
 import { parseExactly } from "../json/values.ts";
 import { lineReader } from "../line-reader.ts";
 import { McpError } from "../mcp-error.ts";
-import { sleep } from "../waiting.ts";
 import { ownBuild } from "../../runtime/own-program.ts";
 import type { Answer, Order } from "./protocol.ts";
 

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { sleep } from "../waiting.ts";
+import { sleep } from "../../runtime/sleep.ts";
 import { withLock } from "../with-lock.ts";
 import { dial, type Line } from "./dial.ts";
 import { ownBuild, ownProgram } from "../../runtime/own-program.ts";
