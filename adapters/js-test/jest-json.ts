@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { isCount, isText, listOf, optional, recordOf } from "../helpers/shape.ts";
 import type { Failure, Report } from "../types.ts";
 import { readJestError } from "./jest-error.ts";
 
@@ -15,10 +16,23 @@ interface JestJson {
   }[];
 }
 
+const isTest = recordOf({
+  ancestorTitles: listOf(isText),
+  title: isText,
+  failureMessages: (value) => value === null || optional(listOf(isText))(value),
+});
+const isJestJson = recordOf({
+  numFailedTests: isCount,
+  numPassedTests: isCount,
+  numPendingTests: isCount,
+  numTodoTests: optional(isCount),
+  testResults: listOf(recordOf({ name: isText, message: optional(isText), assertionResults: listOf(isTest) })),
+});
+
 /** Reads the results that Jest writes with `--json`, and Vitest with its `json` reporter. */
 export function readJestJson(text: string, tool: string): Report {
   const results: JestJson = JSON.parse(text);
-  if (!Array.isArray(results?.testResults)) throw new Error("not Jest's JSON: it has no testResults");
+  if (!isJestJson(results)) throw new Error("not Jest's JSON: its totals or testResults are missing or malformed");
   const failures: Failure[] = [];
   let brokenFiles = 0;
   for (const { name: testFile, status, message, assertionResults } of results.testResults) {

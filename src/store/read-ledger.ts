@@ -1,11 +1,21 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { isCount, isText, listOf, optional, recordOf } from "../../adapters/helpers/shape.ts";
 import { codeOf } from "../text/message-of.ts";
 import { COUNTERS, type Counters, type LedgerEntry } from "./ledger.ts";
 import { stateFolders } from "./state-folders.ts";
 import { writeAtomically } from "./write-file.ts";
 
 const LINE_START = '{"version":';
+
+const isEntry = recordOf({
+  version: isCount,
+  at: isCount,
+  command: isText,
+  adapters: listOf(isText),
+  tags: listOf(isText),
+  ...Object.fromEntries(COUNTERS.map((name) => [name, optional((value) => typeof value === "number" && value >= 0)])),
+});
 
 /** Holds the time of the last reset. */
 const RESET_FILE = "stats.reset";
@@ -18,7 +28,7 @@ export function ledgerFiles(folder: string): string[] {
   return names.sort().map((name) => join(folder, name));
 }
 
-/** The entries of one file. Torn lines, and those of other programs, are passed over. */
+/** The entries of one file. Damaged lines, and those of other programs, are passed over. */
 export function readLedgerFile(path: string): LedgerEntry[] {
   const entries: LedgerEntry[] = [];
   for (const line of readIfPresent(path).split("\n")) {
@@ -26,8 +36,7 @@ export function readLedgerFile(path: string): LedgerEntry[] {
     for (const part of line.includes(LINE_START, 1) ? line.split(/(?=\{"version":)/) : [line]) {
       try {
         const entry = part && JSON.parse(part);
-        const named = entry.version >= 1 && typeof entry.at === "number" && typeof entry.command === "string";
-        if (named && Array.isArray(entry.adapters) && Array.isArray(entry.tags)) entries.push(entry);
+        if (isEntry(entry)) entries.push(entry);
       } catch { /* Torn. */ }
     }
   }
@@ -52,7 +61,7 @@ export function resetLedger(): void {
 
 export function sumCounters(entries: readonly Partial<Counters>[]): Counters {
   const total = {} as Counters;
-  for (const name of COUNTERS) total[name] = entries.reduce((sum, entry) => sum + (Number(entry[name]) || 0), 0);
+  for (const name of COUNTERS) total[name] = entries.reduce((sum, entry) => sum + (entry[name] ?? 0), 0);
   return total;
 }
 

@@ -36,7 +36,9 @@ export function* logLines(run: StoredRun, streams: readonly Stream[]): Generator
     for (const bytes of splitLines(logChunks(run, stream))) {
       const first = number + 1;
       number = ++inFile === gap?.marker ? offset + gap.resumes - 1 : first;
-      yield { first: Math.min(first, number), last: number, bytes };
+      // A gap within one line belongs to that line.
+      const last = Math.max(number, first - 1);
+      yield { first: Math.min(first, last), last, bytes };
     }
   }
 }

@@ -1,6 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { isCount, isText, listOf, optional, recordOf, tableOf } from "../../adapters/helpers/shape.ts";
 import type { Stream } from "../lines/types.ts";
+import { readStored } from "./read-stored.ts";
 import { type StateFolder, stateFolders } from "./state-folders.ts";
 
 export const ARCHIVE_VERSION = 1;
@@ -37,6 +39,22 @@ export interface RunMeta {
   gaps?: Partial<Record<Stream, Gap>>;
 }
 
+const isMeta = recordOf({
+  version: isCount,
+  entrance: isText,
+  command: isText,
+  name: isText,
+  cwd: isText,
+  tags: listOf(isText),
+  started: (value) => isCount(value) && !Number.isNaN(new Date(value as number).getTime()),
+  pid: isCount,
+  ms: optional(Number.isInteger),
+  exit: optional((value) => value === null || Number.isInteger(value)),
+  signal: optional(isText),
+  adapters: optional(listOf(isText)),
+  gaps: optional(tableOf(recordOf({ marker: isCount, resumes: isCount }))),
+});
+
 export interface StoredRun {
   id: string;
   folder: string;
@@ -65,12 +83,7 @@ export function reportPath({ folder }: StoredRun): string {
 
 /** Undefined where the file is missing or damaged. */
 export function readMeta({ folder }: StoredRun): RunMeta | undefined {
-  try {
-    const meta = JSON.parse(readFileSync(join(folder, "meta.json"), "utf8"));
-    return meta.version >= 1 && typeof meta.command === "string" && Array.isArray(meta.tags) ? meta : undefined;
-  } catch {
-    return undefined;
-  }
+  return readStored(join(folder, "meta.json"), isMeta);
 }
 
 export function isRunning({ ms, pid }: RunMeta): boolean {

@@ -1,5 +1,6 @@
-import { readFileSync } from "node:fs";
+import { isText, listOf, optional, recordOf, tableOf } from "../../adapters/helpers/shape.ts";
 import type { Report } from "../report/types.ts";
+import { readStored } from "./read-stored.ts";
 import { ARCHIVE_VERSION, reportPath, type StoredRun } from "./runs.ts";
 import { writeAtomically } from "./write-file.ts";
 
@@ -11,17 +12,29 @@ export interface StoredReport {
   text?: string;
 }
 
+const text = optional(isText);
+const lines = optional(listOf(isText));
+/** JSON writes NaN as null. */
+const number = optional((value) => value === null || typeof value === "number");
+const PLACE = { file: text, line: number, column: number };
+
+const isFailure = recordOf({
+  ...{ ...PLACE, id: isText, testFile: text, message: isText, phase: text },
+  ...{ details: lines, diff: lines, output: lines },
+  frames: optional(listOf(recordOf({ ...PLACE, file: isText, name: text }))),
+});
+const isReport = recordOf({
+  ...{ tool: isText, verdict: text, passedNames: lines, seconds: number, running: text },
+  counts: optional(tableOf(Number.isFinite)),
+  failures: listOf(isFailure),
+  diagnostics: listOf(recordOf({ ...PLACE, severity: isText, code: text, message: isText, details: lines })),
+});
+
 export function writeReport(run: StoredRun, report: StoredReport): void {
   writeAtomically(reportPath(run), JSON.stringify({ version: ARCHIVE_VERSION, ...report }));
 }
 
 /** Undefined where the run gave no report, or the file is damaged. */
 export function readReport(run: StoredRun): StoredReport | undefined {
-  try {
-    const stored = JSON.parse(readFileSync(reportPath(run), "utf8"));
-    const whole = ({ failures, diagnostics }: Report) => Array.isArray(failures) && Array.isArray(diagnostics);
-    return stored.reports.every(whole) ? stored : undefined;
-  } catch {
-    return undefined;
-  }
+  return readStored(reportPath(run), recordOf({ reports: listOf(isReport), text }));
 }

@@ -23,12 +23,15 @@ function trimLog(path: string, size: number, newlines: number, maxBytes: number)
   let head = readRange(fd, 0, half);
   let tail = readRange(fd, size - half, half);
   head = head.subarray(0, head.lastIndexOf(0x0a) + 1 || undefined);
-  tail = tail.subarray(tail.subarray(0, -1).indexOf(0x0a) + 1);
-  const lineBreak = head.at(-1) === 0x0a ? "" : "\n";
-  const gap = { marker: countNewlines(head) + lineBreak.length + 1, resumes: newlines - countNewlines(tail) + 1 };
+  const lineStart = tail.subarray(0, -1).indexOf(0x0a) + 1;
+  tail = tail.subarray(lineStart);
+  const endsLine = head.at(-1) === 0x0a;
+  const gap = { marker: countNewlines(head) + (endsLine ? 1 : 2), resumes: newlines - countNewlines(tail) + 1 };
   const lost = `${size - head.length - tail.length} bytes before line ${gap.resumes}`;
   ftruncateSync(fd, head.length);
-  writeAll(fd, Buffer.from(`${lineBreak}… cartoon: ${lost} were not kept (max_archive_mb)\n`));
+  // A line that lost a part says so itself, since it may be read without the marker.
+  const marker = `… cartoon: ${lost} were not kept (max_archive_mb)\n`;
+  writeAll(fd, Buffer.from((endsLine ? "" : "…\n") + marker + (lineStart > 0 || tail.length === 0 ? "" : "…")));
   writeAll(fd, tail);
   closeSync(fd);
   return gap;

@@ -1,0 +1,28 @@
+/** A test of parsed JSON, which another program or a crash may have left in any form. */
+export type Shape = (value: unknown) => boolean;
+
+export const isText: Shape = (value) => typeof value === "string";
+export const isCount: Shape = (value) => Number.isSafeInteger(value) && value as number >= 0;
+
+export function optional(shape: Shape): Shape {
+  return (value) => value === undefined || shape(value);
+}
+
+export function listOf(shape: Shape): Shape {
+  return (value) => Array.isArray(value) && value.every(shape);
+}
+
+/** An object with these members, and any others. */
+export function recordOf(members: Record<string, Shape>): Shape {
+  const entries = Object.entries(members);
+  return (value) => isRecord(value) && entries.every(([key, shape]) => shape(value[key]));
+}
+
+/** An object whose members are all alike. */
+export function tableOf(shape: Shape): Shape {
+  return (value) => isRecord(value) && Object.values(value).every(shape);
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
