@@ -45,7 +45,8 @@ export function append(text: string, container: Node, value: unknown, key?: stri
 
   const unit = /\n([ \t]+)"/.exec(text)?.[1] ?? "  ";
   const outer = lineEnding(text) + indentAt(text, closesOnOwnLine ? close : container.offset);
-  const json = (key === undefined ? "" : `"${key}": `) + JSON.stringify(value, null, isInline ? "" : unit);
+  const json = (key === undefined ? "" : `${JSON.stringify(key)}: `) +
+    JSON.stringify(value, null, isInline ? "" : unit);
   const block = isInline ? json : `\n${json}`.replaceAll("\n", outer + unit) + (closesOnOwnLine ? "" : outer);
   if (!last) return text.slice(0, at) + block + text.slice(at);
   if (commaAfter(text, last) !== undefined) return `${text.slice(0, at)}${block},${text.slice(at)}`;

@@ -11,9 +11,12 @@ export function run(flags: Flags): Promise<number> {
     const { args, pairs } = await readArguments(words, flags);
     const all = { ...args, ...Object.fromEntries(pairs) };
     return showResult(display, `${server}:prompts/get`, all, async () => {
-      const { messages = [] } = await client.prompt(server, name, all);
-      return messages.flatMap(({ role, content }) =>
-        [content].flat().map(blockPart).map((part) => ({ ...part, label: { role, ...part.label } }))
+      const { messages } = await client.prompt(server, name, all);
+      return [messages ?? []].flat().flatMap((message) =>
+        [message?.content ?? message].flat().map(blockPart).map((part) => ({
+          ...part,
+          label: { ...typeof message?.role === "string" && { role: message.role }, ...part.label },
+        }))
       );
     });
   });

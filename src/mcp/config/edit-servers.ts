@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
-import { applyEdits, modify } from "jsonc-parser";
+import { append, cutOut, member, parseSettings as parseTree } from "../../agents/settings/json-text.ts";
 import { writeAtomically } from "../../store/write-file.ts";
 import { messageOf } from "../../text/message-of.ts";
 import { McpError } from "../mcp-error.ts";
@@ -33,17 +33,23 @@ function edit(file: string, choose: Choice): Promise<string[]> {
   return withLock(path, async () => {
     const before = existsSync(path) ? readSettingsText(path) : "";
     let text = before.trim() ? before : EMPTY;
-    const settings = await parseSettings(text, file);
-    const names = serversIn(settings, file).map(([name]) => name);
-    const sections = SECTIONS.filter((section) => settings[section]);
-    for (const [name, server] of choose(names)) {
-      const holding = sections.filter((section) => Object.hasOwn(settings[section]!, name));
-      for (const section of holding.length > 0 ? holding : [sections.at(-1) ?? "servers"]) {
-        const formattingOptions = { insertSpaces: true, tabSize: 2 };
-        text = applyEdits(text, modify(text, [section, name], server, { formattingOptions }));
-      }
-    }
+    const names = serversIn(await parseSettings(text, file), file).map(([name]) => name);
+    for (const [name, server] of choose(names)) text = setServer(text, name, server);
     if (text !== before) writeAtomically(path, text);
     return names;
   });
+}
+
+/** A server that is replaced stays in its section, and any other goes into the one that counts most. */
+function setServer(text: string, name: string, server: unknown): string {
+  const tableOf = (section: string) => member(parseTree(text), section);
+  const sections = SECTIONS.filter((section) => tableOf(section)?.type === "object");
+  const home = sections.findLast((section) => member(tableOf(section), name)) ?? sections.at(-1);
+  for (const section of sections) {
+    for (let old; (old = member(tableOf(section), name));) text = cutOut(text, old.parent!);
+  }
+  if (server === undefined) return text;
+  return home
+    ? append(text, tableOf(home)!, server, name)
+    : append(text, parseTree(text), { [name]: server }, "servers");
 }

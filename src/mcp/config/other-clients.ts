@@ -48,8 +48,11 @@ export function clientServers(settings: Settings, path: string, cwd: string): [s
 function withHeaders(written: Settings): Settings {
   const { http_headers, env_http_headers, bearer_token_env_var: bearer } = written;
   if (!http_headers && !env_http_headers && !bearer) return written;
-  const fromVariables = Object.entries(env_http_headers ?? {}).map(([name, variable]) => [name, `\${${variable}}`]);
+  // Anything but text stays as it is, to be refused with its server.
+  const reference = (variable: unknown, before = "") =>
+    typeof variable === "string" ? `${before}\${${variable}}` : variable;
+  const fromVariables = Object.entries(env_http_headers ?? {}).map(([name, variable]) => [name, reference(variable)]);
   const headers = { ...http_headers as object, ...Object.fromEntries(fromVariables) };
-  if (bearer) headers.Authorization = `Bearer \${${bearer}}`;
+  if (bearer) headers.Authorization = reference(bearer, "Bearer ");
   return { ...written, headers };
 }

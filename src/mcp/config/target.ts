@@ -26,7 +26,7 @@ export function targetOf(entry: Entry, folder: string, environment: Environment)
       if (key === "userHome") return homedir();
       const variable = kind === "input:" ? key.replaceAll("-", "_").toUpperCase() : key;
       const value = fallback === undefined ? process.env[variable] : process.env[variable] || fallback;
-      if (value === undefined) throw badDefinition(entry, `the variable ${variable} is not set`);
+      if (typeof value !== "string") throw badDefinition(entry, `the variable ${variable} is not set`);
       return variables[variable] = value;
     });
   const fillAll = (table: Record<string, string>) =>

@@ -5,7 +5,7 @@ import { tryParse } from "../json/values.ts";
 export function keepStructuredText(message: string): string {
   if (!message.includes('"structuredContent"') || tryParse(message) === undefined) return message;
   const members = membersOf(message);
-  const result = members.find(({ key }) => key === "result");
+  const result = members.findLast(({ key }) => key === "result");
   const structured = result && memberOf(result.json, "structuredContent");
   if (!structured) return message;
   result.json = `${result.json.slice(0, -1)},"structuredText":${JSON.stringify(structured)}}`;

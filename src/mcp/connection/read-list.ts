@@ -24,9 +24,15 @@ export async function readList(method: string, readPage: (params: Page) => Promi
       throw error;
     });
     for (const item of [page[key]].flat()) {
-      if (isObject(item) && typeof item[id] === "string") items.set(item[id], item);
+      if (isObject(item) && typeof item[id] === "string") items.set(item[id], withPlainLabels(item));
     }
     cursor = page.nextCursor;
   }
   return [...items.values()];
+}
+
+/** What is printed beside an item has to be text. */
+function withPlainLabels(item: Page): Page {
+  for (const key of ["name", "title", "description", "uri"]) if (typeof item[key] === "object") delete item[key];
+  return item;
 }

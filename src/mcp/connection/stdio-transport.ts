@@ -1,15 +1,14 @@
 import { existsSync } from "node:fs";
 import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
 import { codeOf, messageOf } from "../../text/message-of.ts";
-import { isObject, tryParse } from "../json/values.ts";
 import { lineReader } from "../line-reader.ts";
 import { McpError } from "../mcp-error.ts";
 import { redact, secretsOf } from "../secrets.ts";
 import type { Target } from "../types.ts";
 import { atMost } from "../waiting.ts";
 import { answerLimit } from "./answer-limit.ts";
-import { keepStructuredText } from "./keep-structured-text.ts";
 import { type ProcessGroup, startGroup } from "./process-group.ts";
+import { readMessage } from "./read-message.ts";
 
 const KEPT_CHARS = 65_536;
 const SHOWN_CHARS = 2000;
@@ -94,12 +93,9 @@ export class StdioTransport implements Transport {
   }
 
   #receive(line: string): void {
-    const message = tryParse(keepStructuredText(line));
-    if (!isObject(message) || !message.jsonrpc) return this.#log(`${line}\n`);
-    // The SDK would pass over such an answer, and go on waiting.
-    const malformed = !message.method && !isObject(message.result) && !isObject(message.error);
-    const error = { code: -32603, message: "the answer holds neither a result object nor an error" };
-    this.onmessage?.((malformed ? { jsonrpc: "2.0", id: message.id, error } : message) as JSONRPCMessage);
+    const message = readMessage(line);
+    if (message) this.onmessage?.(message);
+    else this.#log(`${line}\n`);
   }
 
   #log(text: string): void {

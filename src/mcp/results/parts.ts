@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { isText, optional, recordOf } from "../../../adapters/helpers/shape.ts";
 import { membersOf, objectOf } from "../json/members.ts";
 import { isObject, tryParse } from "../json/values.ts";
 import { asLine } from "../plain-text.ts";
@@ -17,11 +18,17 @@ export interface Part {
   source?: boolean;
 }
 
+const field = (value: unknown) => value === null || optional(isText)(value);
+const isContents = recordOf({ uri: field, mimeType: field, text: field, blob: field });
+const isBlock = recordOf({ type: isText, uri: field, name: field, description: field, mimeType: field });
+
 function dataPart(value: unknown): Part {
-  return { text: JSON.stringify(value) };
+  return { text: JSON.stringify(value ?? null) };
 }
 
 export function blockPart(block: Block): Part {
+  // The call has run, so a block of any other shape is shown as it came.
+  if (!isBlock(block)) return dataPart(block);
   const { type, text, data, mimeType, resource } = block;
   if (type === "text" && typeof text === "string") return { text };
   if (type === "resource" && resource) return resourcePart(resource, true);
@@ -36,7 +43,9 @@ export function blockPart(block: Block): Part {
   };
 }
 
-export function resourcePart({ uri, mimeType, text, blob }: ResourceContents, labelled: boolean): Part {
+export function resourcePart(contents: ResourceContents, labelled: boolean): Part {
+  if (!isContents(contents)) return dataPart(contents);
+  const { uri = "", mimeType, text, blob } = contents;
   const part = typeof blob === "string"
     ? filePart("blob", blob, mimeType)
     : { text: text ?? "", source: /^file:/.test(uri) };
@@ -46,7 +55,7 @@ export function resourcePart({ uri, mimeType, text, blob }: ResourceContents, la
 function filePart(type: string, base64: string, mimeType: string | undefined): Part {
   try {
     const path = saveBlob(base64, mimeType);
-    return { text: `${asLine(String(type))}: ${path}`, data: { type, mimeType, path } };
+    return { text: `${asLine(type)}: ${path}`, data: { type, mimeType, path } };
   } catch {
     // The call has run, so with no place to write to, the data itself is all that can be given.
     return dataPart({ type, mimeType, data: base64 });
@@ -58,7 +67,7 @@ function filePart(type: string, base64: string, mimeType: string | undefined): P
  * Where they overlap, `asData` keeps the structure whole, and otherwise the blocks.
  */
 export function toolParts(tool: string, result: ToolResult, asData: boolean): Part[] {
-  const blocks = Array.isArray(result.content) ? result.content : [];
+  const blocks = [result.content ?? []].flat();
   const source = /^(?:\w+ )?(?:cat|(?:read|get|view|open|show) (?:\w+ )?(?:files?|notebook)(?: contents?)?)$/.test(
     wordsOf(tool).join(" "),
   );
@@ -66,7 +75,7 @@ export function toolParts(tool: string, result: ToolResult, asData: boolean): Pa
   const structured = result.structuredText ?? JSON.stringify(result.structuredContent);
   if (structured === undefined || structured === "null") return parts;
 
-  const texts = blocks.flatMap(({ type, text }) => type === "text" && typeof text === "string" ? [text] : []);
+  const texts = blocks.flatMap((block) => block?.type === "text" && typeof block.text === "string" ? [block.text] : []);
   const values = texts.map((text) => tryParse(text) ?? text);
   const together = texts.length > 0 ? [texts, values, texts.join("\n"), texts.join("")] : [];
   const said = [...texts, ...values, ...together, blocks, ...blocks];

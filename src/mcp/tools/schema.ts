@@ -15,6 +15,8 @@ function referenced(ref: string, root: Schema): unknown {
 export function alternatives(given: unknown, root: Schema, depth = 0): Schema[] {
   if (!isObject(given) || depth > MAX_DEPTH) return [{}];
   const { $ref, allOf, anyOf, oneOf, ...own } = given as Schema;
+  if (![own.type].flat().every((type) => typeof type === "string")) delete own.type;
+  if (!isObject(own.properties)) delete own.properties;
   const parts = [typeof $ref === "string" ? [referenced($ref, root)] : [], Array.isArray(allOf) ? allOf : []].flat();
   const expand = (part: unknown) => alternatives(part, root, depth + 1);
   const expanded = parts.map(expand);
@@ -30,7 +32,7 @@ function merge(a: Schema, b: Schema): Schema {
 }
 
 function requiredOf({ required }: Schema): string[] {
-  return Array.isArray(required) ? required : [];
+  return Array.isArray(required) ? required.filter((name) => typeof name === "string") : [];
 }
 
 /** The values that a plain schema allows, where it lists them. */

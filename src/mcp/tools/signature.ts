@@ -12,7 +12,7 @@ export function signatureOf({ name, inputSchema = {} }: Tool): string {
 
 /** A prompt as a tool whose arguments are all text. */
 export function promptAsTool({ name, arguments: given }: Prompt): Tool {
-  const args = given ?? [];
+  const args = Array.isArray(given) ? given.filter((argument) => typeof argument?.name === "string") : [];
   const properties = Object.fromEntries(args.map(({ name }) => [name, { type: "string" }]));
   const required = args.filter(({ required }) => required).map(({ name }) => name);
   return { name, inputSchema: { properties, required } };
