@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { CARTOON, ROOT, sandboxTest } from "../helpers/sandbox.ts";
+import { CARTOON, ROOT, sandboxTest, sleep } from "../helpers/sandbox.ts";
 import { asAgent, callHook, installShims, pytestOutput, REPORT } from "./helpers.ts";
 
 const FAILING = pytestOutput();
@@ -166,6 +166,17 @@ sandboxTest("an entry point ends well and in silence, whatever it is given", asy
     "cartoon: a payload of more than 64 MB is ignored\n",
   ]);
   assert.deepEqual([(await open.done).status, open.stdout], [0, ""]);
+});
+
+sandboxTest("a payload that comes slowly is waited for, as long as it keeps coming", async (box) => {
+  const payload = JSON.stringify(CLIENTS.claude.payload("pytest", PASSING));
+  const hook = box.start([CARTOON, "hook", "claude"], { input: null });
+  for (let at = 0; at < 13; at++) {
+    hook.child.stdin.write(payload[at]);
+    await sleep(200);
+  }
+  hook.child.stdin.end(payload.slice(13));
+  assert.match((await hook.done).stdout, /300 passed/);
 });
 
 sandboxTest("the pre-tool form answers only its own client, and never approves", async (box) => {

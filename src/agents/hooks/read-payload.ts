@@ -3,7 +3,10 @@ import { sleep } from "../../runtime/sleep.ts";
 
 /** A larger payload, or file of saved output, is left as it is. */
 export const PAYLOAD_BYTES = 64 << 20;
-const PATIENCE_MS = 2000;
+
+/** The wait ends after this many looks that found nothing new. On a busy machine they come later, and so does the end. */
+const QUIET_LOOKS = 20;
+const LOOK_MS = 100;
 
 /** A hook's input. Nothing about its shape is certain. */
 // deno-lint-ignore no-explicit-any
@@ -34,5 +37,14 @@ export function readPayload(): Promise<Payload | undefined> {
     return parsed();
   }
 
-  return Promise.race([readAll(), sleep(PATIENCE_MS).then(parsed)]);
+  async function untilQuiet(): Promise<Payload | undefined> {
+    for (let looks = 0; looks < QUIET_LOOKS;) {
+      const before = chunks.length;
+      await sleep(LOOK_MS);
+      looks = chunks.length > before ? 0 : looks + 1;
+    }
+    return parsed();
+  }
+
+  return Promise.race([readAll(), untilQuiet()]);
 }
