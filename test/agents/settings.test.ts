@@ -3,6 +3,7 @@ import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, statSync, 
 import { join } from "node:path";
 import { parse as parseJson } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
+import { codexEdit } from "../../src/agents/settings/codex-edit.ts";
 import { sandboxTest } from "../helpers/sandbox.ts";
 
 const OTHER = '{"matcher": "Edit", "hooks": [{"type": "command", "command": "format"}]}';
@@ -76,9 +77,16 @@ sandboxTest("Codex's table is found however it is spelt", async (box) => {
   assert.deepEqual(readdirSync(box.home).filter((name) => name === ".config"), []);
 });
 
+Deno.test("any path can stand in Codex's file", () => {
+  const path = '/a "b"\n\x7f/cartoon/codex-1.sh';
+  const edit = codexEdit("config.toml", path);
+  assert.equal(parseToml(edit.add("")).shell_environment_policy.set.BASH_ENV, path);
+  assert.equal(edit.remove(edit.add("")), "");
+});
+
 sandboxTest("the instructions are one marked block", async (box) => {
   const block = (await box.cartoon(["instructions", "print"])).stdout;
-  for (const original of ["", "# Rules", "# Rules\n", "# Rules\r\n\r\n"]) {
+  for (const original of ["", "# Rules", "# Rules\n", "# Rules\r\n\r\n", "# Rules\r"]) {
     const installed = await roundTrip(box, ["instructions"], "AGENTS.md", original);
     assert.ok(installed.startsWith(original) && installed.replaceAll("\r", "").endsWith(block));
   }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { parse } from "smol-toml";
+import { parse, stringify } from "smol-toml";
 import { messageOf } from "../../text/message-of.ts";
 import { bashEnvValue } from "../shell/bash-env-value.ts";
 import { type Edit, lineEnding } from "./edit.ts";
@@ -68,7 +68,11 @@ function* additions(text: string, pair: string): Generator<string> {
   yield `${TABLE}.set.${pair}${eol}${text}`;
   // A comma before the closing brace is newer than TOML 1.0.
   for (const member of [pair, `set.${pair}`]) {
-    yield* replacements(text, /\{(?: *\})?/g, (open) => open === "{" ? `{ ${member},` : `{ ${member}${open.slice(1)}`);
+    yield* replacements(
+      text,
+      /\{(?<=(?:policy|set)["']?[ \t]*=[ \t]*\{)(?: *\})?/g,
+      (open) => open === "{" ? `{ ${member},` : `{ ${member}${open.slice(1)}`,
+    );
   }
 }
 
@@ -86,7 +90,7 @@ function* removals(text: string, name: string): Generator<string> {
 
 function setVariable(text: string, name: string, value: string): string {
   const variables = { ...meaning(text).variables, [name]: value };
-  return firstMeaning(text, variables, additions(text, `${name} = ${JSON.stringify(value)}`));
+  return firstMeaning(text, variables, additions(text, stringify({ [name]: value }).trim()));
 }
 
 function unsetVariable(text: string, name: string): string {

@@ -30,5 +30,5 @@ export function ownFile(path: string, header: string, content: string): Edit {
 
 /** The line ending that a text uses. */
 export function lineEnding(text: string): string {
-  return text.includes("\r\n") ? "\r\n" : "\n";
+  return /\r(?:\n|$)/.test(text) ? "\r\n" : "\n";
 }
