@@ -1,22 +1,4 @@
-/** A repeatable source of choices. */
-export class Dice {
-  #state: number;
-
-  constructor(seed: number) {
-    this.#state = Math.imul(seed + 1, 0x9e3779b1) || 1;
-  }
-
-  below(limit: number): number {
-    this.#state ^= this.#state << 13;
-    this.#state ^= this.#state >>> 17;
-    this.#state ^= this.#state << 5;
-    return (this.#state >>> 0) % limit;
-  }
-
-  pick<T>(items: readonly T[]): T {
-    return items[this.below(items.length)];
-  }
-}
+import type { Dice } from "./dice.ts";
 
 const ODDITIES = [
   ..."\n\r\t\0\"'\\{}[]()<>:,|#%-= ",

@@ -1,0 +1,10 @@
+import type { Target } from "../target.ts";
+import { AGENTS } from "./agents.ts";
+import { MCP_CONFIG } from "./mcp-config.ts";
+import { MCP_MESSAGES } from "./mcp-messages.ts";
+import { OUTPUT } from "./output.ts";
+import { SETTINGS } from "./settings.ts";
+import { SIDE_FILES } from "./side-files.ts";
+import { STORE } from "./store.ts";
+
+export const TARGETS: Target[] = [OUTPUT, SIDE_FILES, STORE, SETTINGS, AGENTS, MCP_CONFIG, MCP_MESSAGES].flat();

@@ -1,0 +1,76 @@
+import assert from "node:assert/strict";
+import { membersOf, objectOf } from "../../../src/mcp/json/members.ts";
+import { parseDocument } from "../../../src/pipeline/json/json-document.ts";
+import { reduce } from "../../../src/reduce.ts";
+import { TraceFilter } from "../../../src/run/side-files/trace-filter.ts";
+import { readReport, writeReport } from "../../../src/store/stored-report.ts";
+import { countTokens } from "../../../src/tokens/count-tokens.ts";
+import { loadCases } from "../../fixtures/cases.ts";
+import { recordedOutput } from "../../fixtures/reduce-case.ts";
+import { serviceLog } from "../../sample-output.ts";
+import { assertReadable, readSample, type Target } from "../target.ts";
+
+export const LOGS = loadCases().map(recordedOutput).filter(({ length }) => length < 30_000);
+const DOCUMENTS = ["package.json", "hooks/hooks.json", ".claude-plugin/marketplace.json"].map(readSample);
+
+/** What a command prints. */
+export const OUTPUT: Target[] = [
+  {
+    name: "adapters",
+    samples: LOGS,
+    async check(text, _, folder) {
+      const { reports } = await reduce({ text, exitCode: 1, root: "/project", pointer: "cartoon logs 1" });
+      assertReadable(reports);
+      writeReport({ id: "1", folder }, { reports });
+      assert.ok(readReport({ id: "1", folder }), "the archive gives every report back");
+    },
+  },
+  {
+    name: "budget",
+    samples: [...LOGS, ...DOCUMENTS, serviceLog(20_000)],
+    async check(text, dice) {
+      const maxTokens = 1 + dice.below(600);
+      const level = dice.pick(["safe", "aggressive", "fold"] as const);
+      const format = dice.pick(["auto", "auto", "toon", "json"] as const);
+      const result = await reduce({
+        text,
+        exitCode: dice.below(2),
+        level,
+        format,
+        maxTokens,
+        pointer: "cartoon logs 1",
+      });
+      assert.ok(countTokens(result.text) <= maxTokens);
+    },
+  },
+  {
+    name: "json",
+    samples: DOCUMENTS,
+    async check(text) {
+      await reduce({ text });
+      const document = parseDocument(text);
+      if (!document) return;
+      assert.deepEqual(JSON.parse(document.minified), JSON.parse(text));
+      if (document.minified[0] === "{") {
+        assert.deepEqual(JSON.parse(objectOf(membersOf(document.minified))), JSON.parse(text));
+      }
+    },
+  },
+  {
+    name: "trace-filter",
+    samples: LOGS,
+    async check(text, dice) {
+      const at = text.lastIndexOf("\n", dice.below(text.length + 1)) + 1;
+      const passed: Buffer[] = [];
+      const filter = new TraceFilter(
+        /^wrote \S+$/,
+        "cartoon-a1",
+        (_, bytes) => Promise.resolve(passed.push(bytes) > 0),
+      );
+      const traced = Buffer.from(`${text.slice(0, at)}wrote /tmp/cartoon-a1/junit.xml\n${text.slice(at)}`);
+      for (const bytes of dice.pieces(traced)) await filter.write("stdout", bytes);
+      await filter.flush();
+      assert.equal(Buffer.concat(passed).toString(), text);
+    },
+  },
+];
