@@ -1,5 +1,6 @@
-import type { Diagnostic, Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import type { Diagnostic, Host, Line, Reader } from "../types.ts";
 import { isCodeFrame } from "./code-frame.ts";
+import { DiagnosticReader } from "./diagnostic-reader.ts";
 
 /** A tool that prints each diagnostic on one line, perhaps with follow-up lines. */
 export interface DiagnosticFormat {
@@ -32,19 +33,17 @@ export function diagnosticFormat(format: DiagnosticFormat): (host: Host) => Read
   return () => new FormatReader(format);
 }
 
-class FormatReader implements Reader {
-  state: ReaderState = "idle";
+class FormatReader extends DiagnosticReader {
   readonly #format: DiagnosticFormat;
-  readonly #reports: Report[] = [];
-  #diagnostics: Diagnostic[] = [];
 
   constructor(format: DiagnosticFormat) {
+    super(format.tool);
     this.#format = format;
   }
 
   read({ text }: Line): boolean {
     const { patterns, detail, noise, summary } = this.#format;
-    const open = this.state === "running" ? this.#diagnostics.at(-1) : undefined;
+    const open = this.state === "running" ? this.diagnostics.at(-1) : undefined;
     const followUp = open && detail?.exec(text);
     if (followUp) {
       (open.details ??= []).push(followUp.groups?.detail ?? text.trim());
@@ -53,26 +52,14 @@ class FormatReader implements Reader {
     for (const pattern of patterns) {
       const groups = pattern.exec(text)?.groups;
       if (!groups) continue;
-      this.#diagnostics.push(toDiagnostic(groups));
+      this.diagnostics.push(toDiagnostic(groups));
       this.state = "running";
       return true;
     }
     if (noise?.test(text) || (open && (text === "" || isCodeFrame(text)))) return true;
     this.state = "idle";
     const closing = summary?.exec(text);
-    if (closing) this.#close(closing.groups?.verdict);
+    if (closing) this.close(this.diagnostics.length > 0 ? undefined : closing.groups?.verdict);
     return Boolean(closing);
-  }
-
-  finish(): Report[] {
-    this.#close();
-    return this.#reports;
-  }
-
-  #close(verdict?: string): void {
-    const { tool } = this.#format;
-    if (this.#diagnostics.length > 0) this.#reports.push({ tool, diagnostics: this.#diagnostics });
-    else if (verdict) this.#reports.push({ tool, verdict });
-    this.#diagnostics = [];
   }
 }

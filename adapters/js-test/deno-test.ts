@@ -1,3 +1,4 @@
+import { appendTo } from "../../src/text/append-to.ts";
 import { parseCounts } from "../helpers/parse-counts.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
 import { BlockReader } from "./block-reader.ts";
@@ -79,8 +80,7 @@ class DenoReader extends BlockReader {
     if (outcome === "FAILED" && !dueToSteps) {
       const failure = { id, testFile, message: "FAILED", output: this.#printed.splice(0) };
       this.run.failures.push(failure);
-      const key = ownName(id);
-      if (!this.#awaited.get(key)?.push(failure)) this.#awaited.set(key, [failure]);
+      appendTo(this.#awaited, ownName(id), failure);
     }
     // A step's output may be what its failing test needs, and parallel tests print among each other.
     this.#keepAsLog(outcome === "ok" && title === id);

@@ -1,3 +1,4 @@
+import { appendTo } from "../../src/text/append-to.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
 import { BlockReader, type Holds } from "./block-reader.ts";
 import { readError } from "./error/read-error.ts";
@@ -77,8 +78,7 @@ class SpecReader extends BlockReader {
       if (directive || (closesSuite && body.every((text) => text === ""))) return;
       const failure = { id, ...crash ?? readSpecError(body) };
       this.run.failures.push(failure);
-      const key = line.text.trimStart();
-      if (!this.#awaited.get(key)?.push(failure)) this.#awaited.set(key, [failure]);
+      appendTo(this.#awaited, line.text.trimStart(), failure);
     });
   }
 

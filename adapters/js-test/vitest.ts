@@ -1,3 +1,4 @@
+import { appendTo } from "../../src/text/append-to.ts";
 import { parseCounts } from "../helpers/parse-counts.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
 import { BlockReader, COVERAGE_RULE, printedError } from "./block-reader.ts";
@@ -91,7 +92,7 @@ class VitestReader extends BlockReader {
     if (!listed) return false;
     const message = /^ +→ (.*)$/.exec(text)?.[1];
     if (message) Object.assign(listed, readVitestError([message]));
-    else if (!this.#echoes.get(text)?.push(line)) this.#echoes.set(text, [line]);
+    else appendTo(this.#echoes, text, line);
     return Boolean(message);
   }
 

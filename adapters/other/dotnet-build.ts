@@ -1,5 +1,6 @@
 import { toDiagnostic } from "../helpers/diagnostic-format.ts";
-import type { Diagnostic, Line, Reader, ReaderState, Report } from "../types.ts";
+import { DiagnosticReader } from "../helpers/diagnostic-reader.ts";
+import type { Diagnostic, Line, Reader } from "../types.ts";
 
 /** MSBuild's form. The codes leave out other users of it, such as tsc and MSVC. */
 const DIAGNOSTIC =
@@ -10,13 +11,10 @@ const NOISE =
 const VERDICT = /^Build (?:succeeded|FAILED)(?=\.$)/;
 
 export function createReader(): Reader {
-  return new BuildReader();
+  return new BuildReader("dotnet_build");
 }
 
-class BuildReader implements Reader {
-  state: ReaderState = "idle";
-  readonly #reports: Report[] = [];
-  #diagnostics: Diagnostic[] = [];
+class BuildReader extends DiagnosticReader {
   #verdict: string | undefined;
 
   read({ text }: Line): boolean {
@@ -28,16 +26,11 @@ class BuildReader implements Reader {
       if (this.state === "idle") return false;
       const elapsed = text.startsWith("Time Elapsed ");
       // `dotnet test` and `dotnet run` go on without a summary of the build.
-      if (elapsed || text.startsWith("Test run for ")) this.#close();
+      if (elapsed || text.startsWith("Test run for ")) this.close();
       return elapsed || NOISE.test(text);
     }
     this.state = "running";
     return true;
-  }
-
-  finish(): Report[] {
-    this.#close();
-    return this.#reports;
   }
 
   #add(diagnostic: Diagnostic): void {
@@ -46,15 +39,11 @@ class BuildReader implements Reader {
       diagnostic.message = diagnostic.message.slice(0, project);
     }
     if (/^(?:MSBUILD|CSC|FSC|VBC)$/.test(diagnostic.file!)) diagnostic.file = undefined;
-    this.#diagnostics.push(diagnostic);
+    this.diagnostics.push(diagnostic);
   }
 
-  #close(): void {
-    const diagnostics = this.#diagnostics;
-    const verdict = diagnostics.some(({ severity }) => severity === "error") ? undefined : this.#verdict;
-    if (verdict || diagnostics.length > 0) this.#reports.push({ tool: "dotnet_build", verdict, diagnostics });
-    this.#diagnostics = [];
+  protected override close(): void {
+    super.close(this.diagnostics.some(({ severity }) => severity === "error") ? undefined : this.#verdict);
     this.#verdict = undefined;
-    this.state = "idle";
   }
 }

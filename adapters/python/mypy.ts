@@ -1,5 +1,6 @@
 import { toDiagnostic } from "../helpers/diagnostic-format.ts";
-import type { Diagnostic, Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import { DiagnosticReader } from "../helpers/diagnostic-reader.ts";
+import type { Diagnostic, Host, Line, Reader } from "../types.ts";
 
 const DIAGNOSTIC =
   /^(?<file>(?:[A-Za-z]:)?[^\s:][^:]*\.pyi?):(?<line>\d+)(?::(?<column>\d+))?(?::\d+:\d+)?: (?<severity>error|warning|note):(?: (?<message>.*))?$/;
@@ -14,13 +15,11 @@ export function createReader(host: Host): Reader {
   return new MypyReader(host);
 }
 
-class MypyReader implements Reader {
-  state: ReaderState = "idle";
+class MypyReader extends DiagnosticReader {
   readonly #host: Host;
-  readonly #reports: Report[] = [];
-  #diagnostics: Diagnostic[] = [];
 
   constructor(host: Host) {
+    super("mypy");
     this.#host = host;
   }
 
@@ -32,23 +31,18 @@ class MypyReader implements Reader {
     if (CARETS.test(text)) return this.#readPretty();
     const found = FOUND.exec(text);
     if (!found && !text.startsWith("Success: no issues found in ")) return false;
-    this.#close(found ? found[1] : text);
+    this.close(found ? found[1] : text);
     return true;
-  }
-
-  finish(): Report[] {
-    this.#close();
-    return this.#reports;
   }
 
   #add(diagnostic: Diagnostic): void {
     this.state = "running";
     takeCode(diagnostic);
     const { severity, file, line, message } = diagnostic;
-    const last = this.#diagnostics.at(-1);
+    const last = this.diagnostics.at(-1);
     if (severity === "note" && LINK.test(message)) return;
     if (severity === "note" && last?.file === file && last?.line === line) (last!.details ??= []).push(message);
-    else this.#diagnostics.push(diagnostic);
+    else this.diagnostics.push(diagnostic);
   }
 
   /** `--pretty` wraps the message, then shows the source line above its carets. */
@@ -56,7 +50,7 @@ class MypyReader implements Reader {
     const earlier: Line[] = [];
     for (const line of this.#host.before()) if (earlier.push(line) > MOST_WRAPPED_LINES) return false;
     const [source, ...wrapped] = earlier;
-    const last = this.#diagnostics.at(-1);
+    const last = this.diagnostics.at(-1);
     if (!last || !source?.text.startsWith("    ")) return false;
     if (wrapped.length > 0 && (last.code || !CODE.test(` ${wrapped[0].text}`))) return false;
     this.#host.claim(source);
@@ -66,12 +60,6 @@ class MypyReader implements Reader {
     }
     if (!last.code) takeCode(last);
     return true;
-  }
-
-  #close(verdict?: string): void {
-    if (this.#diagnostics.length > 0) this.#reports.push({ tool: "mypy", verdict, diagnostics: this.#diagnostics });
-    this.#diagnostics = [];
-    this.state = "idle";
   }
 }
 

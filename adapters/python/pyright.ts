@@ -1,5 +1,6 @@
 import { toDiagnostic } from "../helpers/diagnostic-format.ts";
-import type { Diagnostic, Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import { DiagnosticReader } from "../helpers/diagnostic-reader.ts";
+import type { Diagnostic, Host, Line, Reader } from "../types.ts";
 
 const DIAGNOSTIC =
   /^ {2}(?<file>(?:[A-Za-z]:)?[^\s:][^:]*\.(?:pyi?|ipynb)):(?<line>\d+):(?<column>\d+) - (?<severity>error|warning|information|note): (?<message>.+)$/;
@@ -12,13 +13,11 @@ export function createReader(host: Host): Reader {
   return new PyrightReader(host);
 }
 
-class PyrightReader implements Reader {
-  state: ReaderState = "idle";
+class PyrightReader extends DiagnosticReader {
   readonly #host: Host;
-  readonly #reports: Report[] = [];
-  #diagnostics: Diagnostic[] = [];
 
   constructor(host: Host) {
+    super("pyright");
     this.#host = host;
   }
 
@@ -29,28 +28,17 @@ class PyrightReader implements Reader {
       if (heading?.text === groups.file) this.#host.claim(heading);
       const diagnostic = toDiagnostic(groups);
       diagnostic.message = takeRule(diagnostic, diagnostic.message);
-      this.#diagnostics.push(diagnostic);
+      this.diagnostics.push(diagnostic);
       this.state = "running";
       return true;
     }
-    const last = this.#diagnostics.at(-1);
+    const last = this.diagnostics.at(-1);
     if (!last) return false;
     const reason = REASON.exec(text)?.[1];
     if (reason) (last.details ??= []).push(takeRule(last, reason));
-    else if (TOTALS.test(text)) this.#close();
+    else if (TOTALS.test(text)) this.close();
     else return false;
     return true;
-  }
-
-  finish(): Report[] {
-    this.#close();
-    return this.#reports;
-  }
-
-  #close(): void {
-    if (this.#diagnostics.length > 0) this.#reports.push({ tool: "pyright", diagnostics: this.#diagnostics });
-    this.#diagnostics = [];
-    this.state = "idle";
   }
 }
 

@@ -1,3 +1,5 @@
+import { appendTo } from "../text/append-to.ts";
+
 /** A way in which items can be alike, and how many alike it takes to share a row. */
 export interface Likeness<T> {
   key(item: T): string;
@@ -18,9 +20,6 @@ export function cluster<T>(items: readonly T[], likenesses: readonly Likeness<T>
 
 export function groupBy<T>(items: Iterable<T>, key: (item: T) => string): Map<string, T[]> {
   const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const name = key(item);
-    if (!groups.get(name)?.push(item)) groups.set(name, [item]);
-  }
+  for (const item of items) appendTo(groups, key(item), item);
   return groups;
 }
