@@ -6,6 +6,7 @@ import type { Failure } from "./types.ts";
 import { maskNumbers, maskValues } from "./values.ts";
 
 const DISCOUNT = { details: 6, members: 8, diff: 10, frames: 18, output: 26 };
+const EXAMPLES = 5;
 
 /** One row for each cause. */
 export function failureTable(failures: readonly Failure[], caps: Caps): Table {
@@ -42,14 +43,13 @@ function causeLines({ message, details = [], diff = [] }: Failure): string[] {
 
 function toRow(group: Failure[], caps: Caps): TableRow {
   const [first] = group;
-  const tests = new Set(group.map(({ id, testFile }) => `${testFile} ${id}`)).size;
   const notes = (lines: string[], discount: number): Note[] => lines.map((text) => ({ text, discount }));
   const filled = (lines: string[] = []) => lines.filter((line) => line.trim() !== "");
   const details = filled(first.details);
   const msg = first.message || (details.shift() ?? "");
   return {
     loc: formatPlace(first),
-    label: tests > 1 ? `${tests} tests` : `${nameOf(first, first)}${group.length > 1 ? ` ×${group.length}` : ""}`,
+    label: labelOf(group),
     msg,
     count: group.length,
     notes: [
@@ -63,6 +63,15 @@ function toRow(group: Failure[], caps: Caps): TableRow {
       ),
     ],
   };
+}
+
+/** The one test of a row, or how many it has. A test may fail several checks, and several may have one name. */
+function labelOf(group: Failure[]): string {
+  const [first] = group;
+  const tests = new Set(group.map(({ id, testFile }) => `${testFile} ${id}`)).size;
+  if (tests === 1) return `${nameOf(first, first)}${group.length > 1 ? ` ×${group.length}` : ""}`;
+  const counted = `${tests} ${group.some(({ id }) => id) ? "tests" : "files"}`;
+  return group.length > tests ? `${group.length} failures in ${counted}` : counted;
 }
 
 /** A line that stands several times in a row, once with its count. */
@@ -106,8 +115,11 @@ function memberLines(group: Failure[], caps: Caps): string[] {
   const said = new Set([...causeLines(first), ...first.output ?? []]);
   const ownLines = (failure: Failure) =>
     [...causeLines(failure), ...failure.output ?? []].filter((line) => !said.has(line));
+  // A fault of a whole file has no name but the file's.
   const name = (failure: Failure) =>
-    formatPlace(failure) === formatPlace(first) ? nameOf(failure, first) : `${formatPlace(failure)} ${failure.id}`;
+    formatPlace(failure) === formatPlace(first)
+      ? nameOf(failure, first) || (failure.testFile ?? "")
+      : `${formatPlace(failure)} ${failure.id}`.trim();
   // The first name shows the suite, where all have the same.
   const suite = sharedSuite(group.map(({ id }) => id));
   const exampleName = (failure: Failure) => name({ ...failure, id: failure.id.slice(suite.length) });
@@ -117,7 +129,7 @@ function memberLines(group: Failure[], caps: Caps): string[] {
   values.delete("");
   const differing = [...values];
   const few = group.length <= caps.names + 2;
-  const examples = few || differing.length <= caps.names ? differing : [...differing.slice(0, 4), differing.at(-1)!];
+  const examples = few || differing.length <= caps.names ? differing : spreadOverSuites(differing, first);
   const named = examples.map(([text, members]) => ({ text, members: few ? members : members.slice(0, 1) }));
   const unnamed = named.reduce((left, { members }) => left - members.length, group.length - alike.length);
   const lead = first.phase ? `in ${first.phase}: ` : "";
@@ -129,10 +141,20 @@ function memberLines(group: Failure[], caps: Caps): string[] {
   const isNamed = lead === "" && names.size === 1 && group.every(({ id }) => id === first.id);
   const label = (failure: Failure) => isNamed && name(failure) === name(first) ? "also" : exampleName(failure);
   return [
-    ...isNamed ? [] : [few ? lead + listNames([...names]) : `${lead}${where()}first ${first.id}`],
+    ...isNamed ? [] : [few ? lead + listNames([...names]) : `${lead}${where()}first ${first.id || name(first)}`],
     ...named.map(({ text, members }) => `${[...new Set(members.map(label))].join(", ")}: ${text}`),
     ...unnamed > 0 ? [`… ${unnamed} more with ${differing.length > examples.length ? "other" : "these"} values`] : [],
   ];
+}
+
+/** A few of many values: the last, and before it the first of each suite, since that shows how far a cause reaches. */
+function spreadOverSuites(values: [string, Failure[]][], first: Failure): [string, Failure[]][] {
+  const suite = ({ id, testFile }: Failure) => `${testFile} ${suiteOf(id)}`;
+  const suites = groupBy(values, ([, [failure]]) => suite(failure));
+  suites.delete(suite(first));
+  const leading = [...suites.values()].map(([value]) => value);
+  const chosen = new Set([...new Set([values.at(-1), values[0], ...leading, ...values])].slice(0, EXAMPLES));
+  return values.filter((value) => chosen.has(value));
 }
 
 /** Names, with the suite that they all start with said once. */
@@ -141,7 +163,11 @@ function listNames(names: string[]): string {
   return suite ? `${suite}{${names.map((name) => name.slice(suite.length)).join(", ")}}` : names.join(", ");
 }
 
+function suiteOf(name: string): string {
+  return /^.*(?: [>›] |::)/.exec(name.slice(0, 200))?.[0] ?? "";
+}
+
 function sharedSuite(names: string[]): string {
-  const suite = /^.*(?: [>›] |::)/.exec(names[0].slice(0, 200))?.[0] ?? "";
+  const suite = suiteOf(names[0]);
   return names.every((name) => name.startsWith(suite)) ? suite : "";
 }

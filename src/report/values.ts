@@ -1,5 +1,7 @@
 const NUMBER = /0x[\da-f]+|\d+(?:\.\d+)?/gi;
-const VALUE = /(?<!\w)b?'[^'\n]{0,200}'|"[^"\n]{0,200}"|`[^`\n]{0,200}`|‘[^’\n]{0,200}’|\b\d+(?:\.\d+)?\b/g;
+/** A quote behind a backslash is part of the string, unless the string would then have no end, as in `"C:\"`. */
+const VALUE =
+  /(?<!\w)b?'(?:(?:[^'\\\n]|\\.){0,200}|[^'\n]{0,200})'|"(?:(?:[^"\\\n]|\\.){0,200}|[^"\n]{0,200})"|`[^`\n]{0,200}`|‘[^’\n]{0,200}’|\b\d+(?:\.\d+)?\b/g;
 
 export function maskNumbers(text: string): string {
   return text.replace(NUMBER, "\0");

@@ -197,3 +197,40 @@ Deno.test("many frequent values at one place are one cause", () => {
   const failures = times(50, (at) => ({ id: `t${at}`, file: "a.py", line: 3, message: `bad key b'k${at % 10}'` }));
   assert.deepEqual(decode(render({ failures })).failures.map(({ id }) => id), ["50 tests"]);
 });
+
+Deno.test("files that fail as a whole are counted as files, and each is named", () => {
+  const file = (at) => ({
+    id: "",
+    testFile: `t${at}.py`,
+    message: "ImportError: no x",
+    frames: [{ file: "lib.py", line: 1 }, { file: `t${at}.py`, line: 2 }],
+  });
+  assert.match(render({ failures: times(3, file) }), /,3 files,.*\n# at t0\.py:2\n# t0\.py, t1\.py, t2\.py\n$/);
+  assert.match(render({ failures: times(30, file) }), /,30 files,.*\n.*\n# 30 files; first t0\.py\n$/);
+});
+
+Deno.test("a row counts its failures too, where they are more than its tests", () => {
+  const failures = [..."aab"].map((id) => ({ id, file: "a.js", line: 3, message: "no" }));
+  assert.equal(decode(render({ failures })).failures[0].id, "3 failures in 2 tests");
+});
+
+Deno.test("a string with quotes or a last backslash in it is one value", () => {
+  for (
+    const value of [(word) => `"no \\"${word}\\" here"`, (word) => `'no \\'${word}\\''`, (word) => `"C:\\${word}\\"`]
+  ) {
+    const failures = [..."abcdef"].map((id) => ({ id, file: "a.go", line: 3, message: `got ${value(id)}` }));
+    assert.deepEqual(decode(render({ failures })).failures.map(({ id }) => id), ["6 tests"]);
+  }
+});
+
+Deno.test("the values that are shown for a cause come from each suite that it reaches", () => {
+  const suite = (at) => at < 20 ? "parse" : at < 24 ? "join" : at < 28 ? "resolve" : "format";
+  const failures = times(30, (at) => ({ id: `${suite(at)} > t${at}`, file: "a.js", line: 3, message: `got ${at}` }));
+  assert.deepEqual(render({ failures }).match(/(?<=^# )\w+ > \w+/gm), [
+    "parse > t1",
+    "join > t20",
+    "resolve > t24",
+    "format > t28",
+    "format > t29",
+  ]);
+});
