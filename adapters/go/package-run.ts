@@ -1,6 +1,6 @@
 import type { Failure, Host, Line } from "../types.ts";
 import { traceIndexes } from "./printed-traces.ts";
-import { claimLoggedLines } from "./claim-logged-lines.ts";
+import { claimLaterPrints, claimLoggedLines } from "./unattributed-lines.ts";
 import { type Crash, parseCrash } from "./crash.ts";
 import { type FailedTest, toFailures } from "./failed-test.ts";
 import { UNCLAIMED_LINES } from "./passing-output.ts";
@@ -36,8 +36,8 @@ export class PackageRun {
   #hasBegun = false;
   /** The binary's closing `PASS` or `FAIL`. */
   #verdict: string | undefined;
-  /** How many log records came after the last failure, and so were those of passing tests. */
-  loggedByOthers = 0;
+  /** How many lines came after the last failure, and so were those of passing tests. */
+  printedByOthers = 0;
 
   constructor(host: Host, onPass: OnPass) {
     this.#host = host;
@@ -75,7 +75,9 @@ export class PackageRun {
     }
     if ((text === "PASS" || text === "FAIL") && this.#hasBegun && this.#open.size === 0) {
       this.#verdict = text;
-      if (this.#failed.length > 0) this.loggedByOthers += claimLoggedLines(this.#host).length;
+      // Benchmarks go on after a failure, and their results were asked for.
+      const last = this.#failed.at(-1);
+      if (last && !last.name.startsWith("Benchmark")) this.printedByOthers += claimLaterPrints(this.#host);
       this.#nesting = [];
       return true;
     }
@@ -90,7 +92,7 @@ export class PackageRun {
   get omitted(): number {
     return [...this.#open.values()].reduce(
       (sum, { length }) => sum + Math.max(0, length - UNCLAIMED_LINES),
-      this.loggedByOthers,
+      this.printedByOthers,
     );
   }
 

@@ -70,7 +70,7 @@ class TestReader implements Reader {
     const hasFailed = status === "FAIL";
     this.#packages.push({ name, failures: hasFailed ? this.#run.fail(name, note) : this.#run.flush() });
     this.#wasCutShort ||= hasFailed && this.#run.isUnfinished;
-    this.#omitted += this.#run.loggedByOthers;
+    this.#omitted += this.#run.printedByOthers;
     this.#run = this.#startRun();
     if (hasFailed) {
       // Where there is only this package, any other that passed was a test's print.

@@ -170,3 +170,14 @@ Deno.test("go test: a panic before any test is placed in the project, not in the
   ]);
   assert.equal(file, "/shop/sku.go");
 });
+
+Deno.test("go test: without -v, many prints after the last failure are counted, as those of passing tests", async () => {
+  const prints = (count) => Array.from({ length: count }, (_, n) => `  --flag${n} string`);
+  const after = async (lines, name = "TestA") =>
+    (await read(["its own print", `--- FAIL: ${name}`, "    a_test.go:4: got 1", "Usage:", ...lines, ...FAILED])).text;
+  assert.match(await after(prints(30)), /^its own print\ngo_test: "1 failed, 31 printed lines omitted"/);
+  assert.match(await after(prints(5)), /--flag4 /);
+  assert.match(await after(prints(30), "BenchmarkA"), /--flag29 /);
+  const trace = ["panic serving: boom", "goroutine 7 [running]:", "example.com/shop.put()", "\t/src/shop.go:9 +0x1"];
+  assert.match(await after([...prints(30), ...trace]), /panic serving: boom[^]*shop\.go:9/);
+});
