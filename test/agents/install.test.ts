@@ -86,6 +86,8 @@ sandboxTest("installed lines survive odd paths, a short PATH and a missing binar
 
 sandboxTest("doctor names faults and what gets past permission rules", async (box) => {
   const doctor = async (env) => (await box.cartoon(["doctor"], { env })).stdout;
+  assert.match(await doctor(), /^warning: .*no agent is wired.*cartoon setup/m);
+  await box.cartoon(["shim", "install"]);
   const harmless = {
     permissions: { allow: ["Bash(cartoon logs:*)", "Bash(cartoon pytest *)"], deny: ["Bash(cartoon:*)"] },
   };

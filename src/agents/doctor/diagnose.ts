@@ -46,6 +46,9 @@ export async function diagnose(): Promise<Diagnosis> {
   const shims = await functionsFile();
   const row = { agent: "shims", scope: "user", state: readState(shims).state };
   add(row, shims.path, "cartoon shim install", () => checkFunctions(shims.path));
+  if (agents.every(({ state }) => state === "not installed")) {
+    warnings.push("no agent is wired, unless by the plugin or by instructions; run `cartoon setup`");
+  }
 
   const archiveFault = config.keepRuns > 0 && checkArchive();
   if (archiveFault) faults.push(archiveFault);
