@@ -17,6 +17,7 @@ const JOB_AND_STEP = new RegExp(String.raw`^[^\t]{1,300}\t[^\t]{1,300}\t(?=${TIM
 
 /** Lines that announce prefixes which could otherwise be any text: turbo's tasks, and containers with their own names. */
 const ANNOUNCEMENT = /([^\s:]{1,100}:\S{1,100}:) (?:cache (?:miss|hit|bypass)\b|> \S+@)|Attaching to ([\w., -]+)$/y;
+const ANNOUNCING = ["cache", "@", "Attaching"];
 const NAMED = /(\S{1,200})( {1,80}\|)?(?: |$)/y;
 const MAX_NAMES = 10_000;
 
@@ -30,20 +31,46 @@ export function laneOf(prefix: string): string | undefined {
 /** Finds what a CI service, a container or a task runner puts before each line of one stream. */
 export class CiPrefixes {
   readonly #names = new Set<string>();
+  #tabs = false;
+  #bars = false;
+  #announces = false;
 
-  /** The length of a line's prefix, or 0. Prefixes nest, as when a CI job runs `docker build`. */
+  /** Looks over the next lines at once, which rules out most kinds of prefix sooner than a look at each line. */
+  survey(lines: string): void {
+    this.#tabs = lines.includes("\t");
+    this.#bars = lines.includes("|");
+    this.#announces = ANNOUNCING.some((word) => lines.includes(word));
+  }
+
+  /** The length of a surveyed line's prefix, or 0. Prefixes nest, as when a CI job runs `docker build`. */
   lengthIn(text: string): number {
-    let length = text.includes("\t") ? JOB_AND_STEP.exec(text)?.[0].length ?? 0 : 0;
+    let length = this.#tabs && text.includes("\t") ? JOB_AND_STEP.exec(text)?.[0].length ?? 0 : 0;
     for (let depth = 0; depth < 4 && length < text.length; depth++) {
-      PART.lastIndex = length;
-      const end = mayStartPart(text, length) && PART.test(text) ? PART.lastIndex : this.#afterName(text, length);
+      const end = this.#afterPart(text, length) || this.#afterName(text, length);
       if (end === length) break;
       length = end;
     }
     return length;
   }
 
+  #afterPart(text: string, start: number): number {
+    if (!this.#mayStartPart(text, start)) return 0;
+    PART.lastIndex = start;
+    return PART.test(text) ? PART.lastIndex : 0;
+  }
+
+  /** Rules out most lines in a fraction of the time that the pattern takes. */
+  #mayStartPart(text: string, at: number): boolean {
+    const code = text.charCodeAt(at);
+    if (code >= 0x30 && code <= 0x39) {
+      return text.length > at + 26 && (text.charCodeAt(at + 26) === 0x5a || text.charCodeAt(at + 27) === 0x5a);
+    }
+    if (code >= 0x61 && code <= 0x7a) return code === 0x73 || code === 0x74 || (this.#bars && text.includes("|", at));
+    return code === 0x23 || code === 0x3a || code === 0xfeff;
+  }
+
   #afterName(text: string, start: number): number {
+    if (!this.#announces && this.#names.size === 0) return start;
     // Nearly every line is ruled out by the end of its first word, which is quicker than the pattern.
     const wordEnd = text.charCodeAt(Math.max(start, text.indexOf(" ", start) - 1));
     if (wordEnd !== 0x3a && wordEnd !== 0x67 && this.#names.size === 0) return start;
@@ -58,12 +85,4 @@ export class CiPrefixes {
     const names = task ? [task] : containers.split(", ").map((name) => `${name}|`);
     for (const name of names) if (this.#names.size < MAX_NAMES) this.#names.add(name);
   }
-}
-
-/** Rules out most lines in a fraction of the time that the pattern takes. */
-function mayStartPart(text: string, at: number): boolean {
-  const code = text.charCodeAt(at);
-  if (code >= 0x30 && code <= 0x39) return text.startsWith("Z", at + 26) || text.startsWith("Z", at + 27);
-  if (code >= 0x61 && code <= 0x7a) return code === 0x73 || code === 0x74 || text.includes("|", at);
-  return code === 0x23 || code === 0x3a || code === 0xfeff;
 }

@@ -5,8 +5,8 @@ const LINE_START = /\r|\x1b\[[01]?G/;
 const ERASES = /\x1b\[[02]?K/;
 const PROGRESS = /\d ?%|\d ?\/ ?\d|\d ?[kKMG]i?B|\bETA\b|[\u2580-\u259f\u2800-\u28ff]|[=#]{2}>|\.\.\.$|^[-\\|/](?: |$)/;
 
-/** Whether a line holds anything that `cleanLine` would take out. */
-export const NEEDS_CLEANING = /[\x1b\r\b]/;
+/** Only a line with one of these has anything that `cleanLine` would take out. */
+export const CONTROLS = ["\x1b", "\r", "\b"];
 
 export function stripEscapes(text: string): string {
   const stripped = text.replace(ESCAPES, "");

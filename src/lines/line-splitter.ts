@@ -1,14 +1,15 @@
 import { isUtf8 } from "node:buffer";
 import { JSON_BYTES, LINE_BYTES } from "../config/limits.ts";
+import { startsJson } from "../text/starts-json.ts";
+import { countNewlines } from "../text/count-newlines.ts";
 import { CiPrefixes } from "./ci-prefix.ts";
-import { cleanLine, NEEDS_CLEANING } from "./clean-line.ts";
+import { cleanLine, CONTROLS } from "./clean-line.ts";
 import type { Row, Stream } from "./types.ts";
 
 const NEWLINE = 0x0a;
 
 /** A long line that was held is given up this many reads at a time, since one string of it would double its memory. */
 const PARTS_AT_ONCE = 8;
-const JSON_START = /^(?:\xef\xbb\xbf)?(?:\{\s*"|\[\s*[[{"\d-])/;
 
 /** `gh` spells the escape character out in the logs that it fetches. */
 const SPELLED_ESCAPES = /\^\[\[[\d;?]{0,40}[A-Za-z]/g;
@@ -34,16 +35,22 @@ export class LineSplitter {
     return this.#pendingBytes > 0;
   }
 
-  /** The rows that these bytes complete. */
-  push(bytes: Buffer): Row[] {
+  /** The rows that these bytes complete. With `takeBlock`, they are first offered to it as one row, uncleaned. */
+  push(bytes: Buffer, takeBlock?: (block: Row) => boolean): Row[] {
     const end = bytes.lastIndexOf(NEWLINE) + 1;
-    // Only the line that was begun before is copied together.
-    const start = this.pending ? bytes.indexOf(NEWLINE) + 1 : 0;
-    const rows = start > 0 ? this.#split(this.#takePending(bytes.subarray(0, start))) : [];
-    if (end > start) this.#split(bytes.subarray(start, end), rows);
+    const rows: Row[] = [];
+    if (takeBlock && end > 0 && !this.#midLine) {
+      const lines = this.#takePending(bytes.subarray(0, end));
+      if (!this.#offer(lines, takeBlock)) this.#split(lines, rows);
+    } else {
+      // Only the line that was begun before is copied together.
+      const start = this.pending ? bytes.indexOf(NEWLINE) + 1 : 0;
+      if (start > 0) this.#split(this.#takePending(bytes.subarray(0, start)), rows);
+      if (end > start) this.#split(bytes.subarray(start, end), rows);
+    }
     if (end < bytes.length) this.#hold(bytes.subarray(end));
     if (this.#pendingBytes <= (this.#midLine ? LINE_BYTES / 16 : LINE_BYTES)) return rows;
-    const document = !this.#midLine && JSON_START.test(this.#pending[0].toString("latin1", 0, 64));
+    const document = !this.#midLine && startsJson(this.#pending[0].toString("utf8", 0, 64));
     if (document && this.#pendingBytes <= JSON_BYTES) return rows;
     this.skippedDocument ||= document;
     return rows.concat(this.#giveUp(PARTS_AT_ONCE, false));
@@ -80,6 +87,16 @@ export class LineSplitter {
     return bytes;
   }
 
+  #offer(lines: Buffer, takeBlock: (block: Row) => boolean): boolean {
+    if (!isUtf8(lines)) return false;
+    const raw = lines.toString();
+    const block = this.#row(raw.slice(0, -1), raw, "edited", false, false, 0);
+    block.last += countNewlines(lines) - 1;
+    if (!takeBlock(block)) return false;
+    this.#lineNumber = block.last + 1;
+    return true;
+  }
+
   #split(bytes: Buffer, rows: Row[] = []): Row[] {
     const valid = isUtf8(bytes);
     if (!valid || bytes.includes(0)) this.opaque = true;
@@ -93,7 +110,9 @@ export class LineSplitter {
   }
 
   #addLines(rows: Row[], block: string, latin1: boolean): void {
-    const dirty = block.includes("\x1b") || block.includes("\r") || block.includes("\b");
+    const controls = CONTROLS.filter((control) => block.includes(control));
+    const dirty = controls.length > 0;
+    this.#prefixes.survey(block);
     for (let start = 0, next = 0; start < block.length; start = next) {
       const newline = block.indexOf("\n", start);
       const open = newline < 0;
@@ -101,23 +120,27 @@ export class LineSplitter {
       const raw = block.slice(start, next);
       if (this.#lineNumber === 1 && block[start] === "\ufeff") start++;
       const text = block.slice(start, open ? next : dirty && block[newline - 1] === "\r" ? newline - 1 : newline);
-      if (dirty && NEEDS_CLEANING.test(text)) {
+      if (dirty && controls.some((control) => text.includes(control))) {
         cleanLine(text).forEach((frame, index, { length }) => {
           const final = index === length - 1;
-          rows.push(this.#row(frame, final ? raw : "", "edited", latin1, open && final));
+          rows.push(this.#line(frame, final ? raw : "", "edited", latin1, open && final));
         });
-      } else rows.push(this.#row(text, raw, "plain", latin1, open));
+      } else rows.push(this.#line(text, raw, "plain", latin1, open));
       this.#midLine = open;
       if (!open) this.#lineNumber++;
     }
   }
 
-  #row(line: string, raw: string, kind: Row["kind"], latin1: boolean, open: boolean): Row {
+  #line(line: string, raw: string, kind: Row["kind"], latin1: boolean, open: boolean): Row {
     const prefixLength = this.#midLine ? 0 : this.#prefixes.lengthIn(line);
     if (prefixLength > 0 && line.includes("^[[")) {
       const bare = line.replace(SPELLED_ESCAPES, "");
-      if (bare !== line && kind === "plain") return this.#row(bare, raw, "edited", latin1, open);
+      if (bare !== line && kind === "plain") return this.#line(bare, raw, "edited", latin1, open);
     }
+    return this.#row(line, raw, kind, latin1, open, prefixLength);
+  }
+
+  #row(line: string, raw: string, kind: Row["kind"], latin1: boolean, open: boolean, prefixLength: number): Row {
     return {
       stream: this.#stream,
       text: prefixLength > 0 ? line.slice(prefixLength) : line,

@@ -31,15 +31,15 @@ export function toPieces(rows: readonly Row[], textOf: (row: Row) => string = sh
   const pieces: Piece[] = [];
   for (let start = 0, end = 0; start < rows.length; start = end) {
     const { stream, latin1 } = rows[start];
-    let text = "";
-    for (
-      ;
-      end < rows.length && rows[end].stream === stream && rows[end].latin1 === latin1 && text.length < PIECE_CHARS;
-      end++
-    ) {
-      text += textOf(rows[end]);
+    const texts: string[] = [];
+    for (let chars = 0; end < rows.length && chars < PIECE_CHARS; end++) {
+      const row = rows[end];
+      if (row.stream !== stream || row.latin1 !== latin1) break;
+      const text = textOf(row);
+      texts.push(text);
+      chars += text.length;
     }
-    pieces.push({ stream, text, latin1 });
+    pieces.push({ stream, text: texts.join(""), latin1 });
   }
   return pieces;
 }

@@ -1,3 +1,5 @@
+import { ADAPTER_LINE_CHARS } from "../config/limits.ts";
+
 const GRAM = 4;
 const NEWLINE = 0x0a;
 
@@ -6,47 +8,66 @@ interface Cue<Owner> {
   text: string;
   atStart: boolean;
   atEnd: boolean;
-  /** From the last character of its gram back to the start of `text`. */
-  lead: number;
+  /** Where its gram is, from the start of `text`. */
+  gramAt: number;
 }
 
-/** The last four characters, a byte of each. */
-function roll(gram: number, code: number): number {
-  return (gram << 8) | (code & 0xff);
+/** The filter has a bit for each hash. At this size it stays in the processor's first cache. */
+const FILTER_BYTES_BITS = 14;
+
+/** Of the first three bytes of a gram. */
+function hashOf(gram: number): number {
+  return Math.imul(gram << 8, 0x9e3779b1) >>> (32 - FILTER_BYTES_BITS - 3);
 }
 
-function slotOf(gram: number): number {
-  return Math.imul(gram, 0x9e3779b1) >>> 16;
-}
-
-/** Finds any of many literal cues in one pass over a line, by the rarest four characters of each. */
+/**
+ * Finds any of many literal cues in one pass over a line, by a gram of each: its rarest four characters, a byte of
+ * each. It looks at every second place only, where it meets either the first three of them or the last three.
+ */
 export class CueScanner<Owner extends { cues: readonly string[] }> {
-  readonly #filter = new Uint8Array(0x10000);
+  readonly #filter = new Uint8Array(1 << FILTER_BYTES_BITS);
   readonly #cues = new Map<number, Cue<Owner>[]>();
+  /** The line between two line breaks. Four bytes are read in the time of one character of a string. */
+  readonly #bytes = Buffer.allocUnsafeSlow(ADAPTER_LINE_CHARS + 2 * GRAM);
+  readonly #view = new DataView(this.#bytes.buffer, this.#bytes.byteOffset);
 
   constructor(owners: readonly Owner[]) {
     for (const owner of owners) for (const cue of owner.cues) this.#add(owner, cue);
   }
 
-  /** The owners of the cues in a line, if any. */
+  /** The owners of the cues in a line of at most `ADAPTER_LINE_CHARS`, if any. */
   scan(line: string): Owner[] | undefined {
-    const filter = this.#filter;
-    const { length } = line;
+    const end = this.#load(line);
     let found: Owner[] | undefined;
-    let gram = NEWLINE;
-    for (let index = 0; index < length; index++) {
-      gram = roll(gram, line.charCodeAt(index));
-      if (filter[slotOf(gram)] !== 0) found = this.#confirm(line, index, gram, found);
+    for (let at = this.#nextLikely(0, end); at < end; at = this.#nextLikely(at + 2, end)) {
+      if (at > 0) found = this.#confirm(line, at - 1, found);
+      found = this.#confirm(line, at, found);
     }
-    gram = roll(gram, NEWLINE);
-    return filter[slotOf(gram)] !== 0 ? this.#confirm(line, length, gram, found) : found;
+    return found;
   }
 
-  #confirm(line: string, index: number, gram: number, found: Owner[] | undefined): Owner[] | undefined {
-    const cues = this.#cues.get(gram);
+  #load(line: string): number {
+    const length = this.#bytes.write(line, 1, "latin1");
+    this.#bytes[0] = this.#bytes[length + 1] = NEWLINE;
+    return length;
+  }
+
+  #nextLikely(from: number, end: number): number {
+    const filter = this.#filter;
+    const view = this.#view;
+    let at = from;
+    for (; at < end; at += 2) {
+      const hash = hashOf(view.getInt32(at, true));
+      if (filter[hash >>> 3] & (1 << (hash & 7))) break;
+    }
+    return at;
+  }
+
+  #confirm(line: string, at: number, found: Owner[] | undefined): Owner[] | undefined {
+    const cues = this.#cues.get(this.#view.getInt32(at, true));
     if (!cues) return found;
-    for (const { owner, text, atStart, atEnd, lead } of cues) {
-      const start = index - lead;
+    for (const { owner, text, atStart, atEnd, gramAt } of cues) {
+      const start = at - 1 - gramAt;
       if (start < 0 || (atStart && start > 0) || (atEnd && start + text.length !== line.length)) continue;
       if (line.startsWith(text, start) && !found?.includes(owner)) (found ??= []).push(owner);
     }
@@ -59,11 +80,16 @@ export class CueScanner<Owner extends { cues: readonly string[] }> {
     const atEnd = cue.endsWith("\n");
     const at = rarestGram(cue);
     let gram = 0;
-    for (let index = at; index < at + GRAM; index++) gram = roll(gram, cue.charCodeAt(index));
+    for (let index = 0; index < GRAM; index++) gram |= (cue.charCodeAt(at + index) & 0xff) << (8 * index);
+    this.#admit(hashOf(gram));
+    this.#admit(hashOf(gram >>> 8));
     const text = cue.slice(Number(atStart), cue.length - Number(atEnd));
-    this.#filter[slotOf(gram)] = 1;
-    const entry = { owner, text, atStart, atEnd, lead: at + GRAM - 1 - Number(atStart) };
+    const entry = { owner, text, atStart, atEnd, gramAt: at - Number(atStart) };
     if (!this.#cues.get(gram)?.push(entry)) this.#cues.set(gram, [entry]);
+  }
+
+  #admit(hash: number): void {
+    this.#filter[hash >>> 3] |= 1 << (hash & 7);
   }
 }
 

@@ -67,7 +67,8 @@ export class Pipeline {
 
   /** Takes the next bytes. Returns what is released because too much is held. */
   async push(stream: Stream, bytes: Buffer): Promise<Piece[]> {
-    await this.#read(this.#splitters[stream].push(bytes));
+    const inDocument = stream === "stdout" && this.#isInLongDocument();
+    await this.#read(this.#splitters[stream].push(bytes, inDocument ? (block) => this.#takeBlock(block) : undefined));
     if (this.#settings.holdAll || !isReleasable(this.#settings)) {
       if (this.#ladder.heldChars <= UNRELEASED_CHARS) return [];
       throw new RangeError(`more than ${UNRELEASED_CHARS >> 20} MB of text would have to be held`);
@@ -125,6 +126,20 @@ export class Pipeline {
 
   get #opaque(): boolean {
     return this.#splitters.stdout.opaque || this.#splitters.stderr.opaque;
+  }
+
+  /** Whether stdout is deep in a JSON document that no adapter reads, so that its lines need not be split. */
+  #isInLongDocument(): boolean {
+    if (!this.#json.inLongDocument || this.#router.busy) return false;
+    this.#reduce(this.#router.takeReleasable());
+    return this.#json.inLongDocument;
+  }
+
+  #takeBlock(block: Row): boolean {
+    if (!this.#json.takeBlock(block)) return false;
+    this.#unprinted.add([block]);
+    this.#held.chars += block.raw.length;
+    return true;
   }
 
   async #read(rows: Row[]): Promise<void> {

@@ -1,8 +1,9 @@
+import { startsJson } from "../text/starts-json.ts";
+
 const DEBUGGER_PROMPT = /(?:\(Pdb\+*\)|ipdb>|\(gdb\)|\(lldb\)|\(dlv\)|debug>|\(byebug\)) $/;
 const WATCH_MODE = /(?:Watching|Waiting) for (?:file )?changes|^Watch Usage|press h to show help|\[nodemon\]/i;
 const QUESTION = /(?:(?<!:):|[?>$#]|\[[yY]\/[nN]\]|\([yY](?:es)?\/[nN]o?\)) ?$/;
 const PROGRESS_MARKS = /^[.FEsSxX·]+$/;
-const JSON_START = /^(?:\{\s*"|\[\s*[[{"])/;
 
 /** Whether output that has fallen silent is waiting for a person: at a debugger's prompt, or in a watch mode. */
 export function awaitsUser(lastLines: readonly string[], unfinishedLine: string): boolean {
@@ -14,6 +15,6 @@ export function awaitsUser(lastLines: readonly string[], unfinishedLine: string)
  * an open document, only a question is.
  */
 export function isPrompt(line: string, expected: boolean): boolean {
-  if (line === "" || line.includes("\r") || PROGRESS_MARKS.test(line) || JSON_START.test(line)) return false;
+  if (line === "" || line.includes("\r") || PROGRESS_MARKS.test(line) || startsJson(line)) return false;
   return !expected || QUESTION.test(line);
 }

@@ -59,6 +59,7 @@ export function sha256(text: string): string {
   return hash.update(text).digest("hex");
 }
 
+/** `Bun.gc` would also hand the freed pages back, and getting them again costs a tenth of a long run. */
 export function collectGarbage(): void {
-  if (process.versions.bun) Bun.gc(true);
+  if (process.versions.bun) (process.getBuiltinModule("bun:jsc") as { fullGC(): void }).fullGC();
 }

@@ -1,14 +1,14 @@
 import { collectGarbage } from "../runtime/native.ts";
 
-const INTERVAL_BYTES = 8 << 20;
+/** Bytes that come in and bytes that go out both count. */
+const INTERVAL_BYTES = 24 << 20;
 
 /** A collection that took long found much that is still in use, and the next one waits in proportion. */
 const BYTES_PER_MS = 1 << 19;
 
 /** Bun sizes its heap by the machine's memory, so a long stream of short-lived text would fill hundreds of megabytes. */
 export class HeapKeeper {
-  /** At first, most of what has come is still held. */
-  #bytesLeft = 2 * INTERVAL_BYTES;
+  #bytesLeft = INTERVAL_BYTES;
 
   pass(bytes: number): void {
     if ((this.#bytesLeft -= bytes) > 0) return;

@@ -53,6 +53,7 @@ export class Session {
   #released = false;
   /** The two streams and the timers take turns. */
   #turn: Promise<void> = Promise.resolve();
+  #writing: Promise<void> | undefined;
 
   constructor(options: SessionOptions, sink: Sink) {
     const { command, settings, live } = options;
@@ -112,14 +113,15 @@ export class Session {
     });
     if (!changed) notices.push(...Object.entries(closing.remarks ?? {}).map(([key, text]) => `${key}: ${text}`));
     notices.push(...await this.recorder.close(closing.ending, adapters, !this.#released));
-    for (const notice of ceilingBeside(notices, this.#options.settings).notices) await this.#sink.notice(notice);
+    for (const notice of ceilingBeside(notices, this.#options.settings).notices) await this.#notice(notice);
+    await this.#writing;
     return this.#released;
   }
 
   #inTurn(step: () => Promise<void>): Promise<void> {
     return this.#turn = this.#turn.then(step).catch(async (error) => {
       await this.#goLive();
-      await this.#sink.notice(`the output is shown as it was: ${messageOf(error)}`);
+      await this.#notice(`the output is shown as it was: ${messageOf(error)}`);
     });
   }
 
@@ -146,8 +148,16 @@ export class Session {
     }
   }
 
-  #print(stream: Stream, bytes: Buffer): Promise<void> {
+  /** Resolves once the write before this one is done, so that the next bytes are read while these go out. */
+  async #print(stream: Stream, bytes: Buffer): Promise<void> {
     this.recorder.printed(bytes);
-    return this.#sink.write(stream, bytes);
+    this.#heap.pass(bytes.length);
+    await this.#writing;
+    this.#writing = this.#sink.write(stream, bytes);
+  }
+
+  async #notice(text: string): Promise<void> {
+    await this.#writing;
+    await this.#sink.notice(text);
   }
 }

@@ -1,6 +1,6 @@
 import { closeSync, ftruncateSync, openSync, statSync } from "node:fs";
 import type { Stream } from "../lines/types.ts";
-import { countNewlines } from "../tokens/meter.ts";
+import { countNewlines } from "../text/count-newlines.ts";
 import { readRange } from "./read-range.ts";
 import { type Gap, logPath, type RunMeta, type StoredRun } from "./runs.ts";
 import { writeAll } from "./write-file.ts";

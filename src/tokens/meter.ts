@@ -1,3 +1,4 @@
+import { countNewlines } from "../text/count-newlines.ts";
 import { countTokens, estimateTokens, EXACT_LIMIT, type Tokenizer } from "./count-tokens.ts";
 
 /** How much text there was. */
@@ -38,10 +39,4 @@ export class Meter {
       estimated: approx || !whole,
     };
   }
-}
-
-export function countNewlines(bytes: Buffer): number {
-  let count = 0;
-  for (let at = bytes.indexOf(0x0a); at >= 0; at = bytes.indexOf(0x0a, at + 1)) count++;
-  return count;
 }

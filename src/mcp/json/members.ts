@@ -1,4 +1,4 @@
-import { stringEnd } from "../../pipeline/json/json-extent.ts";
+import { stringEnd } from "./string-end.ts";
 
 /** An item of an array or a member of an object, as it was written. */
 export interface Member {

@@ -1,6 +1,12 @@
-import type { Tokenizer } from "../../tokens/count-tokens.ts";
+import { countTokens, type Tokenizer } from "../../tokens/count-tokens.ts";
 import { isFewerTokens } from "../../tokens/is-fewer-tokens.ts";
 import { encodeToon, type JsonDocument } from "./json-document.ts";
+import { sampleOf } from "./sample-of.ts";
+
+const SAMPLE_CHARS = 12_000;
+
+/** TOON that is longer than JSON by this factor in a sample is not written out for the whole. */
+const CLEAR = 1.05;
 
 /** One document's value, or an array of the values of JSON Lines. Undefined where TOON cannot hold one of them. */
 export function valueOf(documents: readonly JsonDocument[]): unknown {
@@ -12,8 +18,20 @@ export function valueOf(documents: readonly JsonDocument[]): unknown {
 export function compactJson(documents: readonly JsonDocument[], tokenizer: Tokenizer, forceToon = false): string {
   const minified = documents.map((document) => document.minified).join("\n");
   const value = valueOf(documents);
-  const toon = value === undefined ? undefined : encodeToon(value);
+  if (value === undefined || (!forceToon && losesInSample(value, minified.length, tokenizer))) return minified;
+  const toon = encodeToon(value);
   // An empty object is no text at all in TOON, which would read as no output.
   if (!toon) return minified;
   return forceToon || isFewerTokens(toon, minified, tokenizer) ? toon : minified;
+}
+
+/** Whether a sample of a large value shows that TOON is more tokens, as it is for most nested data. */
+function losesInSample(value: unknown, chars: number, tokenizer: Tokenizer): boolean {
+  const parts = chars / SAMPLE_CHARS;
+  if (parts < 4) return false;
+  const sample = sampleOf(value, parts);
+  const json = JSON.stringify(sample);
+  // A small sample has missed where the bulk is, and a large one saves no time.
+  if (json.length < SAMPLE_CHARS * 0.75 || json.length > chars / 2) return false;
+  return countTokens(encodeToon(sample) ?? "", tokenizer) > CLEAR * countTokens(json, tokenizer);
 }

@@ -1,6 +1,6 @@
 import { encode, rawString } from "@toon-format/toon";
 import { JSON_DEPTH } from "../../config/limits.ts";
-import { MARK, minify } from "./minify.ts";
+import { MARK, type Minified, Minifier } from "./minifier.ts";
 
 /** A JSON text, without the losses of `JSON.parse`. */
 export interface JsonDocument {
@@ -12,16 +12,21 @@ export interface JsonDocument {
 
 /** Reads a JSON text; undefined where it is not one. */
 export function parseDocument(text: string): JsonDocument | undefined {
-  let value: unknown;
+  const minifier = new Minifier();
+  return minifier.add(text) ? documentOf(minifier.take()) : undefined;
+}
+
+/** Reads a text that has been minified already. */
+export function documentOf({ minified, marked, keys, depth }: Minified): JsonDocument | undefined {
+  const holder: unknown[] = [];
   try {
-    value = JSON.parse(text);
+    holder.push(JSON.parse(marked ?? minified));
   } catch {
     return undefined;
   }
-  const { minified, marked, keys, depth } = minify(text);
-  if (depth > JSON_DEPTH || /\uf8f0|\\uf8f0/i.test(minified)) return { minified, value: undefined };
-  const holder = [marked === undefined ? value : JSON.parse(marked)];
-  return { minified, value: restoreNumbers(holder) === keys ? holder[0] : undefined };
+  const holdsMark = minified.includes(MARK) || (minified.includes("\\") && /\\uf8f0/i.test(minified));
+  const fits = depth <= JSON_DEPTH && !holdsMark && restoreNumbers(holder) === keys;
+  return { minified, value: fits ? holder[0] : undefined };
 }
 
 /** TOON for a value that may hold those of documents; undefined for text that TOON cannot hold, a lone surrogate. */

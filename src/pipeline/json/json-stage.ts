@@ -1,10 +1,9 @@
 import { JSON_BYTES } from "../../config/limits.ts";
 import type { Row } from "../../lines/types.ts";
-import { type JsonDocument, parseDocument } from "./json-document.ts";
-import { depthAfter } from "./json-extent.ts";
+import { startsJson } from "../../text/starts-json.ts";
+import { documentOf, type JsonDocument } from "./json-document.ts";
+import { Minifier } from "./minifier.ts";
 import { OpenDocument } from "./open-document.ts";
-
-const OPENING = /^(?:\{\s*(?:"|$)|\[\s*(?:[[{"\d-]|true|false|null|$))/;
 
 /** Documents that follow each other directly, with the rows that they came in. */
 export interface JsonStretch {
@@ -28,7 +27,7 @@ export class JsonStage {
   #stretch: JsonStretch = { documents: [], rows: [] };
   readonly #open = new OpenDocument();
   #openChars = 0;
-  #depth = 0;
+  readonly #minifier = new Minifier();
   /** The rest of a long line, or of a document that was given up, starts no document. */
   #midLine = false;
 
@@ -42,6 +41,20 @@ export class JsonStage {
     return this.#open.rows;
   }
 
+  /** Whether the open document is so long that what follows is best offered to `takeBlock`. */
+  get inLongDocument(): boolean {
+    return this.#open.isLong;
+  }
+
+  /** Takes many lines in one row, if the open document goes on to the end of them and beyond. */
+  takeBlock(block: Row): boolean {
+    const chars = this.#openChars + block.text.length;
+    if (chars > JSON_BYTES || !this.#minifier.add(block.text, true)) return false;
+    this.#openChars = chars;
+    this.#open.addBlock(block);
+    return true;
+  }
+
   add(rows: readonly Row[]): Row[] {
     const out: Row[] = [];
     for (const row of rows) {
@@ -51,10 +64,8 @@ export class JsonStage {
       }
       const continued = this.#midLine;
       this.#midLine = row.open;
-      if (this.#depth > 0 && this.#extend(row, out)) continue;
-      const first = row.text.charCodeAt(0);
-      const opens = (first === 0x7b || first === 0x5b) && !continued && OPENING.test(row.text);
-      if (!opens) this.#stretchChars = 0;
+      if (this.#minifier.level > 0 && this.#extend(row, out)) continue;
+      if (continued || !startsJson(row.text)) this.#stretchChars = 0;
       else if (this.#stretchChars > this.#limits.stretchChars) {
         for (const held of this.#stretch.rows.splice(0)) out.push(held);
         this.#stretch.documents.length = 0;
@@ -77,14 +88,13 @@ export class JsonStage {
     this.#openChars += row.text.length;
     this.skipped ||= this.#openChars > JSON_BYTES;
     const usable = row.kind !== "source" && !row.latin1 && row.prefix === "" && this.#openChars <= JSON_BYTES;
-    this.#depth = usable ? depthAfter(row.text, this.#depth) : -1;
-    if (this.#depth < 0) {
+    if (!usable || !this.#minifier.add(row.text)) {
       this.#giveUp(out);
       return false;
     }
     this.#open.add(row);
-    if (this.#depth > 0) return true;
-    const document = parseDocument(this.#open.text());
+    if (this.#minifier.level > 0) return true;
+    const document = documentOf(this.#minifier.take());
     if (!document) this.#giveUp(out);
     else {
       this.#stretch.documents.push(document);
@@ -98,7 +108,8 @@ export class JsonStage {
   #giveUp(out: Row[]): void {
     this.#closeStretch(out);
     for (const row of this.#open.unpack()) out.push(row);
-    this.#depth = this.#openChars = 0;
+    this.#openChars = 0;
+    this.#minifier.reset();
   }
 
   #closeStretch(out: Row[]): void {

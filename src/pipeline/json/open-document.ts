@@ -9,20 +9,18 @@ export class OpenDocument {
   rows: Row[] = [];
   #packed = 0;
 
-  add(row: Row): void {
-    if (this.rows.push(row) - this.#packed < PACK_ROWS) return;
-    const rows = this.rows.splice(this.#packed);
-    const text = rows.map(({ text }) => text).join("\n");
-    const same = rows.every(({ text, raw }) => raw.length === text.length + 1);
-    this.#packed = this.rows.push({
-      ...madeRow(text, rows[0], row),
-      raw: same ? `${text}\n` : rows.map(({ raw }) => raw).join(""),
-      open: row.open,
-    });
+  get isLong(): boolean {
+    return this.#packed > 0;
   }
 
-  text(): string {
-    return this.rows.length === 1 ? this.rows[0].text : this.rows.map(({ text }) => text).join("\n");
+  add(row: Row): void {
+    if (this.rows.push(row) - this.#packed >= PACK_ROWS) this.#pack();
+  }
+
+  /** Takes a row that stands for many lines already. */
+  addBlock(block: Row): void {
+    if (this.rows.length > this.#packed) this.#pack();
+    this.#packed = this.rows.push(block);
   }
 
   /** The rows of a finished document, some of which stand for many lines. */
@@ -35,6 +33,13 @@ export class OpenDocument {
   unpack(): Row[] {
     const packed = this.#packed;
     return this.take().flatMap((row, index) => index < packed ? linesOf(row) : row);
+  }
+
+  #pack(): void {
+    const rows = this.rows.splice(this.#packed);
+    const last = rows.at(-1)!;
+    const raw = rows.map(({ raw }) => raw).join("");
+    this.#packed = this.rows.push({ ...madeRow(raw.trimEnd(), rows[0], last), raw, open: last.open });
   }
 }
 

@@ -1,3 +1,4 @@
+import { stripEscapes } from "../../lines/clean-line.ts";
 import type { Stream } from "../../lines/types.ts";
 
 type Consume = (stream: Stream, bytes: Buffer) => Promise<boolean>;
@@ -53,7 +54,7 @@ export class TraceFilter {
       const end = lines.indexOf(0x0a, at) + 1 || lines.length;
       const headingStart = start < 2 ? 0 : lines.lastIndexOf(0x0a, start - 2) + 1;
       const from = [headingStart, start].find((from) =>
-        this.#trace.test(lines.toString("utf8", from, end).replace(/\x1b\[[\d;]*m|\r/g, "").trimEnd())
+        this.#trace.test(stripEscapes(lines.toString("utf8", from, end)).replaceAll("\r", "").trimEnd())
       );
       if (from === undefined) continue;
       return Buffer.concat([lines.subarray(0, from), this.#without(lines.subarray(end))]);
