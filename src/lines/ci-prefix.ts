@@ -31,18 +31,18 @@ export function laneOf(prefix: string): string | undefined {
 /** Finds what a CI service, a container or a task runner puts before each line of one stream. */
 export class CiPrefixes {
   readonly #names = new Set<string>();
-  #tabs = false;
-  #bars = false;
-  #announces = false;
+  #tabs = true;
+  #bars = true;
+  #announces = true;
 
-  /** Looks over the next lines at once, which rules out most kinds of prefix sooner than a look at each line. */
+  /** Looks over all lines up to the next survey, which rules out most prefixes sooner than a look at each. */
   survey(lines: string): void {
     this.#tabs = lines.includes("\t");
     this.#bars = lines.includes("|");
     this.#announces = ANNOUNCING.some((word) => lines.includes(word));
   }
 
-  /** The length of a surveyed line's prefix, or 0. Prefixes nest, as when a CI job runs `docker build`. */
+  /** The length of a line's prefix, or 0. Prefixes nest, as when a CI job runs `docker build`. */
   lengthIn(text: string): number {
     let length = this.#tabs && text.includes("\t") ? JOB_AND_STEP.exec(text)?.[0].length ?? 0 : 0;
     for (let depth = 0; depth < 4 && length < text.length; depth++) {
