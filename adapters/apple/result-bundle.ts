@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { isCount, isText, listOf, optional, recordOf } from "../helpers/shape.ts";
 import type { SideFile } from "../types.ts";
 
 /** What `xcresulttool get test-results summary` prints, as far as it is used. */
@@ -9,6 +10,16 @@ interface Summary {
   expectedFailures: number;
   testFailures?: { testName: string; testIdentifierString?: string; failureText: string }[];
 }
+
+const isSummary = recordOf({
+  failedTests: isCount,
+  passedTests: isCount,
+  skippedTests: isCount,
+  expectedFailures: isCount,
+  testFailures: optional(
+    listOf(recordOf({ testName: isText, testIdentifierString: optional(isText), failureText: isText })),
+  ),
+});
 
 /** Whoever asks for coverage will look for the bundle where Xcode keeps it. */
 const OWN_BUNDLE = ["-resultBundlePath", "-enableCodeCoverage"];
@@ -25,7 +36,9 @@ export const resultBundle: SideFile = {
   trace: /^(?:(?:Writing result bundle at path:\n)?\t| {4}IDEBuildOperationResultBundlePath = ).*\/cartoon\.xcresult$/,
   extract: (path) => ["xcrun", "xcresulttool", "get", "test-results", "summary", "--path", path],
   read(text) {
-    const { failedTests, passedTests, skippedTests, expectedFailures, testFailures = [] }: Summary = JSON.parse(text);
+    const summary: Summary = JSON.parse(text);
+    if (!isSummary(summary)) throw new Error("not a summary of test results");
+    const { failedTests, passedTests, skippedTests, expectedFailures, testFailures = [] } = summary;
     return {
       tool: "xcodebuild",
       counts: {

@@ -33,6 +33,8 @@ export async function refusing<T>(parse: () => T | Promise<T>): Promise<T | unde
 
 /** No text inside a report may break its tables or counts. */
 export function assertReadable(reports: Report[]): void {
-  for (const count of reports.flatMap(({ counts = {} }) => Object.values(counts))) assert.equal(typeof count, "number");
+  for (const count of reports.flatMap(({ counts = {} }) => Object.values(counts))) {
+    assert.ok(Number.isFinite(count), `a count of ${count}`);
+  }
   decode(cuttableReports(reports, defaultCaps(20)).render()[0].text, { strict: true });
 }

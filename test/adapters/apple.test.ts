@@ -49,13 +49,19 @@ sandboxTest("xcodebuild test: the result bundle supplies the message, and leaves
   assert.deepEqual([readdirSync(box.project), readdirSync(box.env.TMPDIR)], [[], []]);
 });
 
-sandboxTest("xcodebuild test: the printed text stands where xcresulttool is too old", async (box) => {
-  installXcode(box);
-  box.tool("xcrun", "echo 'Error: Unexpected argument' >&2; exit 64");
-  const { stdout, stderr } = await box.cartoon(["xcodebuild", "test"]);
-  assert.match(stdout, /1 failed, 6 passed[^]*CartTests.testTotal\(\),failed/);
-  assert.equal(stderr, "");
-});
+sandboxTest(
+  "xcodebuild test: the printed text stands where xcresulttool is too old, or its summary is of another shape",
+  async (box) => {
+    installXcode(box);
+    const other = JSON.stringify({ ...SUMMARY, testFailures: [{ failureText: "x" }] });
+    for (const script of ["echo 'Error: Unexpected argument' >&2; exit 64", `echo '${other}'`]) {
+      box.tool("xcrun", script);
+      const { stdout, stderr } = await box.cartoon(["xcodebuild", "test"]);
+      assert.match(stdout, /1 failed, 6 passed[^]*CartTests.testTotal\(\),failed/);
+      assert.equal(stderr, "");
+    }
+  },
+);
 
 sandboxTest("xcodebuild: a build, and a run with a bundle of the user's, run as typed", async (box) => {
   installXcode(box);

@@ -168,6 +168,10 @@ sandboxTest("an entry point ends well and in silence, whatever it is given", asy
   assert.deepEqual([(await open.done).status, open.stdout], [0, ""]);
 });
 
+sandboxTest("a result whose stderr is no text is left alone", async (box) => {
+  assert.equal(await shown(box, "claude", "pytest", PASSING, 0, { stderr: { text: "a warning" } }), undefined);
+});
+
 sandboxTest("a payload that comes slowly is waited for, as long as it keeps coming", async (box) => {
   const payload = JSON.stringify(CLIENTS.claude.payload("pytest", PASSING));
   const hook = box.start([CARTOON, "hook", "claude"], { input: null });

@@ -37,9 +37,10 @@ mcpTest("an edit keeps a file valid, with its comments, commas and line endings"
   assert.equal(await ok("list"), 'b"c: stdio z\n');
 });
 
-mcpTest("a variable's name that is none is refused with its server", async ({ box, configure, ok, fails }) => {
+mcpTest("a variable or a timeout that is none is refused with its server", async ({ box, configure, ok, fails }) => {
   box.write("codex.toml", '[mcp_servers.a]\nurl = "http://127.0.0.1"\nbearer_token_env_var = {}\n');
   assert.match(await ok("import codex.toml"), /^skipped a .*"headers" may hold only text/);
-  configure({ b: { command: "${constructor}" } });
+  configure({ b: { command: "${constructor}" }, c: { command: "x", timeout: { toString: 1 } } });
+  assert.match(await fails("BAD_CONFIG", "call c t"), /"timeout"/);
   assert.match(await fails("BAD_CONFIG", "call b t"), /constructor is not set/);
 });

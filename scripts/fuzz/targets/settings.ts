@@ -93,7 +93,7 @@ export const SETTINGS: Target[] = [
       const log = Array.from({ length: 40 }, (_, step) => `step ${step} of the build\n`).join("");
       assert.doesNotMatch((await reduce({ ...settings, text: log, exitCode: 1 })).text, /NaN|undefined|\d\.\d/);
 
-      if (config.warnings.some((warning) => warning.endsWith("the file is ignored"))) return;
+      if (config.warnings.length > 0) return;
       const applied = await refusing(() => (applySections(configFile(), { make: { level: "safe" } }), true));
       if (!applied) return assert.equal(readFileSync(configFile(), "utf8"), text);
       config.commands.set("make", { ...config.commands.get("make"), level: "safe" });

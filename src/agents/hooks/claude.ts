@@ -9,7 +9,7 @@ export function readResult(payload: Payload): ToolResult | undefined {
   if (event !== "PostToolUse") return undefined;
   if (typeof response?.stdout !== "string") return tool === "Bash" ? undefined : otherToolResult(response);
   const { stdout, stderr, interrupted, isImage, backgroundTaskId, persistedOutputPath: saved } = response;
-  if (interrupted || isImage || backgroundTaskId) return undefined;
+  if (interrupted || isImage || backgroundTaskId || typeof (stderr ?? "") !== "string") return undefined;
   const printed = saved ? readSavedOutput(saved) : Buffer.from(stdout);
   const lineBreak = printed.length === 0 || printed.at(-1) === 10 ? "" : "\n";
   return {

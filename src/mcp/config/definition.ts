@@ -32,7 +32,7 @@ export function definitionOf(entry: Entry): Definition {
   }
   const local = transport === "stdio";
   if (!(local ? command[0] : url)) throw badDefinition(entry, `it has no "${local ? "command" : "url"}"`);
-  const timeout = written.timeout ? Number(written.timeout) : undefined;
+  const timeout = written.timeout ? Number(text("timeout", written.timeout)) : undefined;
   if (timeout !== undefined && !(timeout > 0)) throw badDefinition(entry, '"timeout" must be a number of seconds');
   return {
     transport,
