@@ -1,4 +1,4 @@
-import { parse } from "smol-toml";
+import { parse, TomlError } from "smol-toml";
 import { messageOf } from "../text/message-of.ts";
 import { didYouMean } from "../text/nearest.ts";
 import { readText } from "../text/read-text.ts";
@@ -76,6 +76,7 @@ export function parseConfig(path: string, config: Config, project: boolean): voi
           project ? "is not allowed in a project's file" : `is unknown${didYouMean(key, Object.keys(schema))}`,
         );
       }
+      if (JSON.stringify([prefix, value]).includes("\ufffd")) throw new Error("is not UTF-8; save the file as UTF-8");
       Object.assign(target, { [key.replace(/_(\w)/g, (_, letter) => letter.toUpperCase())]: schema[key](value) });
     } catch (error) {
       warn(`${prefix}${key} ${error instanceof SyntaxError ? "has an " : ""}${messageOf(error)}`);
@@ -86,7 +87,7 @@ export function parseConfig(path: string, config: Config, project: boolean): voi
   try {
     document = parse(readText(path));
   } catch (error) {
-    const { line } = error as { line?: number };
+    const line = error instanceof TomlError && error.line;
     return void warn(`${line ? `line ${line}: ` : ""}${messageOf(error).split("\n")[0]}; the file is ignored`);
   }
   for (const [key, value] of Object.entries(document)) {

@@ -39,3 +39,13 @@ sandboxTest("a project's file cannot touch the archive or what is wrapped", asyn
   assert.match(run.stdout, /raw_log/);
   assert.match(run.stderr, /keep_runs is not allowed.*\n.*command\.deploy\.wrap is not allowed/);
 });
+
+sandboxTest("a value in Latin-1, and a folder in the file's place, are named as the cause", async (box) => {
+  box.configure(Buffer.from('[command.echo]\nkeep = ["café"]', "latin1"));
+  box.write(".cartoon.toml/file", "");
+  const { stderr } = await box.cartoon(["echo"]);
+  assert.match(
+    stderr,
+    /config\.toml: command\.echo\.keep is not UTF-8.*\n.*\.cartoon\.toml: (?:EISDIR|Is a directory)/,
+  );
+});

@@ -44,3 +44,9 @@ mcpTest("a variable or a timeout that is none is refused with its server", async
   assert.match(await fails("BAD_CONFIG", "call c t"), /"timeout"/);
   assert.match(await fails("BAD_CONFIG", "call b t"), /constructor is not set/);
 });
+
+mcpTest("arguments in Latin-1 are not sent", async ({ configure, shop, fails }) => {
+  configure({ shop: shop() });
+  const input = Buffer.from('{"text":"café"}', "latin1");
+  assert.match(await fails("INVALID_ARGUMENTS", "call shop echo -", { input }), /not UTF-8/);
+});

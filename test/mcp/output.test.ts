@@ -32,7 +32,7 @@ mcpTest("tools are listed, found and inspected", async ({ box, configure, shop, 
   assert.match(await ok("manifest --slim"), /^echo\(message:string, times\?:integer=1\)$/m);
   assert.deepEqual(JSON.parse(await ok("manifest --full --json")).shop[0].inputSchema.required, ["message"]);
   assert.equal(await ok("search catalogue entry"), "shop:rows() Lists the entries of the catalogue\n");
-  assert.match(await ok("inspect shop echo"), /It changes nothing[^]*required/);
+  assert.match(await ok("inspect shop echo"), /^# .*It changes nothing[^]*required/m);
   assert.match(await ok("inspect shop:tidy"), /needs --destructive/);
   assert.match(await fails("UNKNOWN_SERVER", "call shpo echo"), /did you mean shop/);
   assert.match(await fails("UNKNOWN_TOOL", "call shop ehco"), /did you mean echo/);

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { isObject, parseExactly, tryParse } from "../../mcp/json/values.ts";
 import { McpError } from "../../mcp/mcp-error.ts";
@@ -44,5 +45,9 @@ export async function readArguments(
 
 async function readStdin(): Promise<string> {
   const { buffer } = await import("node:stream/consumers");
-  return legacyHookDecode(await buffer(process.stdin));
+  const bytes = await buffer(process.stdin);
+  const text = legacyHookDecode(bytes);
+  // The tool would act on mangled text.
+  if (text.includes("\ufffd") && !isUtf8(bytes)) throw new McpError("INVALID_ARGUMENTS", "stdin is not UTF-8");
+  return text;
 }

@@ -12,7 +12,8 @@ export function run(flags: Flags): Promise<number> {
     const title = `${client.nameOf(server)}:${name}`;
     const lines = () => [
       danger ? `${title} (needs --destructive: ${danger})` : title,
-      ...tool.description ? String(tool.description).split(/\r?\n/) : [],
+      // As comments, none of its lines can pass for one of ours.
+      ...tool.description ? String(tool.description).split(/\r?\n/).map((line) => `# ${line}`.trimEnd()) : [],
       ...encodeResult({
         inputSchema: { ...tool.inputSchema, $schema: undefined },
         outputSchema: flags.has("full") ? tool.outputSchema : undefined,
