@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, rmdirSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../config/types.ts";
 import type { Stream } from "../lines/types.ts";
@@ -28,9 +28,15 @@ export class ArchivedRun implements StoredRun {
     ({ id: this.id, folder: this.folder } = allocate(place));
     this.#place = place;
     this.meta = { version: ARCHIVE_VERSION, ...description, started: Date.now(), pid: process.pid };
-    writeFileSync(join(this.folder, "meta.json"), JSON.stringify(this.meta), { mode: 0o600 });
     const open = (stream: Stream) => openSync(logPath(this, stream), "a+", 0o600);
-    this.logs = { stdout: open("stdout"), stderr: open("stderr") };
+    try {
+      writeFileSync(join(this.folder, "meta.json"), JSON.stringify(this.meta), { mode: 0o600 });
+      this.logs = { stdout: open("stdout"), stderr: open("stderr") };
+    } catch (error) {
+      // On a full disk, empty runs would pile up and later push the real ones out.
+      rmSync(this.folder, { recursive: true, force: true });
+      throw error;
+    }
   }
 
   /** The command that shows this run's raw log. */

@@ -22,14 +22,25 @@ export function prune(place: StateFolder, current: StoredRun, { keepRuns, maxArc
   let total = allowed === undefined ? size : 0;
   others.forEach((run, index) => {
     total += sizes[index] ?? Infinity;
-    if (total > limit && run !== runs[0] && !isInUse(run)) rmSync(run.folder, { recursive: true, force: true });
+    if (total > limit && run !== runs[0] && !isInUse(run)) remove(run);
   });
   return allowed;
 }
 
+/** A run that is out of reach, as after `sudo cartoon`, must not stop the pruning of the others. */
+function remove({ folder }: StoredRun): void {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch { /* It stays. */ }
+}
+
 function sizeOf(run: StoredRun): number {
   const size = (path: string) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-  return size(logPath(run, "stdout")) + size(logPath(run, "stderr")) + size(reportPath(run));
+  try {
+    return size(logPath(run, "stdout")) + size(logPath(run, "stderr")) + size(reportPath(run));
+  } catch {
+    return 0;
+  }
 }
 
 function isInUse(run: StoredRun): boolean {

@@ -43,9 +43,13 @@ export function readLedgerFile(path: string): LedgerEntry[] {
   return entries;
 }
 
+function ledgerFolders(): string[] {
+  return stateFolders().map(({ path }) => path).filter((path) => ledgerFiles(path).length > 0);
+}
+
 /** All entries since the last reset. */
 export function readLedger(): LedgerEntry[] {
-  return stateFolders().flatMap(({ path }) => {
+  return ledgerFolders().flatMap((path) => {
     // A read of a run from before the reset would count against a saving that is no longer there.
     const reset = Number(readIfPresent(join(path, RESET_FILE))) || 0;
     return ledgerFiles(path).flatMap(readLedgerFile).filter(({ at, runs }) => runs || at >= reset);
@@ -53,7 +57,7 @@ export function readLedger(): LedgerEntry[] {
 }
 
 export function resetLedger(): void {
-  for (const { path } of stateFolders().filter(({ path }) => ledgerFiles(path).length > 0)) {
+  for (const path of ledgerFolders()) {
     for (const file of ledgerFiles(path)) rmSync(file, { force: true });
     writeAtomically(join(path, RESET_FILE), String(Date.now()));
   }

@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { isCount, isText, listOf, optional, recordOf, tableOf } from "../../adapters/helpers/shape.ts";
 import type { Stream } from "../lines/types.ts";
+import { isAlive } from "./is-alive.ts";
 import { readStored } from "./read-stored.ts";
 import { type StateFolder, stateFolders } from "./state-folders.ts";
 
@@ -87,11 +88,7 @@ export function readMeta({ folder }: StoredRun): RunMeta | undefined {
 }
 
 export function isRunning({ ms, pid }: RunMeta): boolean {
-  try {
-    return ms === undefined && process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+  return ms === undefined && isAlive(pid);
 }
 
 function numbersIn(place: StateFolder): number[] {

@@ -16,9 +16,14 @@ function temporary(): StateFolder {
 
 /** Anybody can make a folder of that name in a shared place, so it counts only if it is ours alone. */
 function isPrivate(path: string): boolean {
-  const stats = lstatSync(path, { throwIfNoEntry: false });
-  const uid = process.getuid?.();
-  return Boolean(stats?.isDirectory() && (uid === undefined || (stats.uid === uid && (stats.mode & 0o077) === 0)));
+  try {
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    const uid = process.getuid?.();
+    return Boolean(stats?.isDirectory() && (uid === undefined || (stats.uid === uid && (stats.mode & 0o077) === 0)));
+  } catch {
+    // `su` passes on another user's $TMPDIR.
+    return false;
+  }
 }
 
 /** The places that may hold state: the usual one, and the one for when home is read-only. */

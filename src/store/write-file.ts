@@ -2,7 +2,7 @@ import { renameSync, rmSync, writeFileSync, writeSync } from "node:fs";
 
 /** Replaces a file in one step, so that no reader and no crash sees half of it. */
 export function writeAtomically(path: string, data: string | Uint8Array, mode = 0o600): void {
-  const draft = `${path}.${process.pid}.tmp`;
+  const draft = `${path}.${process.pid}.cartoon-tmp`;
   try {
     writeFileSync(draft, data, { mode });
     renameSync(draft, path);

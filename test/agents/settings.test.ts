@@ -136,3 +136,11 @@ sandboxTest("a file that cannot be understood is left alone, with the cause", as
     assert.match(stderr, cause);
   }
 });
+
+sandboxTest("an uninstall that could not write gives the file back the next time", async (box) => {
+  const path = box.write(join(box.home, ".claude/settings.json"), '{ "hooks": {} }');
+  await box.cartoon(["hook", "install"]);
+  assert.equal((await box.sh("trap '' XFSZ; ulimit -f 0; cartoon hook uninstall")).status, 1);
+  await box.cartoon(["hook", "uninstall"]);
+  assert.equal(box.read(path), '{ "hooks": {} }');
+});

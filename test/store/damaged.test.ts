@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { existsSync, readdirSync } from "node:fs";
 import { sandboxTest } from "../helpers/sandbox.ts";
 import { pytestOutput, REPORT } from "../agents/helpers.ts";
 
@@ -38,4 +39,36 @@ sandboxTest("a line that was too long for the archive shows where it was cut", a
   await box.cartoon(["cat", box.write("line", `start${"x".repeat(50_000)}end\n`)]);
   const { stdout } = await box.cartoon(["logs", "1", "--lines", "1"]);
   assert.match(stdout, /^startx+…\n… cartoon: \d+ bytes .* were not kept .*\n…x+end\n$/);
+});
+
+sandboxTest("a home or a temporary folder that is out of reach does not spoil the other", async (box) => {
+  box.tool("tests", `cat ${box.write("log", pytestOutput())}; exit 1`);
+  for (const name of ["TMPDIR", "HOME"]) {
+    const env = { [name]: box.write("no-folder", "") };
+    assert.match((await box.cartoon(["tests"], { env })).stdout, /^pytest: "1 failed[^]*cartoon logs t?1\n$/);
+    assert.match((await box.cartoon(["stats"], { env })).stdout, /^runs: 1\n/);
+  }
+});
+
+sandboxTest("a run that cannot be looked into does not stop the pruning", async (box) => {
+  box.configure("keep_runs = 2");
+  box.write(`${box.state}/runs/1`, "");
+  for (let run = 0; run < 4; run++) assert.equal((await box.cartoon(["echo", "a"])).stderr, "");
+  assert.deepEqual(readdirSync(`${box.state}/runs`).filter((name) => name !== "1").sort(), ["4", "5"]);
+});
+
+sandboxTest("a run that finds the disk full leaves no folder", async (box) => {
+  const { stdout } = await box.sh("trap '' XFSZ; ulimit -f 0; cartoon echo a");
+  assert.deepEqual([stdout, readdirSync(`${box.state}/runs`)], ["a\n", []]);
+});
+
+sandboxTest("the next edit removes the draft that a killed one left, and no file of the user's", async (box) => {
+  for (
+    const [file, args] of [[".claude/settings.json", "hook install"], [".mcptoon/config.json", "mcp add a --stdio a"]]
+  ) {
+    const ends = ["999999999.cartoon-tmp", `${process.pid}.cartoon-tmp`, "999999999.tmp"];
+    const paths = ends.map((end) => box.write(`${box.home}/${file}.${end}`, ""));
+    await box.cartoon(args.split(" "));
+    assert.deepEqual(paths.map((path) => existsSync(path)), [false, true, true]);
+  }
 });

@@ -2,7 +2,7 @@ import { readdirSync, rmdirSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { messageOf } from "../../text/message-of.ts";
 import { type Edit, type State, stateOf } from "./edit.ts";
-import { redeemReceipt, saveReceipt } from "./receipt.ts";
+import { dropReceipt, readReceipt, saveReceipt } from "./receipt.ts";
 import { SettingsFile } from "./settings-file.ts";
 
 function withFile<T>({ path }: Edit, step: (file: SettingsFile, text: string) => T): T {
@@ -25,8 +25,9 @@ export function applyEdit(edit: Edit): boolean {
     if (state === "installed") return false;
     const edited = edit.add(edit.remove(text));
     const removed = edit.remove(edited);
-    const folder = file.write(edited);
-    if (state === "not installed") saveReceipt(edit.path, file.text, removed, folder);
+    // A receipt is made before the change and dropped after it, so that a kill in between loses nothing.
+    if (state === "not installed") saveReceipt(edit.path, file.text, removed, file.makeFolder());
+    file.write(edited);
     return true;
   });
 }
@@ -36,12 +37,13 @@ export function revertEdit(edit: Edit): boolean {
   return withFile(edit, (file, text) => {
     const removed = edit.remove(text);
     if (removed === text) return false;
-    const { original, folder } = redeemReceipt(edit.path, removed);
+    const { original, folder } = readReceipt(edit.path, removed);
     if (original !== undefined || removed !== "") file.write(original ?? removed);
     else {
       file.delete();
       if (folder) removeEmptyFolders(dirname(file.target), basename(folder));
     }
+    dropReceipt(edit.path);
     return true;
   });
 }

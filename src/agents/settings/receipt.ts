@@ -22,7 +22,7 @@ export function saveReceipt(file: string, original: string | undefined, removed:
   const isExact = original === undefined || (original === removed && original !== "");
   const receipt: Receipt = { folder, patch: isExact ? undefined : difference(removed, original) };
   try {
-    if (isExact && !folder) return rmSync(receiptPath(file), { force: true });
+    if (isExact && !folder) return dropReceipt(file);
     mkdirSync(dirname(receiptPath(file)), { recursive: true, mode: 0o700 });
     writeAtomically(receiptPath(file), JSON.stringify(receipt));
   } catch { /* Without it, an uninstall differs from the original only in empty sections and blank space. */ }
@@ -36,14 +36,19 @@ function difference(from: string, to: string): Receipt["patch"] {
   return { of: digest(from), keepStart, keepEnd, text: to.slice(keepStart, to.length - keepEnd) };
 }
 
-/** Uses up a file's receipt. `original` is undefined where the receipt has nothing to add to `removed`. */
-export function redeemReceipt(file: string, removed: string): { original?: string; folder?: string } {
+/** `original` is undefined where the receipt has nothing to add to `removed`. */
+export function readReceipt(file: string, removed: string): { original?: string; folder?: string } {
   try {
     const { folder, patch }: Receipt = JSON.parse(readFileSync(receiptPath(file), "utf8"));
-    rmSync(receiptPath(file));
     if (patch?.of !== digest(removed)) return { folder };
     return { original: removed.slice(0, patch.keepStart) + patch.text + removed.slice(removed.length - patch.keepEnd) };
   } catch {
     return {};
   }
+}
+
+export function dropReceipt(file: string): void {
+  try {
+    rmSync(receiptPath(file));
+  } catch { /* Most installs need none. */ }
 }

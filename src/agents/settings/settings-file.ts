@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import { dirname, resolve } from "node:path";
+import { removeDrafts } from "../../store/remove-drafts.ts";
 import { writeAtomically } from "../../store/write-file.ts";
 
 const MARK = "\ufeff";
@@ -27,19 +28,24 @@ export class SettingsFile {
   }
 
   /** Returns the outermost folder that had to be made. */
-  write(text: string): string | undefined {
+  makeFolder(): string | undefined {
+    return fs.mkdirSync(dirname(this.target), { recursive: true });
+  }
+
+  write(text: string): void {
     const stats = fs.statSync(this.target, { throwIfNoEntry: false });
     if (stats) fs.accessSync(this.target, fs.constants.W_OK);
-    const made = fs.mkdirSync(dirname(this.target), { recursive: true });
+    this.makeFolder();
+    removeDrafts(this.target);
     writeAtomically(this.target, this.#mark + text, stats?.mode ?? 0o644);
     if (stats) {
       if (process.getuid?.() === 0) fs.chownSync(this.target, stats.uid, stats.gid);
       fs.chmodSync(this.target, stats.mode);
     }
-    return made;
   }
 
   delete(): void {
+    removeDrafts(this.target);
     fs.rmSync(this.target);
   }
 }

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { append, cutOut, member, parseSettings as parseTree } from "../../agents/settings/json-text.ts";
+import { removeDrafts } from "../../store/remove-drafts.ts";
 import { writeAtomically } from "../../store/write-file.ts";
 import { messageOf } from "../../text/message-of.ts";
 import { McpError } from "../mcp-error.ts";
@@ -31,6 +32,7 @@ function edit(file: string, choose: Choice): Promise<string[]> {
   const path = existsSync(file) ? realpathSync(file) : file;
   privateFolder(dirname(path));
   return withLock(path, async () => {
+    removeDrafts(path);
     const before = existsSync(path) ? readSettingsText(path) : "";
     let text = before.trim() ? before : EMPTY;
     const names = serversIn(await parseSettings(text, file), file).map(([name]) => name);

@@ -2,6 +2,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { OAuthClientInformationMixed, OAuthDiscoveryState, OAuthTokens } from "@modelcontextprotocol/client";
 import { stateFolder } from "../../config/paths.ts";
+import { removeDrafts } from "../../store/remove-drafts.ts";
 import { writeAtomically } from "../../store/write-file.ts";
 import { digest } from "../../store/digest.ts";
 import { privateFolder } from "../private-folder.ts";
@@ -29,6 +30,7 @@ export function readLogin(url: string): Login | undefined {
 
 export function saveLogin(url: string, login: Login): void {
   privateFolder(dirname(loginFile(url)));
+  removeDrafts(loginFile(url));
   writeAtomically(loginFile(url), JSON.stringify(login));
 }
 
