@@ -14,6 +14,7 @@ export function readArguments(body: readonly string[], title: string, said: stri
   const end = body.findLastIndex((line) => FRAME_END.test(line));
   if (end < 0 || isLibrary(FRAME_END.exec(body[end])![1])) return [];
   const frame = body.slice(body.findLastIndex((line, index) => index < end && line.startsWith("_ _ _ ")) + 1, end);
+  if (!frame.some((line) => ARGUMENT.test(line))) return [];
   const source = frame.findIndex((line) => /^[ >] {3}/.test(line));
   const definition = frame.find((line) => /^[ >] {3} *(?:async )?def /.test(line)) ?? "";
   const isTest = title.includes(/def (\w+)/.exec(definition)?.[1] ?? "\n");

@@ -18,13 +18,14 @@ export class Crashes {
 
   /** Where in a line a dump begins, or -1. */
   static find(text: string): number {
-    return text.search(DUMP);
+    // The pattern takes ten times as long to rule a line out.
+    return text.includes("atal ") || text.endsWith("+") ? text.search(DUMP) : -1;
   }
 
   read(text: string): boolean {
     if (INTERNAL.test(text)) return this.#internal.push(text.replace(INTERNAL, "")) > 0;
-    const dump = DUMP.exec(text);
-    if (dump?.index === 0) {
+    const dump = Crashes.find(text) === 0 && DUMP.exec(text);
+    if (dump) {
       // pytest-timeout closes its dump with the line that opened it.
       this.#open = dump[2] && this.#open ? undefined : { id: "", message: dump[1] ?? dump[2], frames: [] };
       if (this.#open) this.#dumps.push(this.#open);

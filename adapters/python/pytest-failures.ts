@@ -1,3 +1,4 @@
+import { appendTo } from "../../src/text/append-to.ts";
 import type { Failure } from "../types.ts";
 import { readExplanation } from "../python-traceback/explanation.ts";
 import { readArguments } from "./pytest-arguments.ts";
@@ -48,10 +49,7 @@ export function joinFailures(blocks: readonly Block[], mentions: readonly Mentio
     if (failures.every(({ id, testFile }) => !id && !testFile)) return joinInOrder(failures, named);
 
     const byTitle = new Map<string, Failure[]>();
-    for (const mention of named.toReversed()) {
-      const title = mention.id.replaceAll("::", ".");
-      (byTitle.get(title) ?? byTitle.set(title, []).get(title)!).push(mention);
-    }
+    for (const mention of named.toReversed()) appendTo(byTitle, mention.id.replaceAll("::", "."), mention);
     const joined = failures.map((failure) => complete(failure, byTitle.get(failure.id.replaceAll("::", "."))?.pop()));
     const unused = new Set([...byTitle.values()].flat());
     const missing = Math.max(0, named.length - failures.length);

@@ -1,7 +1,7 @@
 export const SESSION_START = /^=+ test session starts =+$/;
 
 const HEADER =
-  /^(?:platform \w+ -- Python |(?:rootdir|configfile|inifile|testpaths|plugins|cachedir|asyncio|django|benchmark|metadata|timeout(?: method| func_only)?): |hypothesis profile |collecting \.\.\. ?$)/;
+  /^(?:platform \w+ -- Python |(?:rootdir|configfile|inifile|testpaths|plugins|cachedir|asyncio|django|benchmark|codspeed|metadata|timeout(?: method| func_only)?): |hypothesis profile |collecting \.\.\. ?$)/;
 const COLLECTED =
   /^(?:collecting \.\.\. )?collected (\d+) items?(?: \/ \d+ [a-z]+)*\s*$|^\d+ workers? \[(\d+) items?\]$/;
 const WORKERS =

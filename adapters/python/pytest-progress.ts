@@ -1,6 +1,7 @@
 import { type Mention, splitNodeId } from "./pytest-failures.ts";
 
-const GAUGE = / \[ *(?:\d{1,3}%|\d+\/\d+)\]$/;
+const GAUGE = / \[ *(?:\d{1,3}%|\d+\/\d+)\]$/y;
+const NODE_DOWN = /\[gw\d+\] node down: Not properly terminated$/;
 const MARKS = /^(?:(\S+\.\w+) )?([.FEsxXR]*)$/;
 /** Subtests and plugins have more letters, which only a gauge tells from ordinary text. */
 const GAUGED_MARKS = /^(?:(\S+|[^:]+\.py) )?([.,FEsxXRuy-]*)$/;
@@ -32,33 +33,35 @@ export class Progress {
 
   /** Whether a line is progress even with nothing before it. */
   static opens(text: string): boolean {
-    const rest = text.replace(GAUGE, "").trimEnd();
-    return GAUGE.test(text) && rest !== "" && (GAUGED_MARKS.test(rest) || VERBOSE.test(rest));
+    const gauge = gaugeStart(text);
+    const rest = text.slice(0, Math.max(0, gauge)).trimEnd();
+    return rest !== "" && (GAUGED_MARKS.test(rest) || VERBOSE.test(rest));
   }
 
   /** Whether a line names a test whose outcome is still to come. */
   static starts(text: string): boolean {
-    return STARTED.test(text);
+    return text.endsWith(" ") && STARTED.test(text);
   }
 
   read(text: string): boolean {
     // The worker's death is also among the failures.
-    const down = text.search(/\[gw\d+\] node down: Not properly terminated$/);
+    const down = text.endsWith("terminated") ? text.search(NODE_DOWN) : -1;
     if (down >= 0) return this.read(text.slice(0, down));
-    const gauge = GAUGE.exec(text)?.[0];
-    const rest = (gauge ? text.slice(0, -gauge.length) : text).trimEnd();
-    if (gauge) this.complete = /100%|\[(\d+)\/\1\]/.test(gauge);
+    const gaugeAt = gaugeStart(text);
+    const gauge = gaugeAt >= 0;
+    const rest = (gauge ? text.slice(0, gaugeAt) : text).trimEnd();
+    if (gauge) this.complete = /100%|\[(\d+)\/\1\]/.test(text.slice(gaugeAt));
 
+    const worker = WORKER_VERBOSE.exec(rest);
+    if (worker) return this.#end(worker[2], worker[1]);
+    const verbose = VERBOSE.exec(rest);
+    if (verbose) return this.#end(verbose[1] ?? this.running ?? "", verbose[2], verbose[3]);
     const marks = (gauge ? GAUGED_MARKS : MARKS).exec(rest) ?? (rest === text ? null : MARKS.exec(text));
     if (marks) {
       this.running = marks[1] ?? this.running;
       for (const mark of marks[2]) this.#count(mark, this.running ?? "");
       return true;
     }
-    const worker = WORKER_VERBOSE.exec(rest);
-    if (worker) return this.#end(worker[2], worker[1]);
-    const verbose = VERBOSE.exec(rest);
-    if (verbose) return this.#end(verbose[1] ?? this.running ?? "", verbose[2], verbose[3]);
     // Under `-s` a test's first print stands behind its name.
     this.running = STARTED.test(text) ? rest : /^\S+\.py(?:::\S+)?(?= )/.exec(text)?.[0] ?? this.running;
     return false;
@@ -75,8 +78,8 @@ export class Progress {
   }
 
   pass(nodeId: string): void {
-    const { id } = splitNodeId(nodeId);
-    if (id && this.passedNames.length < FEW_NAMES) this.passedNames.push(id);
+    const id = this.passedNames.length < FEW_NAMES && splitNodeId(nodeId).id;
+    if (id) this.passedNames.push(id);
   }
 
   #count(mark: string, nodeId: string): void {
@@ -86,4 +89,10 @@ export class Progress {
       this.mentions.push({ outcome: mark === "F" ? "FAILED" : "ERROR", nodeId, text: [] });
     }
   }
+}
+
+/** Where the `[ 42%]` at the end of a line starts, or -1. */
+function gaugeStart(text: string): number {
+  const start = GAUGE.lastIndex = text.endsWith("]") ? text.lastIndexOf(" [") : -1;
+  return start >= 0 && GAUGE.test(text) ? start : -1;
 }

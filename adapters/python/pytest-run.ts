@@ -15,6 +15,8 @@ const SECTION = /^=+ (.+) =+$/;
 const PLUGIN_SECTION =
   /^-+ (?:coverage: platform |generated xml file: |Generated html report: |benchmark\b|snapshot report summary|JSON report).*-$/;
 const COVERAGE_BANNER = /^[-_]+ coverage: platform |^=+ tests coverage =+$/;
+/** pytest-benchmark explains its columns under each table. */
+const LEGEND = /^(?:Legend:| {2}Outliers: 1 Standard Deviation from Mean; .*| {2}OPS: Operations Per Second, .*)$/;
 const COVERAGE_FAILURE = /^(?:ERROR: Coverage failure: |FAIL Required test coverage )/;
 const INTERRUPTION =
   /^!+ ((?:[\w.]*Interrupted: |stopping after |KeyboardInterrupt|(?:_pytest\.outcomes\.)?Exit: ).*?) !+$/;
@@ -180,6 +182,7 @@ export class Run {
     if (text === "" || text === "(to show a full traceback on KeyboardInterrupt use --full-trace)") return true;
     if (this.#crashes.read(text)) return true;
     if (this.section === "coverage") return COVERAGE_BANNER.test(text) || /^-+$/.test(text);
+    if (this.section === "shown" && LEGEND.test(text)) return true;
     if (this.section === "summary") return this.#blocks.readSummary(text) || /^PASSED [^\s:]+::/.test(text);
     return this.section === "progress" && this.#readProgress(line);
   }

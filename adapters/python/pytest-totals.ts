@@ -9,8 +9,9 @@ const COLLECTED = /^(?:no tests ran|(?:no|\d+|\d+\/\d+) tests? collected)\b/;
 
 /** Reads pytest's last line. */
 export function readTotals(text: string): Totals | undefined {
-  const [, summary, time] = LINE.exec(text) ?? [];
-  if (!summary) return undefined;
+  const line = LINE.exec(text);
+  if (!line) return undefined;
+  const [, summary, time] = line;
   const seconds = Number(time);
   if (COLLECTED.test(summary)) return { verdict: summary, seconds };
   const parts = summary.split(", ").map((part) => COUNT.exec(part));

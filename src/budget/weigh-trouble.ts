@@ -1,3 +1,4 @@
+import { appendTo } from "../text/append-to.ts";
 import { isStackLine } from "../text/is-stack-line.ts";
 import { ALARM, CALM, hasPassed, MENTION, WARNING } from "../text/matters.ts";
 import { type Entry, isQuiet, isRepetition } from "./entry.ts";
@@ -21,7 +22,7 @@ export function weighTrouble(entries: readonly Entry[], penalty: (entry: Entry) 
   for (const entry of entries) {
     if (entry.trouble === CALM || entry.familiar || entry.role === "verdict") continue;
     const key = groupOf(entry, kindOf(entry));
-    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
+    appendTo(groups, key, entry);
   }
   for (const group of groups.values()) {
     const { trouble } = group[0];

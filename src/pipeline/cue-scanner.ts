@@ -1,4 +1,5 @@
 import { ADAPTER_LINE_CHARS } from "../config/limits.ts";
+import { appendTo } from "../text/append-to.ts";
 
 const GRAM = 4;
 const NEWLINE = 0x0a;
@@ -84,8 +85,7 @@ export class CueScanner<Owner extends { cues: readonly string[] }> {
     this.#admit(hashOf(gram));
     this.#admit(hashOf(gram >>> 8));
     const text = cue.slice(Number(atStart), cue.length - Number(atEnd));
-    const entry = { owner, text, atStart, atEnd, gramAt: at - Number(atStart) };
-    if (!this.#cues.get(gram)?.push(entry)) this.#cues.set(gram, [entry]);
+    appendTo(this.#cues, gram, { owner, text, atStart, atEnd, gramAt: at - Number(atStart) });
   }
 
   #admit(hash: number): void {
