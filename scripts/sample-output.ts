@@ -52,3 +52,33 @@ export function serviceLog(bytes: number): string {
     }\n`;
   }).join("");
 }
+
+/** What `tsc` prints for this many errors. */
+export function diagnostics(count: number): string {
+  const line = (at: number) => `src/m${at % 500}.ts(${at},3): error TS2304: Cannot find name 'v${at % 900}'.\n`;
+  return Array.from({ length: count }, (_, at) => line(at)).join("");
+}
+
+/** An indented array of flat records, of about 100 bytes each. */
+export function jsonTable(records: number): string {
+  const record = (id: number) => ({ id, name: `user ${id}`, active: id % 3 > 0, score: id / 8 });
+  return JSON.stringify(Array.from({ length: records }, (_, id) => record(id)), null, 2);
+}
+
+/** An indented list of nested records as a cluster's API gives it, of about 800 bytes each. */
+export function nestedJson(records: number): string {
+  const items = Array.from({ length: records }, (_, at) => ({
+    kind: "Pod",
+    metadata: { name: `web-${(at * 7919).toString(36)}`, labels: { app: "web", tier: at % 2 ? "front" : "back" } },
+    spec: {
+      containers: [{
+        image: `app:${at % 9}.1`,
+        ports: [{ containerPort: 8080, protocol: "TCP" }],
+        env: [{ name: "REGION", value: "north" }, { name: "MOTTO", value: "two words, here" }],
+        args: ["--serve", `--shard=${at % 16}`],
+      }],
+    },
+    status: { phase: "Running", started: new Date(1.8e12 + at * 1e5).toISOString(), restarts: at % 4 },
+  }));
+  return JSON.stringify({ items }, null, 2);
+}

@@ -31,6 +31,11 @@ export class Scratch {
     return path;
   }
 
+  /** A program that prints the file which it is given. Not `cat` itself, which is a viewer. */
+  emitter(): string {
+    return this.write("emit", '#!/bin/sh\nexec cat "$1"\n', 0o755);
+  }
+
   /** Compiles a bare program in the way that cartoon is compiled: the floor for a time. */
   bareProgram(name: string, source: string): string {
     compile(this.write(`${name}.ts`, source), join(this.folder, name));

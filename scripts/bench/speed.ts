@@ -1,6 +1,6 @@
 // Start-up against the floor and the peers, then throughput and memory on large output.
 import { appendFileSync } from "node:fs";
-import { pytestRun, serviceLog } from "../sample-output.ts";
+import { diagnostics, jsonTable, nestedJson, pytestRun, serviceLog } from "../sample-output.ts";
 import { CARTOON, GIVE_UP_SECONDS, peer, printTable, Scratch } from "./measure.ts";
 
 const FLOOR = `import { spawn } from "node:child_process";
@@ -8,8 +8,7 @@ spawn(process.argv[2], process.argv.slice(3), { stdio: "inherit" }).on("exit", (
 
 export default function speed(): void {
   const scratch = new Scratch();
-  // Not `cat` itself, which is a viewer.
-  const emit = scratch.write("emit", '#!/bin/sh\nexec cat "$1"\n', 0o755);
+  const emit = scratch.emitter();
   const wrappers = [[CARTOON], [peer("rust-cartoon")], [peer("tokenjuice"), "wrap", "--"]];
   const floor = scratch.bareProgram("floor", FLOOR);
 
@@ -40,23 +39,9 @@ export default function speed(): void {
     ["1 GB log", log, 10],
     ["one line of 200 MB", "lorem ipsum ".repeat(1_000_000), 17],
     ["100,000 tests, 10,000 failures", pytestRun(90_000, 10_000), 1],
-    [
-      "50,000 diagnostics",
-      Array.from(
-        { length: 50_000 },
-        (_, at) => `src/m${at % 500}.ts(${at},3): error TS2304: Cannot find name 'v${at % 900}'.\n`,
-      ).join(""),
-      1,
-    ],
-    [
-      "50 MB JSON",
-      JSON.stringify(
-        Array.from({ length: 500_000 }, (_, id) => ({ id, name: `user ${id}`, active: id % 3 > 0, score: id / 8 })),
-        null,
-        2,
-      ),
-      1,
-    ],
+    ["50,000 diagnostics", diagnostics(50_000), 1],
+    ["50 MB JSON, a table", jsonTable(520_000), 1],
+    ["50 MB JSON, nested", nestedJson(59_000), 1],
   ];
   const rows = large.map(([name, text, times]) => {
     const path = scratch.write("large.log", text);

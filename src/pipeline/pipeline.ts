@@ -1,21 +1,13 @@
-import { hasBudget, isReleasable } from "../config/default-settings.ts";
-import {
-  ADAPTER_LINE_CHARS,
-  BATCH_CHARS,
-  CUT_JSON_LINES_CHARS,
-  HELD_CHARS,
-  HELD_LINES,
-  JSON_BYTES,
-  UNRELEASED_CHARS,
-} from "../config/limits.ts";
+import { isReleasable } from "../config/default-settings.ts";
+import { BATCH_CHARS, HELD_CHARS, HELD_LINES, JSON_BYTES, UNRELEASED_CHARS } from "../config/limits.ts";
 import type { Settings } from "../config/settings.ts";
 import { createLadder, type Ladder } from "../ladder/mod.ts";
 import { LineSplitter } from "../lines/line-splitter.ts";
-import { matchesAny, rawText, toPieces } from "../lines/row.ts";
+import { rawText, toPieces } from "../lines/row.ts";
 import type { Ending, Piece, Row, Stream } from "../lines/types.ts";
 import { normalize } from "../report/normalize.ts";
-import { logLevel } from "../text/log-level.ts";
 import type { JsonDocument } from "./json/json-document.ts";
+import { jsonLimits } from "./json/json-limits.ts";
 import { JsonStage, type JsonStretch } from "./json/json-stage.ts";
 import { replaceStretch } from "./json/replace-stretch.ts";
 import { Router } from "./router.ts";
@@ -38,6 +30,7 @@ export class Pipeline {
   #releasedChars = 0;
   #savedChars = 0;
   #midLine = false;
+  /** Adapters are offered no more. */
   #data = false;
 
   static async create(settings: Settings, context: RunContext): Promise<Pipeline> {
@@ -49,11 +42,7 @@ export class Pipeline {
     this.#root = context.root;
     this.#router = new Router(context.calls, ladder.readsClaimed);
     this.#ladder = ladder;
-    const cuts = settings.level !== "safe" || hasBudget(settings);
-    this.#json = new JsonStage((stretch) => this.#replaceJson(stretch), {
-      isText: (row) => isJudgedAsText(row, settings),
-      stretchChars: cuts ? CUT_JSON_LINES_CHARS : Infinity,
-    });
+    this.#json = new JsonStage((stretch) => this.#replaceJson(stretch), jsonLimits(settings));
   }
 
   get holding(): boolean {
@@ -124,8 +113,14 @@ export class Pipeline {
     };
   }
 
+  /** Whether there have been bytes that are not text, and no setting asks for them to be reduced all the same. */
   get #opaque(): boolean {
-    return this.#splitters.stdout.opaque || this.#splitters.stderr.opaque;
+    return (this.#splitters.stdout.opaque || this.#splitters.stderr.opaque) && isReleasable(this.#settings);
+  }
+
+  /** Such output goes out byte for byte, unless a tool has shown itself in it. */
+  get #binary(): boolean {
+    return this.#opaque && this.#router.claimants.size === 0;
   }
 
   /** Whether stdout is deep in a JSON document that no adapter reads, so that its lines need not be split. */
@@ -153,14 +148,14 @@ export class Pipeline {
     // A NUL before any tool has shown itself marks data, such as an archive, in which anything may look like a tool.
     const dataStart = this.#data ? 0 : this.#opaque ? rows.findIndex(({ text }) => text.includes("\0")) : -1;
     await this.#router.route(dataStart < 0 ? rows : rows.slice(0, dataStart));
-    this.#data ||= dataStart >= 0 && this.#router.claimants.size === 0 && isReleasable(this.#settings);
+    this.#data ||= dataStart >= 0 && this.#binary;
     if (this.#data) return this.#reduce(this.#router.takeReleasable().concat(rows.slice(dataStart)));
     if (dataStart >= 0) await this.#router.route(rows.slice(dataStart));
     this.#reduce(this.#router.takeSettled());
   }
 
   #reduce(rows: Row[]): void {
-    const binary = this.#opaque && isReleasable(this.#settings) && this.#router.claimants.size === 0;
+    const binary = this.#binary;
     for (const row of rows) {
       if (binary) row.kind = "source";
       this.#held.chars += row.raw.length;
@@ -192,12 +187,4 @@ export class Pipeline {
     this.#unprinted.release([...this.#json.heldRows, ...this.#router.heldRows], this.#router.claimants.size > 0);
     return pieces;
   }
-}
-
-/** Whether a line of JSON goes to the ladder as it is: all when folding, a logger's, and one that a pattern names. */
-function isJudgedAsText(row: Row, { level, drop, keep }: Settings): boolean {
-  if (level === "fold" || row.claimed) return true;
-  return row.text.endsWith("}") &&
-    ((level === "aggressive" && row.text.length < ADAPTER_LINE_CHARS && logLevel(row.text) !== undefined) ||
-      matchesAny(drop, row) || matchesAny(keep, row));
 }

@@ -1,7 +1,7 @@
 import { ceilingBeside } from "../budget/ceiling.ts";
 import { fit, isWithin } from "../budget/fit.ts";
 import type { Budget } from "../budget/types.ts";
-import { hasBudget, isReleasable } from "../config/default-settings.ts";
+import { hasBudget } from "../config/default-settings.ts";
 import { REPORT_CHARS } from "../config/limits.ts";
 import type { Settings } from "../config/settings.ts";
 import { joinPieces, rawText, toPieces } from "../lines/row.ts";
@@ -33,7 +33,7 @@ export async function present(findings: Findings, settings: Settings, originalTo
   const originalFits = !hasBudget(settings) ||
     (original !== undefined && isWithin(original, ceiling));
   const fallback = findings.releasedChars > 0 ? original ?? rebuildOriginal(findings) : "original";
-  if (originalFits && fallback && isUntouched(findings, settings)) return fallback;
+  if (originalFits && fallback && isUntouched(findings)) return fallback;
 
   const output = asText(findings, settings);
   const cutByDefault = findings.reports.length > 0 && findings.pointer && settings.maxTokens === undefined;
@@ -63,10 +63,10 @@ function charsLeft({ ending, releasedChars }: Findings, { maxChars = Infinity, m
 }
 
 /** Whether nothing but line endings would change, or the output is not text and holds no report. */
-function isUntouched(findings: Findings, settings: Settings): boolean {
+function isUntouched(findings: Findings): boolean {
   const { rows, reports, adapters, opaque, savedChars } = findings;
   if (reports.length > 0 || savedChars > POINTER_PAID) return false;
-  if ((opaque && isReleasable(settings)) || (findings.declined && adapters.length === 0)) return true;
+  if (opaque || (findings.declined && adapters.length === 0)) return true;
   return holdsAllRows(findings) && rows.every(({ kind }) => kind !== "edited");
 }
 

@@ -25,7 +25,7 @@ export interface Reading {
   /** The level's rule did not apply, and how many lines `drop` patterns took out. */
   declined?: boolean;
   dropped?: number;
-  /** The output held bytes that are not text. */
+  /** The output held bytes that are not text, which only a report or a setting may change. */
   opaque: boolean;
   /** The characters released early, what that saved, and whether it left stdout in the middle of a line. */
   releasedChars: number;

@@ -262,3 +262,19 @@ Deno.test("pytest: an address stays only where two objects are compared", async 
   assert.deepEqual(details, ["where None = <A object at …>.size"]);
   assert.equal((await failureOf([`assert ${one} is ${other}`])).message, `assert ${one} is ${other}`);
 });
+
+Deno.test("pytest: a benchmark's table stays, without its legend and the plugins' headers", async () => {
+  const table = [rule("benchmark: 1 tests", "-"), "Name (time in ns)  Min", "test_clamp    830.9999"];
+  const { text } = await run([
+    rule("test session starts"),
+    "codspeed: 5.1.0 (disabled, mode: walltime)",
+    "collected 1 item",
+    "t.py .".padEnd(73) + "[100%]",
+    ...table,
+    "Legend:",
+    "  Outliers: 1 Standard Deviation from Mean; 1.5 IQR (InterQuartile Range) from 1st Quartile and 3rd Quartile.",
+    "  OPS: Operations Per Second, computed as 1 / Mean",
+    rule("1 passed in 5.23s"),
+  ]);
+  assert.ok(text.startsWith(`${table.join("\n")}\nexit: 1\npytest: 1 passed\n`), text);
+});

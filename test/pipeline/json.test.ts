@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
 import { decode } from "@toon-format/toon";
 import fc from "fast-check";
+import { pytestLog } from "../../scripts/sample-output.ts";
+import { inChunks } from "../../src/lines/in-chunks.ts";
+import { LineSplitter } from "../../src/lines/line-splitter.ts";
 import { reduce } from "../../src/mod.ts";
+import { encodeToon, parseDocument } from "../../src/pipeline/json/json-document.ts";
 
 const users = Array.from({ length: 12 }, (_, id) => ({ id, name: `user${id}` }));
 const table = `[12]{id,name}:\n${users.map(({ id, name }) => `  ${id},${name}\n`).join("")}`;
@@ -64,5 +68,61 @@ Deno.test("any document comes back as the same value", async () => {
       assert.deepEqual(JSON.parse(await shown(text, "json")).documents, [value]);
     }),
     { seed: 2, numRuns: 200 },
+  );
+});
+
+const many = Array.from({ length: 20_000 }, (_, id) => ({ id, name: `é ${id}` }));
+
+Deno.test("a long document is read in blocks, and what follows it still reaches the adapters", async () => {
+  const pretty = JSON.stringify(many, null, 2);
+  for (const document of [pretty, pretty.replaceAll("\n", "\r\n"), pretty.replaceAll('"id"', '\x1b[34m"id"\x1b[0m')]) {
+    const { text, reports } = await reduce({ text: `${document}\n${pytestLog()}`, exitCode: 0 });
+    assert.deepEqual(decode(text.slice(0, text.indexOf("pytest: "))), many);
+    assert.deepEqual(reports[0].counts, { passed: 40 });
+  }
+});
+
+Deno.test("a long document that is torn or invalid comes back whole, and the lines after it keep their numbers", async () => {
+  const pretty = JSON.stringify(many, null, 2);
+  for (const text of [pretty.slice(0, -30), pretty.replace('"id": 15000,', '"id": 15000,,'), `${pretty}]\n`]) {
+    assert.equal(await shown(text), text);
+  }
+  const rows = [];
+  const splitter = new LineSplitter("stdout");
+  for (const bytes of inChunks(Buffer.from(`${pretty}\n`))) splitter.push(bytes, (block) => rows.push(block) > 0);
+  assert.equal(rows.map(({ raw }) => raw).join(""), `${pretty}\n`);
+  assert.equal(splitter.push(Buffer.from("next\n"))[0].first, pretty.split("\n").length + 1);
+});
+
+Deno.test("a large document takes the form that is fewer tokens, wherever its bulk is", async () => {
+  const nested = many.slice(0, 3000).map(({ id }) => ({ spec: { ports: [[id], { a: [{ b: [id] }] }] } }));
+  assert.equal(await shown(JSON.stringify(nested, null, 1)), `${JSON.stringify(nested)}\n`);
+  const lopsided = [...nested.slice(0, 501), { many }, ...nested.slice(0, 499)];
+  assert.deepEqual(decode(await shown(JSON.stringify(lopsided, null, 1))), lopsided);
+});
+
+Deno.test("a text is a document exactly where JSON.parse accepts it, and its numbers keep their digits", () => {
+  const tokens = '{ } [ ] , : "a" "7" "\\"" " \\ 0 1 - . e 1.0 -0 0.0000001 0.000001 1e21 tr ue true null'.split(" ");
+  const soup = fc.array(fc.constantFrom(...tokens, " ", "\n", "\x01"), { maxLength: 7 }).map((parts) => parts.join(""));
+  const isJson = (text) => {
+    try {
+      return JSON.parse(text) !== undefined;
+    } catch {
+      return false;
+    }
+  };
+  fc.assert(
+    fc.property(soup, (inner) => {
+      for (const text of [inner, `[${inner}]`, `{${inner}}`, `{"k":${inner}}`]) {
+        assert.equal(parseDocument(text) !== undefined, isJson(text), text);
+      }
+    }),
+    { seed: 3, numRuns: 20_000 },
+  );
+  fc.assert(
+    fc.property(fc.stringMatching(/^-?(?:0|[1-9]\d{0,17})(?:\.0{0,8}\d{1,9})?(?:[eE][+-]?\d{1,3})?$/), (digits) => {
+      assert.equal(encodeToon(parseDocument(`[${digits}]`).value), `[1]: ${digits}`);
+    }),
+    { seed: 3, numRuns: 5000 },
   );
 });

@@ -2,6 +2,7 @@ import { JSON_BYTES } from "../../config/limits.ts";
 import type { Row } from "../../lines/types.ts";
 import { startsJson } from "../../text/starts-json.ts";
 import { documentOf, type JsonDocument } from "./json-document.ts";
+import type { JsonLimits } from "./json-limits.ts";
 import { Minifier } from "./minifier.ts";
 import { OpenDocument } from "./open-document.ts";
 
@@ -9,12 +10,6 @@ import { OpenDocument } from "./open-document.ts";
 export interface JsonStretch {
   documents: JsonDocument[];
   rows: Row[];
-}
-
-/** Which JSON is left as text: lines that `isText` picks, and a stretch of documents longer than `stretchChars`. */
-export interface JsonLimits {
-  isText(row: Row): boolean;
-  stretchChars: number;
 }
 
 /** Finds JSON documents and JSON Lines that start a line of stdout, and hands each stretch of them to `replace`. */
