@@ -13,7 +13,7 @@ const MAX_ROWS = 50;
 /** What became of the failures between two runs, or between the newest two of one command. */
 export function diffRuns(ids: readonly string[], json: boolean): string {
   const [before, now] = ids.length > 0 ? ids.map(byId) : newestPair();
-  const { notRerun, ...groups } = compareRuns(before, now);
+  const { notRerun, summary: _, ...groups } = compareRuns(before, now);
   const runs = { from: Number(before.id) || before.id, to: Number(now.id) || now.id };
   const lists = Object.entries({ ...groups, ...notRerun.length > 0 && { not_rerun: notRerun } });
   if (json) {

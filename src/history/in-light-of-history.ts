@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { compareRuns, reorder, type ReportedRun, summarize } from "../report/compare-runs.ts";
+import { compareRuns, reorder, type ReportedRun } from "../report/compare-runs.ts";
 import type { Report } from "../report/types.ts";
 import type { RunMeta } from "../store/runs.ts";
 import { previousRun } from "./earlier-runs.ts";
@@ -11,7 +11,7 @@ export function inLightOfHistory(now: ReportedRun, cwd: string, meta?: RunMeta):
   if (!before) return { reports: byRecentChange(now.reports, cwd) };
   const comparison = compareRuns(before, now);
   const fresh = new Set(comparison.new);
-  return { reports: reorder(now.reports, (finding) => Number(!fresh.has(finding))), rerun: summarize(comparison) };
+  return { reports: reorder(now.reports, (finding) => Number(!fresh.has(finding))), rerun: comparison.summary };
 }
 
 function byRecentChange(reports: readonly Report[], cwd: string): Report[] {

@@ -1,5 +1,6 @@
 import { groupBy } from "./cluster.ts";
 import { explainsFailure } from "./headline.ts";
+import { hasOneFailureEach } from "./one-failure-each.ts";
 import type { Diagnostic, Failure, Report } from "./types.ts";
 
 export type Finding = Failure | Diagnostic;
@@ -17,6 +18,8 @@ export interface Comparison {
   still: Finding[];
   /** Gone from a run that did not get as far, so not known to be fixed. */
   notRerun: Finding[];
+  /** The numbers in one line; undefined where nothing failed in either run. */
+  summary: string | undefined;
 }
 
 interface Entry {
@@ -26,18 +29,22 @@ interface Entry {
   key: string;
   /** It is one of the reasons why the run failed. */
   failing: boolean;
+  /** It may be one of several failed checks of one test. */
+  isCheck?: boolean;
 }
 
 function entriesOf({ reports, failed }: ReportedRun): Entry[] {
   const warningsFail = failed && !reports.some(explainsFailure);
   const wording = (message: string) => message.replace(/(?<=:|\bline )\d+/g, "");
-  return reports.flatMap(({ tool, failures = [], diagnostics = [] }) => [
+  const withChecks = reports.map((report) => ({ ...report, isCheck: !hasOneFailureEach(report) }));
+  return withChecks.flatMap(({ tool, failures = [], diagnostics = [], isCheck }) => [
     ...failures.map((finding) => {
       const name = `${finding.testFile ?? ""} ${finding.id}`;
       return {
         finding,
         tool,
         failing: true,
+        isCheck,
         key: `${tool} ${finding.id ? name : `${finding.testFile ?? finding.file}`}`,
       };
     }),
@@ -62,17 +69,21 @@ export function compareRuns(before: ReportedRun, now: ReportedRun): Comparison {
   }
   // A test that fails more or fewer of its checks than before is still failing.
   const stillFailing = new Set([...paired].map(({ finding }) => testOf(finding)));
-  for (const entry of earlier.concat(current)) if (stillFailing.has(testOf(entry.finding))) paired.add(entry);
+  for (const entry of earlier.concat(current)) {
+    if (entry.isCheck && stillFailing.has(testOf(entry.finding))) paired.add(entry);
+  }
   const tools = new Set(earlier.map(({ tool }) => tool));
   const unreached = new Set([...tools].filter((tool) => now.failed && !gotAsFar(tool, before, now)));
   const pick = (entries: Entry[], holds: (entry: Entry) => boolean) =>
-    entries.filter((entry) => entry.failing && holds(entry)).map(({ finding }) => finding);
-  return {
-    fixed: pick(earlier, (entry) => !paired.has(entry) && !unreached.has(entry.tool)),
-    new: pick(current, (entry) => !paired.has(entry)),
-    still: pick(current, (entry) => paired.has(entry)),
-    notRerun: pick(earlier, (entry) => !paired.has(entry) && unreached.has(entry.tool)),
-  };
+    entries.filter((entry) => entry.failing && holds(entry));
+  const groups = [
+    pick(earlier, (entry) => !paired.has(entry) && !unreached.has(entry.tool)),
+    pick(current, (entry) => !paired.has(entry)),
+    pick(current, (entry) => paired.has(entry)),
+    pick(earlier, (entry) => !paired.has(entry) && unreached.has(entry.tool)),
+  ];
+  const [fixed, fresh, still, notRerun] = groups.map((entries) => entries.map(({ finding }) => finding));
+  return { fixed, new: fresh, still, notRerun, summary: summarize(groups.map(countTests)) };
 }
 
 /** The same for all failed checks of one test. Any other finding stands for itself. */
@@ -90,13 +101,13 @@ function gotAsFar(tool: string, before: ReportedRun, now: ReportedRun): boolean 
   return !of(now).some(({ unfinished }) => unfinished) && tests(now) >= tests(before);
 }
 
-/** The comparison in one line; undefined where nothing failed in either run. */
-export function summarize(comparison: Comparison): string | undefined {
-  const { fixed, new: fresh, still, notRerun } = comparison;
-  if (Object.values(comparison).every(({ length }) => length === 0)) return undefined;
-  const count = (findings: Finding[]) => new Set(findings.map(testOf)).size;
-  const unknown = notRerun.length > 0 ? `, ${count(notRerun)} not rerun` : "";
-  return `${count(fixed)} fixed, ${count(fresh)} new, ${count(still)} still failing${unknown}`;
+function countTests(entries: Entry[]): number {
+  return new Set(entries.map(({ finding, isCheck }) => isCheck ? testOf(finding) : finding)).size;
+}
+
+function summarize([fixed, fresh, still, notRerun]: number[]): string | undefined {
+  if (fixed + fresh + still + notRerun === 0) return undefined;
+  return `${fixed} fixed, ${fresh} new, ${still} still failing${notRerun > 0 ? `, ${notRerun} not rerun` : ""}`;
 }
 
 /** The reports with their findings in the order of `rank`, lowest first. */

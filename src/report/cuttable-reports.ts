@@ -56,7 +56,7 @@ export function cuttableReports(reports: readonly Report[], caps: Caps): Cuttabl
       fields[unique("passed")] = passedNames;
     }
     if (folder) fields[unique("in")] = folder;
-    const tables = [failureTable(report.failures ?? [], caps), ...diagnosticTables(report.diagnostics ?? [], caps)];
+    const tables = [failureTable(report, caps), ...diagnosticTables(report.diagnostics ?? [], caps)];
     return [
       { fields },
       ...tables.filter(({ rows }) => rows.length > 0)

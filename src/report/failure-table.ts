@@ -1,15 +1,17 @@
 import { cluster, groupBy } from "./cluster.ts";
 import { excerpt, excerptDiff } from "./excerpt.ts";
-import { countByFile, formatPlace } from "./places.ts";
+import { hasOneFailureEach } from "./one-failure-each.ts";
+import { countByFile, formatPlace, formatPlaces } from "./places.ts";
 import type { Caps, Note, Table, TableRow } from "./table.ts";
-import type { Failure } from "./types.ts";
+import type { Failure, Report } from "./types.ts";
 import { maskNumbers, maskValues } from "./values.ts";
 
 const DISCOUNT = { details: 6, members: 8, diff: 10, frames: 18, output: 26 };
 const EXAMPLES = 5;
 
 /** One row for each cause. */
-export function failureTable(failures: readonly Failure[], caps: Caps): Table {
+export function failureTable(report: Report, caps: Caps): Table {
+  const { failures = [] } = report;
   const causes = new Map(failures.map((failure) => [failure, causeLines(failure).join("\n")]));
   const at = (failure: Failure, text: string) => `${formatPlace(failure)} ${failure.phase} ${text}`;
   const groups = cluster(failures, [
@@ -27,8 +29,14 @@ export function failureTable(failures: readonly Failure[], caps: Caps): Table {
     const isScattered = group.some((failure) => formatPlace(failure) !== formatPlace(group[0]));
     return at(group[0], isFrequent || isScattered ? `=${cause}` : maskValues(cause));
   };
-  const rows = cluster(merged, [{ key: shape(Infinity), min: 8 }, { key: shape(4), min: 3 }])
-    .map((parts) => toRow(parts.flat(), caps));
+  const tables = cluster(merged, [{ key: shape(Infinity), min: 8 }, { key: shape(4), min: 3 }]).map((parts) =>
+    parts.flat()
+  );
+  // Cases that go through two assertions would give two rows with the same message and examples.
+  const opening = ([first, second]: Failure[]) =>
+    second ? `${first.phase} ${causes.get(first)}` : at(first, causes.get(first)!);
+  const areTests = hasOneFailureEach(report);
+  const rows = cluster(tables, [{ key: opening, min: 2 }]).map((parts) => toRow(parts.flat(), areTests, caps));
   return { noun: "failure", labelColumn: "id", weight: 96, rows };
 }
 
@@ -41,7 +49,7 @@ function causeLines({ message, details = [], diff = [] }: Failure): string[] {
   return [message, ...details, ...diff.filter((line) => /^[-+]/.test(line))];
 }
 
-function toRow(group: Failure[], caps: Caps): TableRow {
+function toRow(group: Failure[], areTests: boolean, caps: Caps): TableRow {
   const [first] = group;
   const notes = (lines: string[], discount: number): Note[] => lines.map((text) => ({ text, discount }));
   const filled = (lines: string[] = []) => lines.filter((line) => line.trim() !== "");
@@ -49,7 +57,7 @@ function toRow(group: Failure[], caps: Caps): TableRow {
   const msg = first.message || (details.shift() ?? "");
   return {
     loc: formatPlace(first),
-    label: labelOf(group),
+    label: labelOf(group, areTests),
     msg,
     count: group.length,
     notes: [
@@ -66,10 +74,11 @@ function toRow(group: Failure[], caps: Caps): TableRow {
 }
 
 /** The one test of a row, or how many it has. A test may fail several checks, and several may have one name. */
-function labelOf(group: Failure[]): string {
+function labelOf(group: Failure[], areTests: boolean): string {
   const [first] = group;
   const tests = new Set(group.map(({ id, testFile }) => `${testFile} ${id}`)).size;
   if (tests === 1) return `${nameOf(first, first)}${group.length > 1 ? ` ×${group.length}` : ""}`;
+  if (areTests && group.every(({ id }) => id)) return `${group.length} tests`;
   const counted = `${tests} ${group.some(({ id }) => id) ? "tests" : "files"}`;
   return group.length > tests ? `${group.length} failures in ${counted}` : counted;
 }
@@ -136,12 +145,16 @@ function memberLines(group: Failure[], caps: Caps): string[] {
   const files = group.map(({ testFile, file }) => testFile ?? file ?? "");
   const where = () =>
     files.every((file) => file === files[0]) && isShown(files[0], first) ? "" : `${countByFile(files, caps.names)}; `;
+  const places = [...groupBy(group, formatPlace).values()].slice(1).map(([failure]) => failure);
+  const elsewhere = places.length > 0 && places.length < caps.names ? `also at ${formatPlaces(places)}; ` : "";
   // One test that fails the same check again and again is named by its row.
   const names = new Set(alike.map(name));
   const isNamed = lead === "" && names.size === 1 && group.every(({ id }) => id === first.id);
   const label = (failure: Failure) => isNamed && name(failure) === name(first) ? "also" : exampleName(failure);
   return [
-    ...isNamed ? [] : [few ? lead + listNames([...names]) : `${lead}${where()}first ${first.id || name(first)}`],
+    ...isNamed
+      ? []
+      : [few ? lead + listNames([...names]) : `${lead}${elsewhere}${where()}first ${first.id || name(first)}`],
     ...named.map(({ text, members }) => `${[...new Set(members.map(label))].join(", ")}: ${text}`),
     ...unnamed > 0 ? [`… ${unnamed} more with ${differing.length > examples.length ? "other" : "these"} values`] : [],
   ];

@@ -234,3 +234,12 @@ Deno.test("the values that are shown for a cause come from each suite that it re
     "format > t29",
   ]);
 });
+
+Deno.test("one cause at two assertions has one row, with both places and its examples once", () => {
+  const failures = [468, 479].flatMap((line) =>
+    times(20, (at) => ({ id: `t${at}`, file: "a.js", line, message: `got '${at}'` }))
+  );
+  const text = render({ counts: { failed: 40 }, failures });
+  assert.match(text, /"a\.js:468",40 tests,got '0'\n# also at a\.js:479; first t0\n/);
+  assert.equal(text.match(/got '1'/g).length, 1);
+});
