@@ -101,9 +101,8 @@ export class PackageRun {
     return this.#failed.flatMap(toFailures);
   }
 
-  /** The failures of a package that is reported as failed, with `note` such as `[build failed]`. */
-  fail(name: string, note?: string): Failure[] {
-    if (note) return [...this.flush(), { id: name, message: note }];
+  /** The failures of a package that is reported as failed. */
+  fail(name: string): Failure[] {
     const tail = this.#open.get(this.#writer!)?.slice() ?? [...this.#host.before()].reverse();
     const exit = EXIT.test(tail.at(-1)?.text ?? "") ? tail.pop() : undefined;
     if (exit) this.#host.claim(exit);

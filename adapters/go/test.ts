@@ -1,3 +1,4 @@
+import { appendTo } from "../../src/text/append-to.ts";
 import type { Failure, Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { PackageRun } from "./package-run.ts";
 import { PassingOutput } from "./passing-output.ts";
@@ -5,6 +6,7 @@ import { PassingOutput } from "./passing-output.ts";
 const PACKAGE_RESULT =
   /^(?<status>ok {2}|FAIL|\? {3})\t(?<name>\S+)(?:\t(?<time>[\d.]+s|\(cached\)))?(?:\t(?<coverage>coverage: .*?))?(?:\s(?<note>\[(?:no test|build|setup)[\w ]+\]))?$/;
 const PASSED_NAMES = 20;
+const UNBUILT_NAMES = 5;
 
 export function createReader(host: Host): Reader {
   return new TestReader(host);
@@ -16,6 +18,8 @@ class TestReader implements Reader {
   readonly #packages: { name: string; failures: Failure[] }[] = [];
   readonly #passedNames: string[] = [];
   readonly #tally = { passed: 0, skipped: 0, ok: 0, cached: 0 };
+  /** Packages by notes such as `[build failed]`. They ran no test, and the compiler has said why. */
+  readonly #unbuilt = new Map<string, string[]>();
   #run: PackageRun;
   #hasFailed = false;
   #omitted = 0;
@@ -47,8 +51,11 @@ class TestReader implements Reader {
     const unclosed = this.#run.flush();
     const failures = [...withFolders(this.#packages), ...unclosed];
     const unfinished = this.#run.isUnfinished || this.#wasCutShort;
+    const verdict = [...this.#unbuilt]
+      .map(([note, names]) => `${names.length > UNBUILT_NAMES ? `${names.length} packages` : names.join(" ")} ${note}`)
+      .join(", ") || undefined;
     if (failures.length + passed + skipped + ok === 0 && !unfinished) {
-      return this.#note ? [{ tool: "go_test", verdict: this.#note }] : [];
+      return verdict ?? this.#note ? [{ tool: "go_test", verdict: verdict ?? this.#note }] : [];
     }
     const counts = {
       failed: [...this.#packages.map(({ failures }) => failures), unclosed].reduce(
@@ -63,12 +70,13 @@ class TestReader implements Reader {
       "printed lines omitted": this.#omitted + this.#passingOutput.omitted + this.#run.omitted,
     };
     const passedNames = passed <= PASSED_NAMES && !unfinished ? this.#passedNames : undefined;
-    return [{ tool: "go_test", counts, failures, passedNames, unfinished, running: this.#run.runningTest }];
+    return [{ tool: "go_test", verdict, counts, failures, passedNames, unfinished, running: this.#run.runningTest }];
   }
 
   #readPackageResult({ status, name, time, coverage, note }: Record<string, string>): boolean {
     const hasFailed = status === "FAIL";
-    this.#packages.push({ name, failures: hasFailed ? this.#run.fail(name, note) : this.#run.flush() });
+    this.#packages.push({ name, failures: hasFailed && !note ? this.#run.fail(name) : this.#run.flush() });
+    if (hasFailed && note) appendTo(this.#unbuilt, note, name);
     this.#wasCutShort ||= hasFailed && this.#run.isUnfinished;
     this.#omitted += this.#run.printedByOthers;
     this.#run = this.#startRun();

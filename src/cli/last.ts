@@ -4,6 +4,7 @@ import { cuttableReports } from "../report/cuttable-reports.ts";
 import { selectFindings } from "../report/select-findings.ts";
 import { NO_CAPS } from "../report/table.ts";
 import type { Report } from "../report/types.ts";
+import type { ListedRun } from "../store/runs.ts";
 import { readReport } from "../store/stored-report.ts";
 import { didYouMean } from "../text/nearest.ts";
 import { print } from "./output.ts";
@@ -14,29 +15,37 @@ export const spec: CommandSpec = {
   name: "last",
   summary: "Show the newest report again, or one of its failures in full",
   usage: ["[<test name>]"],
-  notes: "Nothing is run. A report from this folder comes before a newer one from elsewhere.",
+  notes: "Nothing is run. A report from this folder comes before a newer one from elsewhere. " +
+    "A name is looked up in the newest run of that folder that has it.",
 };
 
 export async function run(args: string[], leading: string[]): Promise<number> {
   const name = parseFlags(spec, [...leading, ...args]).operands.join(" ");
-  const newest = newestRun((run) => {
-    const stored = readReport(run);
-    return stored && { ...stored, id: run.id };
-  });
+  const newest = newestRun(readStored);
   if (!newest) throw new Error("no archived run has a report");
-  const { id, reports, text } = newest;
-  const uncut = (shown: Report[]) =>
-    `${joinPieces(cuttableReports(shown, NO_CAPS).render())}raw_log: cartoon logs ${id}\n`;
   if (name === "") {
-    await print(text ?? uncut(reports));
+    await print(newest.text ?? uncut(newest));
     return 0;
   }
 
-  const selected = selectFindings(reports, name);
-  if (selected.length === 0) {
-    const names = reports.flatMap(({ failures = [] }) => failures.map((failure) => failure.id));
-    throw new Error(`run ${id} has no failure named ${name}${didYouMean(name, names.slice(0, 1000))}`);
+  const selected = newestRun((run) => {
+    const stored = run.meta.cwd === newest.cwd ? readStored(run) : undefined;
+    const reports = selectFindings(stored?.reports ?? [], name);
+    return reports.length > 0 ? { id: run.id, reports } : undefined;
+  });
+  if (!selected) {
+    const names = newest.reports.flatMap(({ failures = [] }) => failures.map((failure) => failure.id));
+    throw new Error(`no run in ${newest.cwd} has a failure named ${name}${didYouMean(name, names.slice(0, 1000))}`);
   }
   await print(uncut(selected));
   return 0;
+}
+
+function readStored(run: ListedRun) {
+  const stored = readReport(run);
+  return stored && { ...stored, id: run.id, cwd: run.meta.cwd };
+}
+
+function uncut({ id, reports }: { id: string; reports: Report[] }): string {
+  return `${joinPieces(cuttableReports(reports, NO_CAPS).render())}raw_log: cartoon logs ${id}\n`;
 }

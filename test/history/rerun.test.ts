@@ -75,3 +75,22 @@ sandboxTest("last shows one failure uncut, and diff still compares files", async
   const files = await box.cartoon(["diff", box.write("a.txt", "a\n"), box.write("b.txt", "b\n")]);
   assert.deepEqual([files.stdout, files.status], ["1c1\n< a\n---\n> b\n", 1]);
 });
+
+sandboxTest("last finds a name in the newest run of this folder that has it", async (box) => {
+  await replay(box, pytestLog([failure("a", 3)]), 1);
+  await replay(box, pytestLog([failure("a", 7)]), 1);
+  await replay(box, tsc(old), 2);
+  await replay(box, pytestLog([failure("a", 9), failure("far")]), 1, { cwd: box.home });
+  assert.match((await box.cartoon(["last", "test_a"])).stdout, /:7",test_a[^]*cartoon logs 2\n$/);
+  assert.match((await box.cartoon(["last", "test_far"])).stderr, /no run in .* has a failure named test_far/);
+});
+
+sandboxTest("Go packages that do not build are neither tests nor findings of a rerun", async (box) => {
+  const errors = Array.from({ length: 12 }, (_, at) => `a/a.go:${at + 1}:2: undefined: total\n`).join("");
+  const log = `# shop/a\n${errors}FAIL\tshop/a [build failed]\nFAIL\tshop/b [build failed]\nFAIL\n`;
+  await replay(box, log, 1);
+  assert.match(
+    await replay(box, log, 1),
+    /\ngo_test: "shop\/a shop\/b \[build failed\]"\nrerun: 0 fixed, 0 new, 12 still failing\n/,
+  );
+});
