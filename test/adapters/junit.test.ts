@@ -83,3 +83,14 @@ Deno.test("a message that the body lacks is kept, and so is a class's output", (
   assert.deepEqual([failures[0].message, failures[0].details], ["limit is 4", ["at the gate"]]);
   assert.deepEqual(failures.map(({ output }) => output), [["log"], undefined]);
 });
+
+Deno.test("captured output may mix text, CDATA and comments", () => {
+  const output =
+    "<system-out>a &lt; <![CDATA[&lt;</system-out><!--]]>\r\n<!-- <![CDATA[ -->b</system-out><system-err/>";
+  const { failures } = read(suite(`<testcase name="a"><failure/>${output}</testcase>`));
+  assert.deepEqual(failures[0].output, ["a < &lt;</system-out><!--", "b"]);
+});
+
+Deno.test("more tests than memory would hold are refused at once", () => {
+  assert.throws(() => read(suite("<testcase/>".repeat(500_001))), /more than 500000 tests/);
+});

@@ -72,8 +72,10 @@ export const SIDE_FILES: Target[] = [
       ),
     async check(text) {
       const fault = `<failure message="${escape(text.slice(0, 40))}">${escape(text)}</failure>`;
-      const xml = `<testsuite><testcase name="a">${fault}</testcase><testcase name="b"/></testsuite>`;
-      assert.equal(parseXml(xml).children[0].children[0].text, text);
+      const xml = `<testsuite><testcase name="a">${fault}<system-out>${
+        escape(text)
+      }</system-out></testcase><testcase name="b"/></testsuite>`;
+      assert.deepEqual(parseXml(xml).children[0].children.map(({ text }) => text), [text, text]);
       const report = await checkReport(() => readJunit(xml, "junit"));
       assert.deepEqual([report?.counts?.failed, report?.counts?.passed, report?.failures?.[0].id], [1, 1, "a"]);
     },
