@@ -20,7 +20,7 @@ export function cuttableRows(rows: readonly Row[], settings: Settings, ending: E
   let weights: number[] | undefined;
   // Weighing costs a search of every line, which output that fits whole does not need.
   const weightOf = (index: number) => (weights ??= weighRows(rows, settings, ending))[index];
-  const parts = rows.map((row, index) => {
+  const partsOf = (row: Row, index: number): Part[] => {
     const { length } = row.text;
     if (row.omitted) return [];
     if (row.kind !== "source") {
@@ -32,7 +32,9 @@ export function cuttableRows(rows: readonly Row[], settings: Settings, ending: E
     // Source is shown unaltered or not at all, so never as the tail of a line that came in parts.
     const continues = rows[index - 1]?.last === row.first && (rows[index - 1].open || rows[index - 1].omitted);
     return continues && settings.source ? [] : [new Part(weightOf, index, 0, length + 1)];
-  });
+  };
+  let allParts: Part[][] | undefined;
+  const parts = () => allParts ??= rows.map(partsOf);
   const clipped = new Map<Item, Row>();
 
   function shown(row: Row, own: Part[], kept: (item: Item) => boolean): Row | undefined {
@@ -44,10 +46,10 @@ export function cuttableRows(rows: readonly Row[], settings: Settings, ending: E
   }
 
   return {
-    items: parts.flat(),
+    items: () => parts().flat(),
     render(kept) {
       if (!kept) return toPieces(rows);
-      const chosen = rows.map((row, index) => shown(row, parts[index], kept));
+      const chosen = rows.map((row, index) => shown(row, parts()[index], kept));
       const withGaps = replaceRuns(
         chosen.map((row, index) => row ?? rows[index]),
         (_, index) => !chosen[index],

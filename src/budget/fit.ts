@@ -32,12 +32,14 @@ export function isWithin(pieces: readonly Piece[], budget: Budget): boolean {
 /** Renders as many of the most important items as fit. Undefined where not even the frame around them does. */
 export function fit(output: Cuttable, budget: Budget): Piece[] | undefined {
   let room = Math.min(budget.chars, budget.tokens * CHARS_PER_TOKEN);
-  if (output.items.reduce((size, item) => size + item.size, 0) <= room) {
+  if (room === Infinity) return output.render();
+  const items = output.items();
+  if (items.reduce((size, item) => size + item.size, 0) <= room) {
     const whole = output.render();
     if (isWithin(whole, budget)) return whole;
   }
 
-  let waiting = output.items.toSorted((a, b) => b.weight - a.weight);
+  let waiting = items.toSorted((a, b) => b.weight - a.weight);
   const kept = new Set<Item>();
   let best: Piece[] | undefined;
   for (let round = 0; round < ROUNDS && (round === 0 || room >= WORTH_FILLING); round++) {

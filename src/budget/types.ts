@@ -10,7 +10,8 @@ export interface Item {
 
 /** Output that can be shown with any choice of its items. */
 export interface Cuttable {
-  readonly items: readonly Item[];
+  /** Asked for only where there is a ceiling. */
+  items(): readonly Item[];
   /** Shows the kept items, with a count at every gap. Without a choice it shows everything, whole. */
   render(kept?: (item: Item) => boolean): Piece[];
 }

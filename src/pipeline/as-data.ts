@@ -59,7 +59,7 @@ export function asData(findings: Findings, settings: Settings): Cuttable {
   }
 
   return {
-    items: [...items.values()],
+    items: () => [...items.values()],
     render: (kept = () => true) => [{ stream: "stdout", text: `${render(kept)}\n` }],
   };
 }

@@ -20,7 +20,7 @@ export function asText(findings: Findings, settings: Settings): Cuttable {
   const tables = cuttableReports(reports, pointer ? defaultCaps(settings.traceLines) : NO_CAPS);
   const status = statusLines(findings, rows, settings);
   return {
-    items: text.items.concat(tables.items),
+    items: () => text.items().concat(tables.items()),
     render: (kept) => withFooter(text.render(kept), status + joinPieces(tables.render(kept)), findings),
   };
 }

@@ -65,7 +65,7 @@ export function cuttableReports(reports: readonly Report[], caps: Caps): Cuttabl
   });
 
   return {
-    items: blocks.flatMap((block) => "rows" in block ? block.rows.flatMap((row) => [row, ...row.notes]) : []),
+    items: () => blocks.flatMap((block) => "rows" in block ? block.rows.flatMap((row) => [row, ...row.notes]) : []),
     render: (
       kept = () => true,
     ) => [{ stream: "stdout", text: blocks.map((block) => renderBlock(block, kept)).join("") }],
