@@ -18,6 +18,7 @@ const MISUSE = /^ {2}● {2}((?:process\.exit called with|Cannot log after tests
 const CONSOLE = /^ {2}(?: {2})?console\.(\w+)$/;
 const SUITE_NOISE = /^ › \d+ snapshots? (?:failed|obsolete|written|updated|removed)\.$|^ {3}• /;
 const RUN_NOISE = /^(?:Snapshot Summary$| › \d+ snapshots? failed from \d+ test suite)/;
+const COVERED_FILE = /^ [^|]{1,300}(?:\| +[\d.]+ ){4}\|[ \d,.-]*$/;
 const TOTAL = /^(Test Suites|Tests|Snapshots|Time): +(\d.*)$/;
 
 /** A test file, from its `PASS` or `FAIL` line on. */
@@ -38,6 +39,7 @@ class JestReader extends BlockReader {
   /** Stands for the file whose result comes next: a verbose run prints logs as they are written. */
   #upcoming: { suite?: Suite } = {};
   #inRecap = false;
+  #omittedRows = 0;
   #totals = new Map<string, { line: Line; value: string }>();
 
   protected readLine(line: Line): boolean {
@@ -59,7 +61,14 @@ class JestReader extends BlockReader {
       return text.startsWith("Ran all test suites");
     }
     if (text === "" || text === "  ● Console" || RUN_NOISE.test(text) || COVERAGE_RULE.test(text)) return true;
+    if (COVERED_FILE.test(text) && this.#omitsCoverage()) return ++this.#omittedRows > 0;
     return this.#suite !== undefined && this.#readInSuite(line, this.#suite);
+  }
+
+  /** Where tests failed, each file's coverage is of use only to somebody who typed the flag. The total stays. */
+  #omitsCoverage(): boolean {
+    const asked = this.host.args?.some((arg) => /^--(?:coverage|collect-?coverage)/i.test(arg));
+    return this.run.failures.length > 0 && !asked;
   }
 
   #startSuite(title: string): boolean {
@@ -97,8 +106,10 @@ class JestReader extends BlockReader {
     this.run.started = this.awake = true;
     return this.openBlock(line, (text) => indentOf(text) >= 4, (body) => {
       const error = readJestError([`    ${message}`, ...body]);
-      const place = error.frames!.find((frame) => !isDependency(frame));
-      this.run.diagnostics.push({ severity: "error", ...place, message, details: error.details });
+      const [place, ...callers] = error.frames!.filter((frame) => !isDependency(frame));
+      // No test is named, so the outermost caller is all that leads to it.
+      const origin = callers.slice(-1).map(({ file, line }) => `at ${callers.length > 1 ? "… < " : ""}${file}:${line}`);
+      this.run.diagnostics.push({ severity: "error", ...place, message, details: error.details!.concat(origin) });
     });
   }
 
@@ -147,6 +158,9 @@ class JestReader extends BlockReader {
       counts[failed === 1 ? "failed suite" : "failed suites"] = failed;
     }
     this.run.counts = { ...counts, "suites not run": total - failed - passed - skipped };
+    if (this.#omittedRows > 0) {
+      this.run.counts[`coverage ${this.#omittedRows === 1 ? "row" : "rows"} omitted`] = this.#omittedRows;
+    }
     this.run.files = total;
     this.run.seconds = parseSeconds(value);
     return true;
@@ -156,6 +170,7 @@ class JestReader extends BlockReader {
     super.endRun();
     this.#suites = new Map();
     this.#suite = undefined;
+    this.#omittedRows = 0;
     this.#inRecap = false;
   }
 }

@@ -77,15 +77,18 @@ class VitestReader extends BlockReader {
       return false;
     }
     if (FILE.test(text)) {
-      this.#file = splitTitle(text.slice(3, text.lastIndexOf(" ("))).testFile;
+      this.#file = splitTitle(text.slice(3, text.lastIndexOf(" (")).trimEnd()).testFile;
       return true;
     }
     const [, indent, mark, label] = TEST.exec(text) ?? [];
     if (mark && (indent.length > 1 ? this.#file : label.includes(" > "))) {
       const title = label.replace(/ [\d.]+m?s(?: \([^()]*\))*$/, "");
-      const test = indent.length > 1 ? { id: title, testFile: this.#file } : splitTitle(title);
-      if (mark === "×") this.#listed.push({ ...test, message: "failed" });
-      else if (mark === "✓" && indent.length === 1) this.run.passed(test.id);
+      // In version 1 a failed test is listed with its file, under the mark that suites have now.
+      const hasFile = indent.length === 1 || title.includes(`${this.#file} > `);
+      const test = hasFile ? splitTitle(title) : { id: title, testFile: this.#file };
+      if (mark === "×" || (mark === "❯" && hasFile && indent.length > 1)) {
+        this.#listed.push({ ...test, message: "failed" });
+      } else if (mark === "✓" && indent.length === 1) this.run.passed(test.id);
       return true;
     }
     const listed = this.#listed.at(-1);

@@ -133,3 +133,47 @@ Deno.test("other programs' ticks and verdicts are no test run", async () => {
     assert.deepEqual((await run(text)).reports, []);
   }
 });
+
+Deno.test("a syntax error is placed in the file that does not parse, not in the one that imports it", () => {
+  const node = readError(
+    lines("/app/b.js:3\nf(a {\n    ^\n\nSyntaxError: Unexpected token '{'\n    at Object.<anonymous> (/app/a.js:1:9)"),
+  );
+  assert.deepEqual([node.file, node.line, node.message], ["/app/b.js", 3, "SyntaxError: Unexpected token '{'"]);
+  const esbuild = readError(lines('Error: Transform failed with 1 error:\n/app/b.ts:4:2: ERROR: Expected ")"'));
+  assert.deepEqual([esbuild.file, esbuild.line], ["/app/b.ts", 4]);
+});
+
+Deno.test("a rule between two traces goes, and one in a message stays", () => {
+  const { details } = readError(lines("Error: no\n----\nbody\n    at a (a.js:1:1)\n----\n    at b (b.js:2:1)"));
+  assert.deepEqual(details, ["----", "body"]);
+});
+
+Deno.test("jest: a call of process.exit leads to the test that made it", async () => {
+  const frames = ["lib/cli.js:9:3", "lib/cli.js:40:1", "test/cli.test.js:11:5"].map((at) => `      at f (${at})\n`);
+  const [{ diagnostics }] = (await run(`  ●  process.exit called with "1"\n\n${frames.join("")}`)).reports;
+  assert.deepEqual([diagnostics[0].line, diagnostics[0].details], [9, ["at … < test/cli.test.js:11"]]);
+});
+
+Deno.test("jest: beside a failure, each file's coverage is counted unless it was asked for", async () => {
+  const table =
+    "All files |      40 |      100 |   33.33 |    37.5 |\n cart.js  |      40 |      100 |   33.33 |    37.5 | 4-9\n";
+  const text = recorded("jest/distinct").replace(/^Test Suites:/m, (totals) => table + totals);
+  const shown = (await run(text)).text;
+  assert.match(shown, /^All files .*\njest: .*1 coverage rows? omitted/);
+  assert.match((await reduce({ text, command: "jest --coverage", exitCode: 1 })).text, /cart\.js .* 4-9/);
+});
+
+Deno.test("vitest 1 lists a failed test with its file, and its message is said once", async () => {
+  const listed =
+    " RUN  v1.6.1 /project\n\n ❯ a.test.ts  (2 tests | 1 failed) 9ms\n   ❯ a.test.ts > cart > adds\n     → no tax\n";
+  const rest =
+    "\n⎯⎯⎯ Failed Tests 1 ⎯⎯⎯\n\n FAIL  a.test.ts > cart > adds\nError: no tax\n ❯ a.test.ts:5:3\n\n⎯⎯⎯[1/1]⎯\n\n" +
+    " Test Files  1 failed (1)\n      Tests  1 failed | 1 passed (2)\n";
+  assert.equal((await run(listed + rest)).text.match(/no tax/g).length, 1);
+  const [{ failures }] = (await run(listed)).reports;
+  assert.deepEqual(failures.map(({ id, testFile, message }) => [id, testFile, message]), [[
+    "cart > adds",
+    "a.test.ts",
+    "no tax",
+  ]]);
+});

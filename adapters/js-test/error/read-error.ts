@@ -1,9 +1,10 @@
 import { dedent } from "../../helpers/dedent.ts";
-import type { Failure, Frame } from "../../types.ts";
+import type { Failure, Frame, Place } from "../../types.ts";
 import { indentOf } from "../indentation.ts";
 import { splitDiff, statesValues } from "./diff.ts";
 import { withoutExcerpts } from "./excerpts.ts";
 import { isDependency, isFrame, parseFrame, withoutTwin } from "./frame.ts";
+import { originAt } from "./origin.ts";
 import { splitProperties, tellingProperties } from "./properties.ts";
 
 export type ErrorText = Omit<Failure, "id">;
@@ -16,6 +17,8 @@ const MAX_CAUSES = 10;
 /** Parts of a first line that are the same for every failed assertion. */
 const BOILERPLATE =
   /^AssertionError(?: \[ERR_ASSERTION\])?: (?=\S)|^Error: (?=expect\()| \/\/ (?:Object\.is equality|deep equality|indexOf)$/g;
+/** A test's first snapshot has the test's own name. */
+const FIRST_SNAPSHOT = /^Snapshot name: `[^:]* 1`$/;
 const HINT = new RegExp(
   "^(?:" + [
     "Add a timeout value to this test to increase the timeout",
@@ -27,17 +30,39 @@ const HINT = new RegExp(
 
 /** Reads an error as JavaScript runtimes and test runners print it: message, diff, frames, properties and causes. */
 export function readError(printed: readonly string[], depth = 0): ErrorText {
-  const lines = dedent(printed);
+  const { place, lines } = takeOrigin(dedent(printed));
   const { text, frames, properties, cause } = takeApart(lines, depth < MAX_CAUSES);
   const { text: prose, legend, diff } = splitDiff(text);
-  const [first = "", ...rest] = dedent(prose.filter((line) => line.trim() !== "" && !HINT.test(line)));
+  const [first = "", ...rest] = dedent(
+    prose.filter((line) => line.trim() !== "" && !HINT.test(line) && !FIRST_SNAPSHOT.test(line)),
+  );
   const message = first.trim().replace(BOILERPLATE, "");
   const details = withoutRestatedValues(message, joinLabels(withoutRequireStack(dedent(rest), frames)))
     .concat(tellingProperties(properties, text.join("\n")));
   if (legend) details.push(legend);
   const restated = diff || details[0]?.startsWith("Expected: ");
-  const error = { message: restated ? withoutCutValues(message) : message, details, diff, frames };
+  const error = {
+    ...place ?? placeIn(details),
+    message: restated ? withoutCutValues(message) : message,
+    details,
+    diff,
+    frames,
+  };
   return cause ? withCause(error, cause, depth) : error;
+}
+
+/** Node puts a syntax error's place, its source and a caret before the message, and none of them in the trace. */
+function takeOrigin(lines: string[]): { place?: Place; lines: string[] } {
+  const place = originAt(lines, 0);
+  return place && lines.slice(3, 5).some((line) => /^\w*Error\b/.test(line))
+    ? { place, lines: lines.slice(3) }
+    : { lines };
+}
+
+/** esbuild lists its errors under a heading. */
+function placeIn([first = ""]: string[]): Place | undefined {
+  const [, file, line] = /^(\S+):(\d+):\d+: ERROR: /.exec(first) ?? [];
+  return file ? { file, line: Number(line) } : undefined;
 }
 
 function takeApart(lines: string[], withCauses: boolean) {
@@ -60,11 +85,13 @@ function takeApart(lines: string[], withCauses: boolean) {
   const text: string[] = [];
   const frames: Frame[] = [];
   function sort(part: string[]): void {
-    for (const line of withoutExcerpts(part)) {
+    const kept = withoutExcerpts(part);
+    kept.forEach((line, index) => {
       const frame = parseFrame(line);
-      if (frame === undefined) text.push(line);
-      else if (frame) frames.push(frame);
-    }
+      if (frame) frames.push(frame);
+      // SuperTest draws a rule between the caller's trace and its own.
+      else if (frame === undefined && !(line.trim() === "----" && isFrame(kept[index + 1] ?? ""))) text.push(line);
+    });
   }
   // What looks like a frame or an excerpt inside a diff is one of the compared lines.
   const diffStart = own.findIndex((line) => /^\+ (?:Received|actual -|expected -)/.test(line));
@@ -91,8 +118,8 @@ function withoutRequireStack(details: string[], frames: readonly Frame[]): strin
 
 /** Vitest gives values of different types each a heading. */
 function joinLabels(details: string[]): string[] {
-  const received = details.indexOf("+ Received:");
-  if (details[0] !== "- Expected:" || received < 0) return details;
+  const received = details.findIndex((line) => line.trimEnd() === "+ Received:");
+  if (details[0]?.trimEnd() !== "- Expected:" || received < 0) return details;
   const labelled = (label: string, [first = "", ...rest]: string[]) => [`${label}: ${first}`, ...rest];
   // What a promise should have been rejected with is a placeholder.
   if (details[2] === '  "message": "rejected promise",') return labelled("Received", details.slice(received + 1));
