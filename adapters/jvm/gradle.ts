@@ -1,6 +1,7 @@
 import { dedent } from "../helpers/dedent.ts";
 import type { Failure, Host, Line, Reader, ReaderState, Report, Stream } from "../types.ts";
 import { GradleTests, TOTALS } from "./gradle-tests.ts";
+import { deeperLibraryFrames } from "./stack-trace.ts";
 
 const TASK = /^> Task (:\S+)(?: (UP-TO-DATE|NO-SOURCE|FROM-CACHE|SKIPPED|FAILED))?$/;
 const OPENING =
@@ -59,6 +60,7 @@ class Build {
   readonly #faults: Failure[] = [];
   /** Test tasks that ran nothing, by the reason: the build's success then says little. */
   readonly #idleTestTasks = new Map<string, number>();
+  readonly #isLibraryFrame = deeperLibraryFrames();
   #task: string | undefined;
   #where: RegExpExecArray | undefined;
   #cause: string[] | undefined;
@@ -83,7 +85,7 @@ class Build {
     else if (where) this.#where = where;
     else if (text === "* What went wrong:") this.#cause = [];
     else if (VERDICT.test(text)) this.verdict = text.split(" in ")[0];
-    else return NOISE.test(text) || OPENING.test(text) || AFTERWORD.test(text);
+    else return this.#isLibraryFrame(text) || NOISE.test(text) || OPENING.test(text) || AFTERWORD.test(text);
     return true;
   }
 

@@ -8,6 +8,8 @@ const INFO = [
   /\d+ (?:error|warning)s? ?$|\S+\.java: Recompile with -Xlint|Installing \S+ to \S+$|argLine set to /,
   /Rule \d+: \S+ passed$|Execut(?:ing|ed) tasks$|Loading execution data file |Analyzed bundle '|Writing manifest: /,
   /\S+\.java: .* (?:overrides? a deprecated API|unchecked or unsafe operations)\.$/,
+  /Inspecting build with total of \d+ modules|Installing (?:Central Publishing|Nexus Staging) features/,
+  / {2}\.\.\. total of \d+ executions of maven-deploy-plugin replaced /,
   / T E S T S$|Using (?:auto detected|configured) provider |(?:Sure|Fail)[a-z]+ report directory: /,
 ];
 

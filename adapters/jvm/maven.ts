@@ -1,6 +1,6 @@
 import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { isDownload, isMavenNoise } from "./maven-noise.ts";
-import { isJvmFrame } from "./stack-trace.ts";
+import { deeperLibraryFrames, isJvmFrame } from "./stack-trace.ts";
 import { Surefire } from "./surefire.ts";
 
 const LEVEL = /^\[(INFO|WARNING|ERROR)\](?: |$)/;
@@ -10,6 +10,7 @@ const SIGN =
   /^\[(?:INFO|ERROR)\] (?:Tests run: \d|--- \S+ .*@|BUILD (?:SUCCESS|FAILURE)$|COMPILATION ERROR|Failed to execute goal)|<<< (?:FAILURE|ERROR)!|^\[ERROR\] .+ -> \[Help 1\]$/;
 const MODULE = /^(.{1,200}?) \.* ?(FAILURE \[[^\]]+\]|SKIPPED)$/;
 const GOAL = /^Failed to execute goal (?:[\w.-]+:(\S+) \(\S+\) )?on project (\S+): ?/;
+const PLACED = /\.\w{1,8}: ?[[(]?\d/;
 const HELP = / -> \[Help \d+\]$/;
 const ENCODING = /^(?:Using platform encoding|File encoding has not been set)/;
 
@@ -56,6 +57,10 @@ class Build {
   /** Why the build failed, by Maven's closing lines. A crashed fork has each of them twice. */
   readonly #faults: { phase?: string; lines: Set<string> }[] = [];
   #inFault = false;
+  /** The goal that failed to compile. It is worth saying only where no error has a place. */
+  #compiling: string | undefined;
+  #sawPlacedError = false;
+  readonly #isLibraryFrame = deeperLibraryFrames();
   #warnedOfEncoding = false;
 
   constructor(host: Host, sawStart: boolean) {
@@ -73,6 +78,7 @@ class Build {
       // Only another encoding can garble a file.
       return repeated || text.includes("UTF-8");
     }
+    if (this.#isLibraryFrame(text) && !this.tests.running) return true;
     return isMavenNoise(level, text) || (level === "INFO" && this.#readOutcome(text));
   }
 
@@ -84,6 +90,9 @@ class Build {
       if (testsFailed) lines.delete("There are test failures.");
       const [message, ...details] = lines;
       if (message) failures.push({ id: "", phase, message, details });
+    }
+    if (this.#compiling && !this.#sawPlacedError) {
+      failures.push({ id: "", phase: this.#compiling, message: "Compilation failure" });
     }
     const unfinished = !this.ended && (this.#sawStart || awaitsTotals);
     const verdict = this.#describe(testsFailed);
@@ -110,6 +119,7 @@ class Build {
   }
 
   #readFault(text: string): boolean {
+    this.#sawPlacedError ||= PLACED.test(text);
     const goal = GOAL.exec(text);
     const message = text.slice(goal?.[0].length).replace(HELP, "");
     if (goal || (HELP.test(text) && !this.#inFault)) {
@@ -118,6 +128,7 @@ class Build {
       this.#inFault = !/^Compilation failure(?::? ?$|: Compilation failure)/.test(message);
       const phase = goal?.[1] && `${goal[1]} on project ${goal[2]}`;
       if (this.#inFault) this.#faults.push({ phase, lines: new Set(message ? [message] : []) });
+      else this.#compiling = phase;
     } else if (!this.#inFault) return false;
     else if (!isJvmFrame(text)) {
       this.#faults.at(-1)!.lines.add(message.replace(/^org\.apache\.maven\.surefire\.[\w.]+Exception: /, ""));

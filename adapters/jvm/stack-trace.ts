@@ -26,6 +26,16 @@ export function isJvmFrame(text: string): boolean {
   return FRAME.test(text) || ELIDED.test(text);
 }
 
+/** Makes a test for the library frames of traces outside any test, such as a compiler's crash. Each keeps its first frame. */
+export function deeperLibraryFrames(): (text: string) => boolean {
+  let inTrace = false;
+  return (text) => {
+    const [wasInTrace, frame] = [inTrace, toFrame(text, undefined)];
+    inTrace = frame !== undefined;
+    return wasInTrace && Boolean(frame?.library);
+  };
+}
+
 /** Reads an exception as the JVM prints it. `testClass` shows which packages are the project's own. */
 export function readJvmException(printed: readonly string[], testClass: string): Omit<Failure, "id"> {
   const [thrown, ...causes] = splitCauses(dedent(printed), OWNER.exec(testClass)?.[0]);

@@ -85,3 +85,19 @@ Deno.test("Gradle's last line on stdout may overtake its verdict on stderr", asy
   const { text, reports } = await run(recorded("gradle/failures").replace(verdict + tasks, tasks + verdict));
   assert.deepEqual([reports.length, text.includes("actionable")], [1, false]);
 });
+
+Deno.test("a crash of the compiler keeps its goal and its first frame, under Maven and Gradle", async () => {
+  const frames = Array.from(
+    { length: 50 },
+    (_, at) => `\tat jdk.compiler/com.sun.tools.javac.comp.Attr.visit(Attr.java:${at + 1})\n`,
+  );
+  const crash = `java.lang.StackOverflowError\n${frames.join("")}\tat shop.Processor.process(Processor.java:7)\n`;
+  const maven = await run(
+    `[INFO] Scanning for projects...\n[INFO] Installing Nexus Staging features:\n${crash}[INFO] BUILD FAILURE\n` +
+      "[ERROR] Failed to execute goal org.apache.maven.plugins:maven-compiler-plugin:3.11.0:testCompile (default-testCompile) on project shop: Compilation failure\n",
+  );
+  assert.match(maven.text, /Compilation failure\n# in maven-compiler-plugin:3\.11\.0:testCompile on project shop/);
+  for (const { text } of [maven, await run(`> Task :compileJava\n${crash}BUILD FAILED in 2s\n`)]) {
+    assert.match(text, /^java\.lang\.StackOverflowError\n.*Attr\.java:1\)\n.*Processor\.java:7\)\n/);
+  }
+});
