@@ -14,6 +14,8 @@ const ADVICE = /^(?: += )?((?:help|info|note): .*)$/;
 /** The preview of a fix, and the marks for lines that an excerpt skips. */
 const EXCERPT =
   /^(?: *\d+ +[-+|]| {2,}-)(?: |$)|^\.\.\.$|^-{80}$|^ *::: cell \d+$|^note: This is (?:an unsafe|a display-only) fix/;
+const RESTATING =
+  /^help: (?:Remove (?:unused import:|assignment to unused variable|unnecessary)|Replace with|Convert to|Import from) (`[^`]+`)$/;
 const FOUND = /^Found (\d+) errors?(?: \((\d+) fixed, (\d+) remaining\))?\.$/;
 const FIXABLE = /^(?:\[\*\] (\d+) fixable with |No fixes available \(|\d+ unsafe fix(?:es)? available with )/;
 const FORMATTED = /^\d+ files? would be reformatted(?:, \d+ files? already formatted)?$/;
@@ -138,6 +140,7 @@ export class RuffReader implements Reader {
 
 /** "Remove unused import: `os`" adds nothing to "`os` imported but unused". */
 function restates(advice: string, message: string): boolean {
-  const name = /^help: Remove (?:unused import:|assignment to unused variable) (`[^`]+`)$/.exec(advice)?.[1];
+  if (advice === "help: Remove unused import") return message.endsWith(" imported but unused");
+  const name = RESTATING.exec(advice)?.[1];
   return name !== undefined && message.includes(name);
 }

@@ -100,7 +100,7 @@ export class RustcDiagnostic {
     if (suggests) this.#changes = [];
     const lint = LINT.exec(remark)?.[1] ?? CLIPPY_LINK.exec(remark)?.[1];
     if (lint) this.#diagnostic.code ??= lint.replace("clippy::", "").replaceAll("-", "_");
-    else this.#add(remark);
+    else if (remark !== "note: in this macro invocation" || !isLibrary(this.#file ?? "")) this.#add(remark);
   }
 
   /** Shows the code as it would be after the change; what it is now can be read in the file. */

@@ -2,7 +2,8 @@ import { clip } from "../text/clip.ts";
 
 /** What stands before the second of two values: on its own line, or on the line of the first. */
 const LABEL = /^(?:[\w ]{1,24}[:=] +|[-+] *)/;
-const BETWEEN = /[,;]? (?:but )?(?:want(?:ed)?|got|was|expected|actual|!==?|===?|is not equal to|to (?:be|equal)):? /g;
+const BETWEEN =
+  /[,;]? (?:but )?(?:want(?:ed)?|got|[Ww]as|expected|actual|!==?|===?|is not equal to|to (?:be|equal)):? /g;
 
 /** Losing the middle of a line that is only a little too long would save next to nothing. */
 const WORTH_CLIPPING = 1.5;

@@ -1,7 +1,7 @@
 import { cluster, groupBy } from "./cluster.ts";
 import { excerpt } from "./excerpt.ts";
 import { countByFile, formatPlace, formatPlaces } from "./places.ts";
-import type { Caps, Table, TableRow } from "./table.ts";
+import type { Caps, Note, Table, TableRow } from "./table.ts";
 import type { Diagnostic } from "./types.ts";
 import { maskValues, valuesIn } from "./values.ts";
 
@@ -12,6 +12,7 @@ const DISCOUNT = { details: 10, places: 5 };
 const MIN_VARIANTS = 5;
 const MIN_ALIKE = 3;
 const PLACES_PER_LINE = 12;
+const LEAD = /^(?:help|note): (?:[^:`]|`[^`]{1,100}`){1,200}: /;
 
 /** Errors, warnings and notes, each with one row for a message and all its places. */
 export function diagnosticTables(diagnostics: readonly Diagnostic[], caps: Caps): Table[] {
@@ -25,6 +26,8 @@ export function diagnosticTables(diagnostics: readonly Diagnostic[], caps: Caps)
     const rows = cluster(shapes.map((variants) => toRow(variants, max, caps)), [
       // Longer explanations read better apart.
       { key: ({ loc, label, msg, notes }) => `${label} ${msg} ${notes.length === 1 ? "" : loc}`, min: MIN_ALIKE },
+      // So do rows that differ in more than the code that is suggested.
+      { key: ({ loc, label, msg, notes }) => `${label} ${msg} ${upToSuggestion(notes) ?? loc}`, min: 2 },
     ]).map(joinRows);
     return { noun: severity, labelColumn: "code", weight: WEIGHTS[severity], rows };
   });
@@ -44,9 +47,15 @@ function joinRows([first, ...others]: TableRow[]): TableRow {
   };
 }
 
+/** Details without the code of the suggestion that ends them; undefined where none does. */
+function upToSuggestion(notes: Note[]): string | undefined {
+  const lead = LEAD.exec(notes.at(-1)?.text ?? "")?.[0];
+  return lead && [...notes.slice(0, -1).map(({ text }) => text), lead].join("\n");
+}
+
 /** `help: change this to: …` needs its lead only once. */
 function withoutSaidLead(text: string, said: string[]): string {
-  const lead = /^(?:help|note): [^:`]+: /.exec(text)?.[0];
+  const lead = LEAD.exec(text)?.[0];
   return lead && said.some((line) => line.startsWith(lead)) ? text.slice(lead.length) : text;
 }
 

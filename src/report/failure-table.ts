@@ -4,7 +4,7 @@ import { hasOneFailureEach } from "./one-failure-each.ts";
 import { countByFile, formatPlace, formatPlaces } from "./places.ts";
 import type { Caps, Note, Table, TableRow } from "./table.ts";
 import type { Failure, Report } from "./types.ts";
-import { maskNumbers, maskValues } from "./values.ts";
+import { gistOf, maskNumbers, maskValues } from "./values.ts";
 
 const DISCOUNT = { details: 6, members: 8, diff: 10, frames: 18, output: 26 };
 const EXAMPLES = 5;
@@ -45,7 +45,9 @@ function sameCause(group: Failure[], causes: Map<Failure, string>): string {
   return group.every((failure) => causes.get(failure) === cause) ? cause : `${formatPlace(group[0])} ${cause}`;
 }
 
-function causeLines({ message, details = [], diff = [] }: Failure): string[] {
+function causeLines({ message, file, details = [], diff = [], output = [] }: Failure): string[] {
+  // A test program that only "Failed" tells why in what it printed.
+  if (!file && details.length + diff.length === 0 && /^failed$/i.test(message)) return [message, ...output];
   return [message, ...details, ...diff.filter((line) => /^[-+]/.test(line))];
 }
 
@@ -121,9 +123,12 @@ function traceLines(failure: Failure, shared: boolean, max: number): string[] {
 /** Who shares a cause: by name and with what sets each apart, then by file. */
 function memberLines(group: Failure[], caps: Caps): string[] {
   const [first] = group;
-  const said = new Set([...causeLines(first), ...first.output ?? []]);
-  const ownLines = (failure: Failure) =>
-    [...causeLines(failure), ...failure.output ?? []].filter((line) => !said.has(line));
+  const cause = new Set(causeLines(first));
+  const printed = new Set(first.output?.map(gistOf));
+  const ownLines = (failure: Failure) => {
+    const fresh = [...groupBy(failure.output ?? [], gistOf)].flatMap(([gist, [line]]) => printed.has(gist) ? [] : line);
+    return [...new Set([...causeLines(failure), ...fresh])].filter((line) => !cause.has(line));
+  };
   // A fault of a whole file has no name but the file's.
   const name = (failure: Failure) =>
     formatPlace(failure) === formatPlace(first)

@@ -114,3 +114,29 @@ Debug/ring_test
   assert.match(text, /ring,Not Run/);
   assert.doesNotMatch(text, /Release/);
 });
+
+const ctestLog = (outputs) =>
+  "Test project /project/build\n" +
+  outputs.map((output, at) =>
+    `    Start ${at + 1}: t${at}\n${at + 1}/${outputs.length} Test #${
+      at + 1
+    }: t${at} ...........***Failed    0.01 sec\n${output}\n\n`
+  ).join("") + `0% tests passed, ${outputs.length} tests failed out of ${outputs.length}\n`;
+
+Deno.test("ctest: each of Unity's failures has its place and message", async () => {
+  const output = "/project/t.c:9:adds:PASS\nrate 19\n/project/t.c:4:rounds:FAIL: Expected 2 Was 3\n" +
+    `/project/t.c:12:ships:IGNORE\n\n${"-".repeat(23)}\n3 Tests 1 Failures 1 Ignored \nFAIL`;
+  const [{ failures }] = (await read(ctestLog([output]))).reports;
+  assert.deepEqual(
+    failures.map(({ id, file, line, message, output }) => [id, file, line, message, output.filter(Boolean)]),
+    [["t0 rounds", "t.c", 4, "Expected 2 Was 3", ["rate 19"]]],
+  );
+});
+
+Deno.test("ctest: programs that failed share a row only where they printed the same", async () => {
+  const { text } = await read(ctestLog(["no tax", "no stock", "bad coupon", ...Array(4).fill("no database")]));
+  assert.match(
+    text,
+    /t0,Failed\n# no tax\n.*t1,Failed\n# no stock\n.*t2,Failed\n# bad coupon\n.*4 tests,Failed\n# no database\n/,
+  );
+});

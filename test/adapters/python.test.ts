@@ -130,12 +130,12 @@ Deno.test("ruff before 0.13 has its excerpt under the concise line", async () =>
     "2 | x: List[int]",
     "  |    ^^^^ UP006",
     "  |",
-    "  = help: Replace with `list`",
+    "  = help: Replace with `list[int]`",
     "",
     "Found 1 error.",
   ]);
   assert.deepEqual(reports[0].diagnostics.map(({ code, details }) => [code, details]), [
-    ["UP006", ["help: Replace with `list`"]],
+    ["UP006", ["help: Replace with `list[int]`"]],
   ]);
 });
 
@@ -277,4 +277,19 @@ Deno.test("pytest: a benchmark's table stays, without its legend and the plugins
     rule("1 passed in 5.23s"),
   ]);
   assert.ok(text.startsWith(`${table.join("\n")}\nexit: 1\npytest: 1 passed\n`), text);
+});
+
+Deno.test("ruff: advice goes only where it names nothing but what the message does", async () => {
+  const finding = (title, help) => [title, " --> a.py:1:1", "  |", `help: ${help}`, ""];
+  const [{ diagnostics }] = (await run([
+    ...finding("UP006 [*] Use `list` instead of `List` for type annotation", "Replace with `list`"),
+    ...finding(
+      "PTH113 `os.path.isfile()` should be replaced by `Path.is_file()`",
+      "Replace with `Path(...).is_file()`",
+    ),
+    "Found 2 errors.",
+  ], "ruff check")).reports;
+  assert.deepEqual(diagnostics.map(({ details }) => details), [undefined, [
+    "help: Replace with `Path(...).is_file()`",
+  ]]);
 });

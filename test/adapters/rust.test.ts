@@ -136,3 +136,9 @@ Deno.test("cargo test: a workspace member's test file is said once", async () =>
   const { text } = await read(target + oneFailure("thread 'sums' panicked at cart/tests/it.rs:4:5:\nno"));
   assert.match(text, /"cart\/tests\/it.rs:4",sums,no/);
 });
+
+Deno.test("rustc: a macro's invocation in the standard library is no note", async () => {
+  const error = "error[E0308]: mismatched types\n --> src/a.rs:8:5\n  |\nnote: method defined here\n" +
+    " --> /rustc/59807616/library/core/src/num/uint_macros.rs:2344:21\n  = note: in this macro invocation\n  = note: try `u32`\n\n";
+  assert.deepEqual((await read(error)).reports[0].diagnostics[0].details, ["note: try `u32`"]);
+});

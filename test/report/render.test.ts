@@ -243,3 +243,28 @@ Deno.test("one cause at two assertions has one row, with both places and its exa
   assert.match(text, /"a\.js:468",40 tests,got '0'\n# also at a\.js:479; first t0\n/);
   assert.equal(text.match(/got '1'/g).length, 1);
 });
+
+Deno.test("errors that differ only in the suggested code share their labels and its lead", () => {
+  const diagnostics = ["a", "b"].map((name, at) => ({
+    severity: "error",
+    file: "a.rs",
+    line: at + 1,
+    message: "mismatched types",
+    details: ["expected `usize`", `help: convert the \`u32\`: ${name}.into()`],
+  }));
+  assert.match(
+    render({ diagnostics }),
+    /\n# expected `usize`\n# help: convert the `u32`: a\.into\(\)\n# a\.rs:2: b\.into\(\)\n$/,
+  );
+});
+
+Deno.test("what a cause's tests printed is not repeated for another time, port or caller", () => {
+  const failures = times(3, (at) => ({
+    id: `t${at}`,
+    file: "a.go",
+    line: 3,
+    message: "EOF",
+    output: [`10:00:0${at} panic serving 127.0.0.1:4000${at}: index ${at >> 1}`, `at b.go:9 load < a.go:${at} t${at}`],
+  }));
+  assert.match(render({ failures }), /\n# t0, t1\n# t2: 10:00:02 panic serving 127\.0\.0\.1:40002: index 1\n$/);
+});
