@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
+import { DEFAULT_SETTINGS } from "../../../src/config/default-settings.ts";
+import { joinPieces } from "../../../src/lines/row.ts";
 import { membersOf, objectOf } from "../../../src/mcp/json/members.ts";
 import { parseDocument } from "../../../src/pipeline/json/json-document.ts";
+import { Pipeline } from "../../../src/pipeline/pipeline.ts";
+import { present } from "../../../src/pipeline/present.ts";
 import { reduce } from "../../../src/reduce.ts";
 import { TraceFilter } from "../../../src/run/side-files/trace-filter.ts";
 import { readReport, writeReport } from "../../../src/store/stored-report.ts";
@@ -12,6 +16,14 @@ import { assertReadable, readSample, type Target } from "../target.ts";
 
 export const LOGS = loadCases().map(recordedOutput).filter(({ length }) => length < 30_000);
 const DOCUMENTS = ["package.json", "hooks/hooks.json", ".claude-plugin/marketplace.json"].map(readSample);
+
+async function shown(chunks: Buffer[]): Promise<string> {
+  const settings = { ...DEFAULT_SETTINGS, holdAll: true };
+  const pipeline = await Pipeline.create(settings, { calls: [], root: "/project" });
+  for (const bytes of chunks) await pipeline.push("stdout", bytes);
+  const result = await present({ ...await pipeline.close({ exit: 1 }), remarks: {} }, settings);
+  return result === "original" ? result : joinPieces(result);
+}
 
 /** What a command prints. */
 export const OUTPUT: Target[] = [
@@ -54,6 +66,14 @@ export const OUTPUT: Target[] = [
       if (document.minified[0] === "{") {
         assert.deepEqual(JSON.parse(objectOf(membersOf(document.minified))), JSON.parse(text));
       }
+    },
+  },
+  {
+    name: "chunks",
+    samples: [...LOGS, ...DOCUMENTS, ...LOGS.map((log) => log.replace(/^/gm, "2026-01-01T10:00:00.0000000Z "))],
+    async check(text, dice) {
+      const bytes = Buffer.from(text);
+      assert.equal(await shown(dice.pieces(bytes)), await shown([bytes]));
     },
   },
   {
