@@ -16,6 +16,8 @@ const JUNIT = /--junit-?x|no:junitxml|\bxmlpath\b/;
 const STRICT_WARNINGS = /(?:-W|--pythonwarnings)[\s="',]{0,9}error|filterwarnings[^\]]{0,500}?\berror\b/;
 const RUNS_NO_TESTS =
   /(?:^|[\s"'=])(?:-h|-VV?|--help|--version|--co|--collect-?only|--fixtures(?:-per-test)?|--funcargs|--markers|--cache-show|--setup-(?:plan|only))(?:$|[\s"'=])/;
+/** A word with more slashes is no path, and each of its folders would be searched. */
+const MAX_FOLDERS = 32;
 const ARGUMENT_FILE = /(?:^|[\s"'])@([^\s"']+)/g;
 const CONFIG_OPTION = /(?:^|\n)(?:-[lqsvx]*c|--config-file)[\n=]?([^\n]+)/g;
 
@@ -52,7 +54,8 @@ function configPaths(options: string): string[] {
   for (const word of options.split(/\r?\n/)) {
     if (word.startsWith("-") || word === "") continue;
     const path = `${word.split("::")[0]}/`;
-    for (const { index } of path.matchAll(/(?<!\.py)[\\/]/g)) folders.add(path.slice(0, index + 1));
+    const ends = [...path.matchAll(/(?<!\.py)[\\/]/g)].slice(0, MAX_FOLDERS);
+    for (const { index } of ends) folders.add(path.slice(0, index + 1));
   }
   const named = [...options.matchAll(CONFIG_OPTION)].map(([, path]) => path.replace(/^["']|["']?\r?$/g, ""));
   return [...named, ...[...folders].flatMap((folder) => CONFIG_FILES.map((name) => folder + name))];

@@ -57,3 +57,9 @@ t.py:4: AssertionError</failure></testcase>
     ["no", [], 7],
   ]);
 });
+
+Deno.test("a word of many slashes does not start a search of as many folders", () => {
+  let reads = 0;
+  sideFile.inject({ args: ["-k", "a/".repeat(5000)], env: {}, readConfig: () => (reads++, []) }, "/side");
+  assert.ok(reads > 0 && reads < 300, `${reads} reads`);
+});

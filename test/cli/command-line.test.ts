@@ -82,3 +82,14 @@ sandboxTest("--junit reads fresh files, and says which it passes over", async (b
   assert.match(run.stdout, /junit: "1 failed, 2 passed"\n.*\n.*went wrong/);
   assert.match(run.stderr, /stale.*1 file in out\n.*torn\.xml was ignored/);
 });
+
+sandboxTest("a JUnit file in Latin-1 is read, with a note that names the cause", async (box) => {
+  const xml = '<testsuite><testcase name="caf\xe9"><failure message="no milk"/></testcase></testsuite>';
+  box.write("run.log", "done\n");
+  for (const [encoding, note] of [["latin1", /^cartoon: r\.xml is not UTF-8/], ["utf8", /^$/]]) {
+    box.write("r.xml", Buffer.from(xml, encoding));
+    const run = await box.sh("cartoon ingest --junit r.xml run.log");
+    assert.match(run.stdout, /no milk/);
+    assert.match(run.stderr, note);
+  }
+});

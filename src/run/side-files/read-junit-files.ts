@@ -1,4 +1,5 @@
-import { readdirSync, statSync } from "node:fs";
+import { isUtf8 } from "node:buffer";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { readJunit } from "../../../adapters/junit/read-junit.ts";
 import type { Report } from "../../report/types.ts";
@@ -33,7 +34,11 @@ export function readJunitFiles(path: string, since: number, notices: string[]): 
     for (const file of fresh) {
       attempt(file, () => {
         if (statSync(file).size > MAX_BYTES) throw new Error(`it is larger than ${MAX_BYTES >> 20} MB`);
-        reports.push(readJunit(readText(file), "junit"));
+        const text = readText(file);
+        reports.push(readJunit(text, "junit"));
+        if (text.includes("\ufffd") && !isUtf8(readFileSync(file))) {
+          notices.push(`${file} is not UTF-8, so some of its characters are shown as \ufffd`);
+        }
       });
     }
   });
