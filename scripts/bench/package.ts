@@ -24,9 +24,9 @@ console.log([first, later.sort((a, b) => a - b)[later.length >> 1]].map((ms) => 
 export default async function installedPackage(): Promise<void> {
   const scratch = new Scratch();
   const stage = (name: string) => dirname(scratch.write(`${name}/LICENSE`, ""));
-  const platform = stage("platform");
-  copyFileSync(CARTOON, join(platform, binaryName(thisPlatform())));
-  await Promise.all([packPlatform(thisPlatform(), platform, scratch.folder), packMain(stage("main"), scratch.folder)]);
+  const [platform, folder] = [thisPlatform()!, stage("platform")];
+  copyFileSync(CARTOON, join(folder, binaryName(platform)));
+  await Promise.all([packPlatform(platform, folder, scratch.folder), packMain(stage("main"), scratch.folder)]);
   const installed = ["", "--ignore-scripts"].map((flag) => {
     const prefix = join(scratch.folder, `prefix${flag}`);
     scratch.output(["sh", "-c", `npm install --offline --omit=optional --prefix ${prefix} ${flag} ./*.tgz`]);
