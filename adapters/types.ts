@@ -15,6 +15,8 @@ export interface Line {
 export interface Host {
   /** The tool's own arguments, when the command line names it, also behind a launcher. Only ever a hint. */
   readonly args: readonly string[] | undefined;
+  /** True where the lines are those of one task of turbo or `pnpm -r`. Each task has readers of its own. */
+  readonly inTask?: boolean;
   /**
    * The unclaimed lines of its stream that stand directly before the line being read, nearest first. It ends at the
    * first claimed line. For formats that only show what they are on a later line.

@@ -22,7 +22,7 @@ export const jsLint: AdapterEntry[] = [
   {
     name: "pnpm",
     commands: scripts("pnpm", "pnpm run"),
-    cues: ["\nProgress: resolved", "\nPackages", " store is at:", "\nLockfile is", " using pnpm", "ELIFECYCLE", ...beforeName("$ ")],
+    cues: ["\nProgress: resolved", "\nPackages", " store is at:", "\nLockfile is", " using pnpm", "ELIFECYCLE", "\nDone\n", "\nFailed\n", ...beforeName("$ ")],
     load: () => import("./pnpm.ts"),
   },
   {

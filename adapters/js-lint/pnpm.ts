@@ -1,4 +1,4 @@
-import type { Host, Reader } from "../types.ts";
+import type { Host, Line, Reader } from "../types.ts";
 
 const NOISE = [
   /^Progress: resolved \d+, reused \d+, downloaded \d+, added \d+(?:, done)?$/,
@@ -12,11 +12,22 @@ const NOISE = [
 /** The banner that pnpm 10 prints before a script is npm's, and is read there. */
 export function createReader(host: Host): Reader {
   let expectsBar = false;
+  let announcement: Line | undefined;
+
+  /** Under `pnpm -r`, a script that has not ended stays announced, and one that failed keeps the line that says so. */
+  function readTask(line: Line): boolean {
+    if (line.text.startsWith("$ ")) announcement ??= line;
+    else if (announcement) host.claim(announcement);
+    return announcement !== undefined && line.text === "Done";
+  }
+
   return {
     get state() {
       return expectsBar ? "running" : "idle";
     },
-    read({ text }) {
+    read(line) {
+      const { text } = line;
+      if (host.inTask && /^(?:\$ |Done$|Failed$)/.test(text)) return readTask(line);
       const isBar = expectsBar && /^[+↓-]+$/.test(text);
       expectsBar = /^Packages: [+-]\d/.test(text);
       // From version 11 a script is announced as `$ command`, which only counts before the script's own output.

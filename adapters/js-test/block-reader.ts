@@ -25,6 +25,7 @@ export abstract class BlockReader implements Reader {
   protected awake = false;
   protected run = new TestRun();
   readonly #reports: Report[] = [];
+  #sawBlank = false;
   #block: { stream: Stream; lines: string[]; holds: Holds; done(lines: string[]): void } | undefined;
 
   constructor(host: Host) {
@@ -35,10 +36,17 @@ export abstract class BlockReader implements Reader {
     return this.#block ? "record" : this.awake ? "running" : "idle";
   }
 
+  /** Before version 11, `pnpm -r` drops blank lines, which then cannot end a block. */
+  protected get lacksBlanks(): boolean {
+    return Boolean(this.host.inTask) && !this.#sawBlank;
+  }
+
   read(line: Line): boolean {
+    this.#sawBlank ||= line.text === "";
     const block = this.#block;
     if (block) {
-      const held = line.stream === block.stream && block.holds(line.text);
+      const endsTask = this.lacksBlanks && (line.text === "Failed" || line.text === "Done");
+      const held = line.stream === block.stream && !endsTask && block.holds(line.text);
       if (held) block.lines.push(line.text);
       if (held !== true) this.closeBlock();
       if (held) return true;

@@ -30,7 +30,7 @@ class BunReader extends BlockReader {
 
   protected readLine(line: Line): boolean {
     const { text } = line;
-    const afterBlank = this.#afterBlank;
+    const afterBlank = this.#afterBlank || this.lacksBlanks;
     this.#afterBlank = text === "";
     if (BANNER.test(text)) return this.inRun();
     // The banner is on stdout, and may come after the results or not at all.

@@ -98,7 +98,8 @@ class DenoReader extends BlockReader {
     const [, id = "", declared, declaredAt, crashed] = head;
     let afterBlank = false;
     const holds = (text: string) => {
-      const ended = afterBlank && (HEAD.test(text) || text === " FAILURES " || SUMMARY.test(text));
+      const ended = (afterBlank || this.lacksBlanks) &&
+        (HEAD.test(text) || text === " FAILURES " || SUMMARY.test(text));
       afterBlank = text === "";
       return !ended;
     };

@@ -91,11 +91,11 @@ class JestReader extends BlockReader {
     }
     const name = FAILURE.exec(line.text)?.[1];
     if (!name) return SUITE_NOISE.test(line.text);
-    // A name with line breaks goes on until the first blank line.
+    // A name with line breaks goes on until the first blank line, which a task runner may have dropped.
     let inName = true;
-    const holds = (text: string) => (inName &&= text !== "") || indentOf(text) >= 4;
+    const holds = (text: string) => (inName &&= text !== "" && !this.host.inTask) || indentOf(text) >= 4;
     return this.openBlock(line, holds, (block) => {
-      const bodyAt = Math.max(0, block.indexOf(""));
+      const bodyAt = this.host.inTask ? 0 : Math.max(0, block.indexOf(""));
       if (this.#suites.get(suite.title) !== suite) return;
       this.#addFailure(suite, [name, ...block.slice(0, bodyAt)].join("\n"), block.slice(bodyAt));
     });
@@ -153,7 +153,7 @@ class JestReader extends BlockReader {
     for (const { line } of this.#totals.values()) this.host.claim(line);
     this.#totals.clear();
     const { total: _, ...counts } = parseCounts(tests.value);
-    const { failed = 0, passed = 0, skipped = 0, total } = parseCounts(suites.value);
+    const { failed = 0, passed = 0, skipped = 0, total = failed + passed + skipped } = parseCounts(suites.value);
     if (!counts.failed || this.run.failures.some(({ id }) => id === "")) {
       counts[failed === 1 ? "failed suite" : "failed suites"] = failed;
     }

@@ -46,7 +46,7 @@ class MochaReader extends BlockReader {
       this.#wake();
     }
     const passing = PASSING.exec(text);
-    if (!passing || this.#gap[0]?.text !== "") return this.#readTree(line);
+    if (!passing || (this.#gap[0]?.text !== "" && !this.lacksBlanks)) return this.#readTree(line);
     this.#holdBlanks(0);
     this.#claimHeld();
     this.run.counts = { passing: Number(passing[1]) };

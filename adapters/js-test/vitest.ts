@@ -30,6 +30,9 @@ const NOISE = new RegExp(
   ].join("|") + ")",
 );
 
+/** What ends a log where a task runner has dropped the blank line after it. */
+const OWN_LINES = [LOG, FILE, /^ {1,3}[✓×↓] /, SECTION, TOTAL];
+
 export function createReader(host: Host): Reader {
   return new VitestReader(host);
 }
@@ -106,6 +109,7 @@ class VitestReader extends BlockReader {
     const byTest = this.#byTest;
     let printed = false;
     const holds = (text: string) => {
+      if (this.host.inTask && OWN_LINES.some((own) => own.test(text))) return false;
       printed ||= text !== "";
       return text === "" && printed ? "last" : true;
     };

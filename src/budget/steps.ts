@@ -80,7 +80,9 @@ export class Steps {
     } else if (!prefix.endsWith("Z ")) {
       const name = laneOf(prefix);
       if (name) this.lane = this.#laneNamed(name);
-      if (name && text.startsWith("ERROR: command finished with error")) this.lane!.failed = true;
+      if (name && (text === "Failed" || text.startsWith("ERROR: command finished with error"))) {
+        this.lane!.failed = true;
+      }
     }
   }
 

@@ -21,32 +21,56 @@ const ANNOUNCING = ["cache", "@", "Attaching"];
 const NAMED = /(\S{1,200})( {1,80}\|)?(?: |$)/y;
 const MAX_NAMES = 10_000;
 
-const LANE = /(?:^| )(#\d+(?= )|[\w.-]+(?= +\|)|[^\s:#]+:\S+(?=: ?$))/;
+/** `pnpm -r` announces a script as `packages/a test$ vitest`, and then puts `packages/a test: ` before its lines. */
+const SCRIPT_NAME = String.raw`(?!\d)([\w.@/\\-]{1,100}) [\w:.-]{0,100}\w`;
+const SCRIPT = new RegExp(String.raw`(${SCRIPT_NAME})(?:(?=\$ \S)|:(?: |$))`, "y");
+const TASK = new RegExp(String.raw`(?:^|[ \]])(?:(${SCRIPT_NAME})(?:: ?)?|([^\s:#]+:\S+): ?)$`);
+
+const LANE = /(?:^| )(#\d+(?= )|[\w.-]+(?= +\|))/;
+
+/** One package's script under turbo or `pnpm -r`. */
+export interface Task {
+  name: string;
+  /** The folder that it runs in, where the prefix tells. */
+  folder?: string;
+}
+
+/** The task that a prefix names. */
+export function taskOf(prefix: string): Task | undefined {
+  // A timestamp, a build step and a container end with a space too, but not after a colon.
+  const end = prefix.length - 1;
+  if (end < 1 || (prefix.charCodeAt(end) === 0x20 && prefix.charCodeAt(end - 1) !== 0x3a)) return undefined;
+  const found = TASK.exec(prefix);
+  return found ? { name: found[1] ?? found[3], folder: found[2]?.replaceAll("\\", "/") } : undefined;
+}
 
 /** The build step, container or task that a prefix names. Lines of several lanes may be interleaved. */
 export function laneOf(prefix: string): string | undefined {
-  return LANE.exec(prefix)?.[1];
+  return taskOf(prefix)?.name ?? LANE.exec(prefix)?.[1];
 }
 
 /** Finds what a CI service, a container or a task runner puts before each line of one stream. */
 export class CiPrefixes {
   readonly #names = new Set<string>();
+  readonly #scripts = new Set<string>();
   #tabs = true;
   #bars = true;
   #announces = true;
+  #announcesScript = true;
 
   /** Looks over all lines up to the next survey, which rules out most prefixes sooner than a look at each. */
   survey(lines: string): void {
     this.#tabs = lines.includes("\t");
     this.#bars = lines.includes("|");
     this.#announces = ANNOUNCING.some((word) => lines.includes(word));
+    this.#announcesScript = lines.includes("$") && lines.includes("$ ");
   }
 
   /** The length of a line's prefix, or 0. Prefixes nest, as when a CI job runs `docker build`. */
   lengthIn(text: string): number {
     let length = this.#tabs && text.includes("\t") ? JOB_AND_STEP.exec(text)?.[0].length ?? 0 : 0;
     for (let depth = 0; depth < 4 && length < text.length; depth++) {
-      const end = this.#afterPart(text, length) || this.#afterName(text, length);
+      const end = this.#afterPart(text, length) || this.#afterScript(text, length) || this.#afterName(text, length);
       if (end === length) break;
       length = end;
     }
@@ -67,6 +91,16 @@ export class CiPrefixes {
     }
     if (code >= 0x61 && code <= 0x7a) return code === 0x73 || code === 0x74 || (this.#bars && text.includes("|", at));
     return code === 0x23 || code === 0x3a || code === 0xfeff;
+  }
+
+  /** An announcement keeps its `$ command`, as pnpm prints it for a single package. */
+  #afterScript(text: string, start: number): number {
+    if (this.#scripts.size === 0 && !(this.#announcesScript && text.includes("$ "))) return 0;
+    SCRIPT.lastIndex = start;
+    const [prefix, name] = SCRIPT.exec(text) ?? [];
+    if (!name) return 0;
+    if (prefix === name && this.#scripts.size < MAX_NAMES) this.#scripts.add(name);
+    return this.#scripts.has(name) ? SCRIPT.lastIndex : 0;
   }
 
   #afterName(text: string, start: number): number {

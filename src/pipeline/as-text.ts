@@ -36,6 +36,8 @@ function withoutLooseBlanks(rows: readonly Row[]): readonly Row[] {
 /** The exit status where the reports alone would read as a success, with the end of the output if nothing else is left. */
 function statusLines({ reports, ending, tail, adapters }: Findings, rows: readonly Row[], settings: Settings): string {
   const failed = Boolean(ending.signal ?? ending.exit);
+  // A tool that passes in silence, behind a launcher whose banner is gone, would leave nothing but the pointer.
+  if (ending.exit === 0 && adapters.length > 0 && reports.length + rows.length === 0) return "exit: 0\n";
   const explained = reports.some(explainsFailure);
   if (
     !failed || (adapters.length + reports.length === 0 && !settings.stateExit) ||

@@ -1,11 +1,12 @@
 import { ADAPTERS } from "../../adapters/mod.ts";
-import type { AdapterEntry, Host, Reader, Report } from "../../adapters/types.ts";
+import type { AdapterEntry, Host, Report } from "../../adapters/types.ts";
 import { toolArguments } from "../command/tool-arguments.ts";
 import { ADAPTER_LINE_CHARS, LINE_BYTES } from "../config/limits.ts";
-import { laneOf } from "../lines/ci-prefix.ts";
+import { laneOf, taskOf } from "../lines/ci-prefix.ts";
 import type { Row } from "../lines/types.ts";
 import { CueScanner } from "./cue-scanner.ts";
 import { DiffTracker } from "./diff-tracker.ts";
+import { TaskReaders } from "./task-readers.ts";
 import type { RunContext } from "./types.ts";
 
 /** How many rows adapters can still look back at and claim. */
@@ -20,10 +21,11 @@ export class Router {
   readonly claimants = new Set<string>();
   readonly #calls: RunContext["calls"];
   readonly #passClaimed: boolean;
-  readonly #readers = new Map<AdapterEntry, Reader>();
+  /** The readers for the latest row. */
+  #current = new TaskReaders();
+  readonly #byTask = new Map<string | undefined, TaskReaders>([[undefined, this.#current]]);
+  #prefix = "";
   readonly #diffs = new DiffTracker();
-  /** Readers that are not idle, the latest to claim first. */
-  #awake: AdapterEntry[] = [];
   #record: { entry: AdapterEntry; start: Row } | undefined;
   /** Rows of another stream or lane that came during the open record. */
   #waiting: Row[] = [];
@@ -36,9 +38,9 @@ export class Router {
     this.#calls = calls;
   }
 
-  /** Whether an adapter is in the middle of a run. */
+  /** Whether an adapter is in the middle of a run. A task that has fallen silent, as a killed one does, is in none. */
   get busy(): boolean {
-    return this.#awake.length > 0;
+    return this.#current.awake.length > 0;
   }
 
   get inRecord(): boolean {
@@ -83,9 +85,7 @@ export class Router {
       await this.route(this.#waiting.splice(0));
     }
     const order = [...this.claimants];
-    const reports = [...this.#readers]
-      .sort(([a], [b]) => order.indexOf(a.name) - order.indexOf(b.name))
-      .flatMap(([, reader]) => reader.finish());
+    const reports = [...this.#byTask.values()].flatMap((readers) => readers.finish(order));
     return { rows: this.#take(this.#window.length), reports };
   }
 
@@ -103,16 +103,27 @@ export class Router {
     // A long line inside a record is often the very value that was compared, unless it is only part of a line.
     if (this.#diffs.takes(row) || (long && (row.open || row.text.length > LINE_BYTES))) return;
     const recorder = this.#record?.entry;
-    if (recorder && (!sameSource(row, this.#record!.start) || this.#offer(recorder, row) || this.#record)) return;
+    if (recorder && !sameSource(row, this.#record!.start)) return;
+    if (row.prefix !== this.#prefix) this.#turnTo(row.prefix);
+    if (recorder && (this.#offer(recorder, row) || this.#record)) return;
     if (long) return;
-    for (const entry of this.#awake) if (entry !== recorder && (this.#offer(entry, row) || this.#record)) return;
+    for (const entry of this.#current.awake) {
+      if (entry !== recorder && (this.#offer(entry, row) || this.#record)) return;
+    }
 
     const cued = (scanner ??= new CueScanner(ADAPTERS)).scan(row.text);
     if (!cued) return void this.#openDiff(row);
     // A reader that this row has just sent to sleep is asked again, as the row may also start its next run.
-    const idle = cued.filter((entry) => !this.#awake.includes(entry));
-    if (idle.every((entry) => this.#readers.has(entry))) return void this.#wake(idle, row);
+    const idle = cued.filter((entry) => !this.#current.awake.includes(entry));
+    if (idle.every((entry) => this.#current.readers.has(entry))) return void this.#wake(idle, row);
     return Promise.all(idle.map((entry) => this.#load(entry))).then(() => this.#wake(idle, row));
+  }
+
+  #turnTo(prefix: string): void {
+    const task = taskOf(this.#prefix = prefix);
+    if (task?.name === this.#current.task?.name) return;
+    if (!this.#byTask.has(task?.name)) this.#byTask.set(task?.name, new TaskReaders(task));
+    this.#current = this.#byTask.get(task?.name)!;
   }
 
   #wake(entries: AdapterEntry[], row: Row): void {
@@ -134,18 +145,11 @@ export class Router {
   }
 
   #offer(entry: AdapterEntry, row: Row): boolean {
-    const reader = this.#readers.get(entry)!;
+    const reader = this.#current.readers.get(entry)!;
     const claimed = reader.read(row);
     if (claimed) this.#claim(entry, row);
     const { state } = reader;
-    if (
-      state === "idle"
-        ? this.#awake.includes(entry)
-        : this.#awake[0] !== entry && (claimed || !this.#awake.includes(entry))
-    ) {
-      const others = this.#awake.filter((other) => other !== entry);
-      this.#awake = state === "idle" ? others : [entry, ...others];
-    }
+    this.#current.note(entry, state === "idle", claimed);
     if (state === "record") this.#record ??= { entry, start: row };
     else if (this.#record?.entry === entry) this.#record = undefined;
     return claimed;
@@ -157,19 +161,21 @@ export class Router {
   }
 
   async #load(entry: AdapterEntry): Promise<void> {
-    if (this.#readers.has(entry)) return;
+    if (this.#current.readers.has(entry)) return;
     const host: Host = {
       args: this.#argumentsOf(entry),
+      inTask: this.#current.task !== undefined,
       before: () => this.#before(this.#window.at(-1)),
       claim: (line) => this.#claim(entry, line as Row),
     };
-    this.#readers.set(entry, (await entry.load()).createReader(host));
+    this.#current.readers.set(entry, (await entry.load()).createReader(host));
   }
 
   *#before(current: Row | undefined): Iterable<Row> {
     for (let index = this.#window.length - 2; index >= 0; index--) {
       const row = this.#window[index];
       if (row.stream !== current!.stream) continue;
+      if (this.#byTask.size > 1 && taskOf(row.prefix)?.name !== this.#current.task?.name) continue;
       if (row.claimed) return;
       yield row;
     }

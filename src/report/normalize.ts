@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { ownFrames } from "./own-frames.ts";
 import { shortenPath } from "./shorten-path.ts";
 import type { Diagnostic, Failure, Report } from "./types.ts";
@@ -5,10 +6,10 @@ import type { Diagnostic, Failure, Report } from "./types.ts";
 const PLACE = /^[^\s:"'(]{1,300}(?::\d|\(\d|", line \d|:line \d)/;
 
 /** A report with short paths, only the project's own frames, a place for each failure, and no diagnostic twice. */
-export function normalize(report: Report, root: string | undefined): Report {
+export function normalize({ folder, ...report }: Report, root: string | undefined): Report {
   const paths = new Map<string, string>();
   function short(path: string): string {
-    if (!paths.has(path)) paths.set(path, shortenPath(path, root));
+    if (!paths.has(path)) paths.set(path, shortenPath(inFolder(path, folder), root));
     return paths.get(path)!;
   }
 
@@ -50,4 +51,9 @@ export function normalize(report: Report, root: string | undefined): Report {
     });
   }
   return { ...report, failures: report.failures?.map(normalizeFailure) ?? [], diagnostics: [...diagnostics.values()] };
+}
+
+/** Absolute paths, URLs and the runtime's names for its own code, such as `node:fs`, start from no folder. */
+function inFolder(path: string, folder: string | undefined): string {
+  return !folder || /^(?:[/\\<]|\w+:|native$|$)/.test(path) ? path : posix.join(folder, path.replaceAll("\\", "/"));
 }

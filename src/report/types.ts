@@ -60,6 +60,8 @@ export interface Report {
   diagnostics?: Diagnostic[];
   /** The names of passing tests when a verbose run listed them. Shown only where there are few. */
   passedNames?: string[];
+  /** The folder that its relative paths start from, where a task runner ran the tool elsewhere. */
+  folder?: string;
   /** The duration that the tool stated. */
   seconds?: number;
   /** The output ended before the tool's closing summary. */

@@ -95,3 +95,14 @@ Deno.test("biome: an excerpt of many lines is dropped whole", async () => {
   const lines = [`a.js:10:1 assist/source/organizeImports ${"━".repeat(30)}`, "", "  × Sort these.", ...excerpt];
   assert.equal((await report(lines)).diagnostics[0].details, undefined);
 });
+
+Deno.test("a silent pass behind a launcher states its exit status", async () => {
+  const text = [...BANNER, ""].join("\n");
+  const shown = await reduce({ text, command: "pnpm lint", exitCode: 0, pointer: "cartoon logs 1" });
+  assert.equal(shown.text, "exit: 0\nraw_log: cartoon logs 1\n");
+});
+
+Deno.test("pnpm -r: a script that has not ended stays announced", async () => {
+  const lines = ["apps/a build$ tsc --build --verbose --force", "apps/b build$ vite build", "apps/a build: Done"];
+  assert.equal((await read(lines, "pnpm -r build")).text, "apps/b build$ vite build\nexit: 1\n");
+});

@@ -177,3 +177,18 @@ Deno.test("vitest 1 lists a failed test with its file, and its message is said o
     "no tax",
   ]]);
 });
+
+Deno.test("behind a pnpm -r that drops blank lines, each runner has the same counts and failures", async () => {
+  const gist = ({ reports }) =>
+    reports.map(({ counts, failures }) => [counts, failures.map(({ id, line }) => [id, line])]);
+  for (const tool of ["jest", "vitest", "mocha", "bun-test", "deno-test"]) {
+    const text = recorded(`${tool}/distinct`);
+    const prefixed = lines(text).filter(Boolean).map((line) => `. test: ${line}\n`).join("");
+    assert.deepEqual(gist(await run(`. test$ check\n${prefixed}. test: Failed\n`)), gist(await run(text)), tool);
+  }
+});
+
+Deno.test("jest: suites without a total leave none unrun", async () => {
+  const [{ counts }] = (await run("Test Suites: 2 passed\nTests:       5 passed, 5 total\nTime:        1 s\n")).reports;
+  assert.deepEqual([counts.passed, counts["suites not run"]], [5, 0]);
+});

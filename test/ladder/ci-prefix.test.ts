@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { CiPrefixes } from "../../src/lines/ci-prefix.ts";
+import { CiPrefixes, taskOf } from "../../src/lines/ci-prefix.ts";
 
 const STAMP = "2026-04-23T04:08:22.8180462Z ";
 
@@ -53,4 +53,27 @@ Deno.test("ordinary lines have no prefix", () => {
     "",
   ];
   assert.deepEqual(bodies(...lines), lines);
+});
+
+Deno.test("a script of pnpm -r is a prefix once it has been announced, also after a survey", () => {
+  const lines = ["apps/a test:ci: x", "apps/a test:ci$ jest", "apps/a test:ci:  FAIL", "apps/a test:ci:", "git log: x"];
+  const expected = ["apps/a test:ci: x", "$ jest", " FAIL", "", "git log: x"];
+  assert.deepEqual(bodies(...lines), expected);
+  const prefixes = new CiPrefixes();
+  const surveyed = lines.map((line) => (prefixes.survey(line), line.slice(prefixes.lengthIn(line))));
+  assert.deepEqual(surveyed, expected);
+});
+
+Deno.test("a prefix names its task, and pnpm's also the folder", () => {
+  for (const prefix of ["apps/a test:ci", "apps/a test:ci: ", `${STAMP}apps/a test:ci:`]) {
+    assert.deepEqual(taskOf(prefix), { name: "apps/a test:ci", folder: "apps/a" });
+  }
+  for (const prefix of ["web:build: ", `${STAMP}web:build: `, "#12 0.345 web:build: "]) {
+    assert.deepEqual(taskOf(prefix), { name: "web:build", folder: undefined });
+  }
+  for (
+    const prefix of [STAMP, "#12 0.345 ", "web-1  | ", `${STAMP}##[error]`, "#12 0.345", `${STAMP}travis_fold:end:a`]
+  ) {
+    assert.equal(taskOf(prefix), undefined, prefix);
+  }
 });

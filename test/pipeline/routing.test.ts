@@ -4,6 +4,8 @@ import { ADAPTERS } from "../../adapters/mod.ts";
 import { pytestLog } from "../../scripts/sample-output.ts";
 import { reduce } from "../../src/mod.ts";
 import { CueScanner } from "../../src/pipeline/cue-scanner.ts";
+import { LineSplitter } from "../../src/lines/line-splitter.ts";
+import { Router } from "../../src/pipeline/router.ts";
 
 Deno.test("another container's line inside a failure stays that container's", async () => {
   const lines = pytestLog([["test_a", 3, "assert 1 == 2"]]).trimEnd().split("\n").map((line) => `tests-1  | ${line}\n`);
@@ -36,4 +38,18 @@ Deno.test("a very long value inside a failure keeps the place where it differs",
     (await reduce({ text: log, exitCode: 1, pointer: "cartoon logs 1" })).text,
     /^pytest: [^]*apple[^]*pear/,
   );
+});
+
+Deno.test("a task that was killed in mid-run keeps the router busy only until another speaks", async () => {
+  const router = new Router([]);
+  const splitter = new LineSplitter("stdout");
+  const route = (text) => router.route(splitter.push(Buffer.from(text)));
+  await route("a test$ vitest\nb test$ ./check\na test:  RUN  v5.1.2 /a\n");
+  assert.equal(router.busy, true);
+  await route("b test: fine\n");
+  assert.equal(router.busy, false);
+  assert.deepEqual((await router.finish()).reports.map(({ folder, unfinished }) => [folder, unfinished]), [[
+    "a",
+    true,
+  ]]);
 });
