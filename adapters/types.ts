@@ -15,6 +15,8 @@ export interface Line {
 export interface Host {
   /** The tool's own arguments, when the command line names it, also behind a launcher. Only ever a hint. */
   readonly args: readonly string[] | undefined;
+  /** Whether any word of the command line matches, as a launcher's script or a flag that it passes on may. */
+  mentions(pattern: RegExp): boolean;
   /** True where the lines are those of one task of turbo or `pnpm -r`. Each task has readers of its own. */
   readonly inTask?: boolean;
   /**

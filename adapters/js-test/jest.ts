@@ -65,10 +65,9 @@ class JestReader extends BlockReader {
     return this.#suite !== undefined && this.#readInSuite(line, this.#suite);
   }
 
-  /** Where tests failed, each file's coverage is of use only to somebody who typed the flag. The total stays. */
+  /** Where tests failed, each file's coverage is of use only to somebody who asked for it. The total stays. */
   #omitsCoverage(): boolean {
-    const asked = this.host.args?.some((arg) => /^--(?:coverage|collect-?coverage)/i.test(arg));
-    return this.run.failures.length > 0 && !asked;
+    return this.run.failures.length > 0 && !this.host.mentions(/cov/i);
   }
 
   #startSuite(title: string): boolean {

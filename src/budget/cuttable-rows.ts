@@ -1,4 +1,5 @@
 import type { Settings } from "../config/settings.ts";
+import { unbundle } from "../lines/bundle.ts";
 import { toPieces } from "../lines/row.ts";
 import type { Ending, Row } from "../lines/types.ts";
 import { clipRow } from "./clip-row.ts";
@@ -17,10 +18,16 @@ const LENGTHS = [
 
 /** Unclaimed rows as something to cut by importance. Each gap names its lines in the raw log. */
 export function cuttableRows(rows: readonly Row[], settings: Settings, ending: Ending): Cuttable {
+  let cuttable: Cuttable | undefined;
+  const lines = () => cuttable ??= cuttableLines(unbundle(rows), settings, ending);
+  return { items: () => lines().items(), render: (kept) => kept ? lines().render(kept) : toPieces(rows) };
+}
+
+function cuttableLines(rows: readonly Row[], settings: Settings, ending: Ending): Cuttable {
   let weights: number[] | undefined;
   // Weighing costs a search of every line, which output that fits whole does not need.
   const weightOf = (index: number) => (weights ??= weighRows(rows, settings, ending))[index];
-  const partsOf = (row: Row, index: number): Part[] => {
+  const parts = rows.map((row, index) => {
     const { length } = row.text;
     if (row.omitted) return [];
     if (row.kind !== "source") {
@@ -32,9 +39,7 @@ export function cuttableRows(rows: readonly Row[], settings: Settings, ending: E
     // Source is shown unaltered or not at all, so never as the tail of a line that came in parts.
     const continues = rows[index - 1]?.last === row.first && (rows[index - 1].open || rows[index - 1].omitted);
     return continues && settings.source ? [] : [new Part(weightOf, index, 0, length + 1)];
-  };
-  let allParts: Part[][] | undefined;
-  const parts = () => allParts ??= rows.map(partsOf);
+  });
   const clipped = new Map<Item, Row>();
 
   function shown(row: Row, own: Part[], kept: (item: Item) => boolean): Row | undefined {
@@ -46,10 +51,9 @@ export function cuttableRows(rows: readonly Row[], settings: Settings, ending: E
   }
 
   return {
-    items: () => parts().flat(),
-    render(kept) {
-      if (!kept) return toPieces(rows);
-      const chosen = rows.map((row, index) => shown(row, parts()[index], kept));
+    items: () => parts.flat(),
+    render(kept = () => true) {
+      const chosen = rows.map((row, index) => shown(row, parts[index], kept));
       const withGaps = replaceRuns(
         chosen.map((row, index) => row ?? rows[index]),
         (_, index) => !chosen[index],

@@ -16,6 +16,9 @@ export const CUT_JSON_LINES_CHARS = 2 * MB;
 /** What a report and the lines around it fit by default. */
 export const REPORT_CHARS = 9000;
 
+/** After this much output, an adapter may not be able to look back more than a few dozen lines. */
+export const SKIMMED_BYTES = MB / 2;
+
 /** Unclaimed text is released once there is this much of it, and after that in batches. */
 export const HELD_CHARS = 8 * MB;
 export const HELD_LINES = 100_000;

@@ -1,3 +1,4 @@
+import { rowsIn } from "../lines/bundle.ts";
 import type { Row } from "../lines/types.ts";
 import type { Ladder } from "./types.ts";
 
@@ -23,7 +24,7 @@ export class SafeTier implements Ladder {
       this.#latest = row;
       if (this.#runLength > 1 && this.#merges()) continue;
       this.#rows.push(row);
-      this.heldChars += row.raw.length + ROW_CHARS;
+      this.heldChars += row.raw.length + ROW_CHARS * rowsIn(row);
     }
   }
 

@@ -1,12 +1,18 @@
 import { matters } from "../text/matters.ts";
 
 const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()*+][0-9A-Z]|[78=>DEMc])/g;
+const COLOUR = /\x1b\[[\d;]*m/g;
 const LINE_START = /\r|\x1b\[[01]?G/;
 const ERASES = /\x1b\[[02]?K/;
 const PROGRESS = /\d ?%|\d ?\/ ?\d|\d ?[kKMG]i?B|\bETA\b|[\u2580-\u259f\u2800-\u28ff]|[=#]{2}>|\.\.\.$|^[-\\|/](?: |$)/;
 
 /** Only a line with one of these has anything that `cleanLine` would take out. */
 export const CONTROLS = ["\x1b", "\r", "\b"];
+
+/** Unlike other escape codes, colour can be taken out of many lines at once. */
+export function withoutColour(text: string): string {
+  return text.includes("\x1b") ? text.replace(COLOUR, "") : text;
+}
 
 export function stripEscapes(text: string): string {
   const stripped = text.replace(ESCAPES, "");

@@ -11,6 +11,9 @@ const NEWLINE = 0x0a;
 /** A long line that was held is given up this many reads at a time, since one string of it would double its memory. */
 const PARTS_AT_ONCE = 8;
 
+/** The lines of so many bytes after a block get rows, for an adapter that looks back from the next read. */
+const SPARED_BYTES = 4096;
+
 /** `gh` spells the escape character out in the logs that it fetches. */
 const SPELLED_ESCAPES = /\^\[\[[\d;?]{0,40}[A-Za-z]/g;
 
@@ -35,25 +38,31 @@ export class LineSplitter {
     return this.#pendingBytes > 0;
   }
 
-  /** The rows that these bytes complete. With `takeBlock`, they are first offered to it as one row, uncleaned. */
+  /** The rows that these bytes complete. With `takeBlock`, all but the last are first offered as one row, uncleaned. */
   push(bytes: Buffer, takeBlock?: (block: Row) => boolean): Row[] {
     const end = bytes.lastIndexOf(NEWLINE) + 1;
+    const offers = takeBlock && !this.#midLine && end > 2 * SPARED_BYTES;
+    const blockEnd = offers ? bytes.lastIndexOf(NEWLINE, end - SPARED_BYTES) + 1 : 0;
+    // Without a block, only the line that was begun before is copied together.
+    const start = blockEnd || (this.pending ? bytes.indexOf(NEWLINE) + 1 : 0);
     const rows: Row[] = [];
-    if (takeBlock && end > 0 && !this.#midLine) {
-      const lines = this.#takePending(bytes.subarray(0, end));
-      if (!this.#offer(lines, takeBlock)) this.#split(lines, rows);
-    } else {
-      // Only the line that was begun before is copied together.
-      const start = this.pending ? bytes.indexOf(NEWLINE) + 1 : 0;
-      if (start > 0) this.#split(this.#takePending(bytes.subarray(0, start)), rows);
-      if (end > start) this.#split(bytes.subarray(start, end), rows);
+    if (start > 0) {
+      const lines = this.#takePending(bytes.subarray(0, start));
+      if (blockEnd === 0 || !this.#offer(lines, takeBlock!)) this.#split(lines, rows);
     }
+    if (end > start) this.#split(bytes.subarray(start, end), rows);
     if (end < bytes.length) this.#hold(bytes.subarray(end));
     if (this.#pendingBytes <= (this.#midLine ? LINE_BYTES / 16 : LINE_BYTES)) return rows;
     const document = !this.#midLine && startsJson(this.#pending[0].toString("utf8", 0, 64));
     if (document && this.#pendingBytes <= JSON_BYTES) return rows;
     this.skippedDocument ||= document;
     return rows.concat(this.#giveUp(PARTS_AT_ONCE, false));
+  }
+
+  /** Whether any of a text's lines has a CI prefix. */
+  findsPrefix(text: string, lines: readonly string[]): boolean {
+    this.#prefixes.survey(text);
+    return lines.some((line) => this.#prefixes.lengthIn(line) > 0);
   }
 
   /** The start of the unfinished line. */

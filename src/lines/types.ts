@@ -35,6 +35,8 @@ export interface Row extends Line {
   weight?: number;
   /** It is one of several rows that all stand for the same lines, as when JSON is shown as a table. */
   derived?: boolean;
+  /** It holds many lines, none of which any stage had a use for. */
+  bundled?: boolean;
   /** It marks a gap. Of the lines in it, so many had each log level. */
   omitted?: Record<string, number>;
   /** A `drop` pattern matches it, but it stays if the run fails. */

@@ -1,4 +1,3 @@
-import { ADAPTER_LINE_CHARS } from "../config/limits.ts";
 import { appendTo } from "../text/append-to.ts";
 
 const GRAM = 4;
@@ -28,27 +27,32 @@ function hashOf(gram: number): number {
 export class CueScanner<Owner extends { cues: readonly string[] }> {
   readonly #filter = new Uint8Array(1 << FILTER_BYTES_BITS);
   readonly #cues = new Map<number, Cue<Owner>[]>();
-  /** The line between two line breaks. Four bytes are read in the time of one character of a string. */
-  readonly #bytes = Buffer.allocUnsafeSlow(ADAPTER_LINE_CHARS + 2 * GRAM);
-  readonly #view = new DataView(this.#bytes.buffer, this.#bytes.byteOffset);
+  /** The text between two line breaks. Four bytes are read in the time of one character of a string. */
+  #bytes = Buffer.alloc(0);
+  #view = new DataView(this.#bytes.buffer);
 
   constructor(owners: readonly Owner[]) {
     for (const owner of owners) for (const cue of owner.cues) this.#add(owner, cue);
   }
 
-  /** The owners of the cues in a line of at most `ADAPTER_LINE_CHARS`, if any. */
-  scan(line: string): Owner[] | undefined {
-    const end = this.#load(line);
+  /** The owners of the cues in one or more lines, if any. With `firstOnly`, those of the first that it meets. */
+  scan(lines: string, firstOnly = false): Owner[] | undefined {
+    const end = this.#load(lines);
     let found: Owner[] | undefined;
     for (let at = this.#nextLikely(0, end); at < end; at = this.#nextLikely(at + 2, end)) {
-      if (at > 0) found = this.#confirm(line, at - 1, found);
-      found = this.#confirm(line, at, found);
+      if (at > 0) found = this.#confirm(lines, at - 1, found);
+      found = this.#confirm(lines, at, found);
+      if (found && firstOnly) break;
     }
     return found;
   }
 
-  #load(line: string): number {
-    const length = this.#bytes.write(line, 1, "latin1");
+  #load(lines: string): number {
+    if (this.#bytes.length < lines.length + 2 * GRAM) {
+      this.#bytes = Buffer.allocUnsafeSlow(2 * lines.length + 2 * GRAM);
+      this.#view = new DataView(this.#bytes.buffer, this.#bytes.byteOffset);
+    }
+    const length = this.#bytes.write(lines, 1, "latin1");
     this.#bytes[0] = this.#bytes[length + 1] = NEWLINE;
     return length;
   }
@@ -64,13 +68,15 @@ export class CueScanner<Owner extends { cues: readonly string[] }> {
     return at;
   }
 
-  #confirm(line: string, at: number, found: Owner[] | undefined): Owner[] | undefined {
+  #confirm(lines: string, at: number, found: Owner[] | undefined): Owner[] | undefined {
     const cues = this.#cues.get(this.#view.getInt32(at, true));
     if (!cues) return found;
+    const bytes = this.#bytes;
     for (const { owner, text, atStart, atEnd, gramAt } of cues) {
       const start = at - 1 - gramAt;
-      if (start < 0 || (atStart && start > 0) || (atEnd && start + text.length !== line.length)) continue;
-      if (line.startsWith(text, start) && !found?.includes(owner)) (found ??= []).push(owner);
+      if (start < 0 || (atStart && bytes[start] !== NEWLINE)) continue;
+      if (atEnd && bytes[start + text.length + 1] !== NEWLINE) continue;
+      if (lines.startsWith(text, start) && !found?.includes(owner)) (found ??= []).push(owner);
     }
     return found;
   }

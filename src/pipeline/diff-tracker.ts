@@ -25,6 +25,11 @@ export class DiffTracker {
     }
   }
 
+  /** Whether a hunk is open, or may start in these lines. */
+  mayTake(lines: string): boolean {
+    return this.#oldLines + this.#newLines > 0 || lines.includes("@@ -");
+  }
+
   /** Whether the row belongs to the open hunk. */
   takes(row: Row): boolean {
     if (row.stream !== this.#stream || (this.#oldLines + this.#newLines <= 0 && row.first !== this.#line)) return false;

@@ -1,7 +1,8 @@
 import { isReleasable } from "../config/default-settings.ts";
-import { BATCH_CHARS, HELD_CHARS, HELD_LINES, JSON_BYTES, UNRELEASED_CHARS } from "../config/limits.ts";
+import { BATCH_CHARS, HELD_CHARS, HELD_LINES, JSON_BYTES, SKIMMED_BYTES, UNRELEASED_CHARS } from "../config/limits.ts";
 import type { Settings } from "../config/settings.ts";
 import { createLadder, type Ladder } from "../ladder/mod.ts";
+import { rowsIn } from "../lines/bundle.ts";
 import { LineSplitter } from "../lines/line-splitter.ts";
 import { rawText, toPieces } from "../lines/row.ts";
 import type { Ending, Piece, Row, Stream } from "../lines/types.ts";
@@ -11,6 +12,7 @@ import { jsonLimits } from "./json/json-limits.ts";
 import { JsonStage, type JsonStretch } from "./json/json-stage.ts";
 import { replaceStretch } from "./json/replace-stretch.ts";
 import { Router } from "./router.ts";
+import { skim } from "./skim.ts";
 import type { Reading, RunContext } from "./types.ts";
 import { Unprinted } from "./unprinted.ts";
 import { awaitsUser, isPrompt } from "./waiting.ts";
@@ -27,6 +29,7 @@ export class Pipeline {
   readonly #documents: JsonDocument[][] = [];
   /** The unclaimed rows and characters that have gone into the ladder since the last release. */
   #held = { rows: 0, chars: 0 };
+  #readBytes = 0;
   #releasedChars = 0;
   #savedChars = 0;
   #midLine = false;
@@ -56,8 +59,9 @@ export class Pipeline {
 
   /** Takes the next bytes. Returns what is released because too much is held. */
   async push(stream: Stream, bytes: Buffer): Promise<Piece[]> {
-    const inDocument = stream === "stdout" && this.#isInLongDocument();
-    await this.#read(this.#splitters[stream].push(bytes, inDocument ? (block) => this.#takeBlock(block) : undefined));
+    const mayBlock = (this.#json.inLongDocument || this.#skims) && !this.#router.busy;
+    await this.#read(this.#splitters[stream].push(bytes, mayBlock ? (block) => this.#takeBlock(block) : undefined));
+    this.#readBytes += bytes.length;
     if (this.#settings.holdAll || !isReleasable(this.#settings)) {
       if (this.#ladder.heldChars <= UNRELEASED_CHARS) return [];
       throw new RangeError(`more than ${UNRELEASED_CHARS >> 20} MB of text would have to be held`);
@@ -123,17 +127,25 @@ export class Pipeline {
     return this.#opaque && this.#router.claimants.size === 0;
   }
 
-  /** Whether stdout is deep in a JSON document that no adapter reads, so that its lines need not be split. */
-  #isInLongDocument(): boolean {
-    if (!this.#json.inLongDocument || this.#router.busy) return false;
-    this.#reduce(this.#router.takeReleasable());
-    return this.#json.inLongDocument;
+  /** Whether plain lines may travel as bundles: far into an output of which no rule weighs or drops a line. */
+  get #skims(): boolean {
+    return this.#readBytes > SKIMMED_BYTES && isReleasable(this.#settings) && !this.#settings.source;
   }
 
+  /** Takes many lines at once, if they are the middle of a JSON document or plain text. */
   #takeBlock(block: Row): boolean {
-    if (!this.#json.takeBlock(block)) return false;
+    const { stream } = block;
+    const isJson = stream === "stdout" && this.#json.inLongDocument;
+    const bundle = !isJson && this.#skims && skim(block, this.#splitters[stream], this.#router);
+    if (!isJson && !bundle) return false;
+    // The rows before it go first, and may open or close a document.
+    this.#reduce(this.#router.takeReleasable());
+    if (stream === "stdout" && this.#json.inDocument) {
+      if (!this.#json.takeBlock(block)) return false;
+      this.#held.chars += block.raw.length;
+    } else if (bundle) this.#reduce([bundle]);
+    else return false;
     this.#unprinted.add([block]);
-    this.#held.chars += block.raw.length;
     return true;
   }
 
@@ -159,8 +171,8 @@ export class Pipeline {
     for (const row of rows) {
       if (binary) row.kind = "source";
       this.#held.chars += row.raw.length;
+      this.#held.rows += rowsIn(row);
     }
-    this.#held.rows += rows.length;
     this.#ladder.add(this.#json.add(rows));
   }
 

@@ -14,6 +14,7 @@ const LOOKBEHIND = 5000;
 const LOOKBEHIND_CHARS = 2 << 20;
 
 let scanner: CueScanner<AdapterEntry> | undefined;
+const cueScanner = () => scanner ??= new CueScanner(ADAPTERS);
 
 /** Offers rows to the adapters, and holds them for as long as one may still be claimed. */
 export class Router {
@@ -49,6 +50,11 @@ export class Router {
 
   get heldRows(): readonly Row[] {
     return this.#window.concat(this.#waiting);
+  }
+
+  /** Whether any of these lines may wake an adapter or belong to a diff. */
+  mayWant(lines: string): boolean {
+    return this.#diffs.mayTake(lines) || cueScanner().scan(lines, true) !== undefined;
   }
 
   async route(rows: readonly Row[]): Promise<void> {
@@ -111,7 +117,7 @@ export class Router {
       if (entry !== recorder && (this.#offer(entry, row) || this.#record)) return;
     }
 
-    const cued = (scanner ??= new CueScanner(ADAPTERS)).scan(row.text);
+    const cued = cueScanner().scan(row.text);
     if (!cued) return void this.#openDiff(row);
     // A reader that this row has just sent to sleep is asked again, as the row may also start its next run.
     const idle = cued.filter((entry) => !this.#current.awake.includes(entry));
@@ -164,6 +170,7 @@ export class Router {
     if (this.#current.readers.has(entry)) return;
     const host: Host = {
       args: this.#argumentsOf(entry),
+      mentions: (pattern) => this.#calls.some((call) => call.some((word) => pattern.test(word))),
       inTask: this.#current.task !== undefined,
       before: () => this.#before(this.#window.at(-1)),
       claim: (line) => this.#claim(entry, line as Row),

@@ -1,5 +1,16 @@
-/** Reads four bytes at a time, which for short lines is several times as quick as a search for each. */
-export function countNewlines(bytes: Uint8Array): number {
+/** Once lines have turned out shorter than this, a look at every byte is quicker than a search for each end. */
+const SHORT_LINE = 40;
+const PROBED_LINES = 32;
+
+export function countNewlines(bytes: Buffer): number {
+  let count = 0;
+  for (let at = bytes.indexOf(0x0a); at >= 0; at = bytes.indexOf(0x0a, at + 1)) {
+    if (++count > PROBED_LINES && at < count * SHORT_LINE) return count + countByWords(bytes.subarray(at + 1));
+  }
+  return count;
+}
+
+function countByWords(bytes: Uint8Array): number {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   let count = 0;
   let at = 0;

@@ -160,7 +160,9 @@ Deno.test("jest: beside a failure, each file's coverage is counted unless it was
   const text = recorded("jest/distinct").replace(/^Test Suites:/m, (totals) => table + totals);
   const shown = (await run(text)).text;
   assert.match(shown, /^All files .*\njest: .*1 coverage rows? omitted/);
-  assert.match((await reduce({ text, command: "jest --coverage", exitCode: 1 })).text, /cart\.js .* 4-9/);
+  for (const command of ["jest --coverage", "npm test -- --coverage", "pnpm run test:cov"]) {
+    assert.match((await reduce({ text, command, exitCode: 1 })).text, /cart\.js .* 4-9/);
+  }
 });
 
 Deno.test("vitest 1 lists a failed test with its file, and its message is said once", async () => {

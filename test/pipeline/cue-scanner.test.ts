@@ -23,9 +23,15 @@ Deno.test("every cue is found at every offset, and only where it stands", () => 
 
 Deno.test("line breaks are counted among any bytes", () => {
   fc.assert(
-    fc.property(fc.array(fc.constantFrom(0, 0x09, 0x0a, 0x0b, 0x8a, 0xff)), (bytes) => {
-      assert.equal(countNewlines(Buffer.from([1, ...bytes]).subarray(1)), bytes.filter((byte) => byte === 0x0a).length);
-    }),
+    fc.property(
+      fc.array(fc.constantFrom(0, 0x09, 0x0a, 0x0b, 0x8a, 0xff), { size: "xlarge", maxLength: 600 }),
+      (bytes) => {
+        assert.equal(
+          countNewlines(Buffer.from([1, ...bytes]).subarray(1)),
+          bytes.filter((byte) => byte === 0x0a).length,
+        );
+      },
+    ),
     { seed: 1 },
   );
 });

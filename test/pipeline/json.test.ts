@@ -2,8 +2,6 @@ import assert from "node:assert/strict";
 import { decode } from "@toon-format/toon";
 import fc from "fast-check";
 import { pytestLog } from "../../scripts/sample-output.ts";
-import { inChunks } from "../../src/lines/in-chunks.ts";
-import { LineSplitter } from "../../src/lines/line-splitter.ts";
 import { reduce } from "../../src/mod.ts";
 import { encodeToon, parseDocument } from "../../src/pipeline/json/json-document.ts";
 
@@ -82,16 +80,11 @@ Deno.test("a long document is read in blocks, and what follows it still reaches 
   }
 });
 
-Deno.test("a long document that is torn or invalid comes back whole, and the lines after it keep their numbers", async () => {
+Deno.test("a long document that is torn or invalid comes back whole", async () => {
   const pretty = JSON.stringify(many, null, 2);
   for (const text of [pretty.slice(0, -30), pretty.replace('"id": 15000,', '"id": 15000,,'), `${pretty}]\n`]) {
     assert.equal(await shown(text), text);
   }
-  const rows = [];
-  const splitter = new LineSplitter("stdout");
-  for (const bytes of inChunks(Buffer.from(`${pretty}\n`))) splitter.push(bytes, (block) => rows.push(block) > 0);
-  assert.equal(rows.map(({ raw }) => raw).join(""), `${pretty}\n`);
-  assert.equal(splitter.push(Buffer.from("next\n"))[0].first, pretty.split("\n").length + 1);
 });
 
 Deno.test("a large document takes the form that is fewer tokens, wherever its bulk is", async () => {

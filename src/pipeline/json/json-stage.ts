@@ -36,6 +36,10 @@ export class JsonStage {
     return this.#open.rows;
   }
 
+  get inDocument(): boolean {
+    return this.#minifier.level > 0;
+  }
+
   /** Whether the open document is so long that what follows is best offered to `takeBlock`. */
   get inLongDocument(): boolean {
     return this.#open.isLong;
@@ -59,7 +63,7 @@ export class JsonStage {
       }
       const continued = this.#midLine;
       this.#midLine = row.open;
-      if (this.#minifier.level > 0 && this.#extend(row, out)) continue;
+      if (this.inDocument && this.#extend(row, out)) continue;
       if (continued || !startsJson(row.text)) this.#stretchChars = 0;
       else if (this.#stretchChars > this.#limits.stretchChars) {
         for (const held of this.#stretch.rows.splice(0)) out.push(held);
@@ -88,7 +92,7 @@ export class JsonStage {
       return false;
     }
     this.#open.add(row);
-    if (this.#minifier.level > 0) return true;
+    if (this.inDocument) return true;
     const document = documentOf(this.#minifier.take());
     if (!document) this.#giveUp(out);
     else {
