@@ -69,6 +69,13 @@ export class Scratch {
     return samples.map((times) => times.sort((a, b) => a - b)[times.length >> 1]);
   }
 
+  /** Of three runs, the one of middling time. One that had to be ended is not tried again. */
+  medianProfile(command: readonly string[]): { ms: number; megabytes: number } {
+    const first = this.profile(command);
+    if (first.ms > GIVE_UP_SECONDS * 1000) return first;
+    return [first, this.profile(command), this.profile(command)].sort((a, b) => a.ms - b.ms)[1];
+  }
+
   /** One run's wall time and peak memory, by GNU time. */
   profile(command: readonly string[]): { ms: number; megabytes: number } {
     const report = join(this.folder, "time.txt");

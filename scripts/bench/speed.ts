@@ -36,19 +36,21 @@ export default function speed(): void {
   const log = serviceLog(100_000_000);
   const large: [string, string, number][] = [
     ["10 MB log", serviceLog(10_000_000), 1],
+    ["100 MB log", log, 1],
     ["1 GB log", log, 10],
     ["one line of 200 MB", "lorem ipsum ".repeat(1_000_000), 17],
     ["100,000 tests, 10,000 failures", pytestRun(90_000, 10_000), 1],
     ["50,000 diagnostics", diagnostics(50_000), 1],
     ["50 MB JSON, a table", jsonTable(520_000), 1],
     ["50 MB JSON, nested", nestedJson(59_000), 1],
+    ["35 MB JSON Lines", JSON.parse(jsonTable(520_000)).map((row: object) => `${JSON.stringify(row)}\n`).join(""), 1],
   ];
   const rows = large.map(([name, text, times]) => {
     const path = scratch.write("large.log", text);
     for (let count = 1; count < times; count++) appendFileSync(path, text);
     const megabytes = text.length * times / 1e6;
     const runs = wrappers.map((wrapper, index) =>
-      index === 0 || megabytes < 100 ? scratch.profile([...wrapper, emit, path]) : undefined
+      index === 0 || megabytes < 100 ? scratch.medianProfile([...wrapper, emit, path]) : undefined
     );
     const cells = runs.map((run) => {
       if (!run) return "not run";
