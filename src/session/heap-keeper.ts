@@ -1,7 +1,7 @@
 import { collectGarbage } from "../runtime/native.ts";
 
 /** Bytes that come in and bytes that go out both count. */
-const INTERVAL_BYTES = 24 << 20;
+const INTERVAL_BYTES = 16 << 20;
 
 /** A collection that took long found much that is still in use, and the next one waits in proportion. */
 const BYTES_PER_MS = 1 << 19;
