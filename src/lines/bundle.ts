@@ -6,7 +6,7 @@ export function bundleOf(block: Row): Row | undefined {
   const plain = withoutColour(block.raw);
   const text = (plain.includes("\r") ? plain.replaceAll("\r\n", "\n") : plain).slice(0, -1);
   if (text.includes("\0") || CONTROLS.some((control) => text.includes(control))) return undefined;
-  return { ...block, text, kind: plain.length < block.raw.length ? "edited" : "plain", bundled: true };
+  return { ...block, text, kind: plain.length < block.raw.length ? "edited" : "plain" };
 }
 
 /** How many rows a row becomes if it has to be cut. */

@@ -1,4 +1,5 @@
 import { matters } from "../text/matters.ts";
+import { startsJson } from "../text/starts-json.ts";
 
 const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()*+][0-9A-Z]|[78=>DEMc])/g;
 const COLOUR = /\x1b\[[\d;]*m/g;
@@ -30,6 +31,8 @@ export function cleanLine(line: string): string[] {
   const shapeOf = (index: number) => shapes[index] ??= texts[index].replace(/[\d\s]+/g, "");
   const isRedrawn = (index: number) => texts[index] !== "" && shapeOf(index + 1).startsWith(shapeOf(index));
   const texts = frames.map(stripEscapes);
+  // Records that end with a bare carriage return look alike, as redraws do, but each is data.
+  if (startsJson(texts[0])) return texts.at(-1) === "" ? texts.slice(0, -1) : texts;
   const last = texts.findLastIndex((text) => text.trim() !== "");
   const kept = texts.filter((text, index) => {
     if (index >= last) return index === last;

@@ -99,7 +99,8 @@ export class LineSplitter {
   #offer(lines: Buffer, takeBlock: (block: Row) => boolean): boolean {
     if (!isUtf8(lines)) return false;
     const raw = lines.toString();
-    const block = this.#row(raw.slice(0, -1), raw, "edited", false, false, 0);
+    const block = this.#row(raw.slice(0, -1), raw, "source", false, false, 0);
+    block.bundled = true;
     block.last += countNewlines(lines) - 1;
     if (!takeBlock(block)) return false;
     this.#lineNumber = block.last + 1;

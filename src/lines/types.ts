@@ -35,7 +35,7 @@ export interface Row extends Line {
   weight?: number;
   /** It is one of several rows that all stand for the same lines, as when JSON is shown as a table. */
   derived?: boolean;
-  /** It holds many lines, none of which any stage had a use for. */
+  /** It holds many whole lines: plain text that no stage has a use for, or part of a JSON document. */
   bundled?: boolean;
   /** It marks a gap. Of the lines in it, so many had each log level. */
   omitted?: Record<string, number>;

@@ -119,3 +119,12 @@ Deno.test("a text is a document exactly where JSON.parse accepts it, and its num
     { seed: 3, numRuns: 5000 },
   );
 });
+
+Deno.test("JSON whose lines end with a bare carriage return loses none as a redraw", async () => {
+  assert.equal(await shown(users.map((user) => `${JSON.stringify(user)}\r`).join("")), table);
+  const numbers = { sizes: users.map(({ id }) => 1000 + id) };
+  assert.deepEqual(decode(await shown(JSON.stringify(numbers, null, 2).replaceAll("\n", "\r"), "toon")), numbers);
+  const long = JSON.stringify(many, null, 2).replaceAll("\n", "\r");
+  assert.deepEqual(decode(await shown(long)), many);
+  assert.equal((await shown(long.slice(0, -9))).replaceAll("\n", "\r").trimEnd(), long.slice(0, -9).trimEnd());
+});

@@ -1,4 +1,5 @@
 import { JSON_BYTES } from "../../config/limits.ts";
+import { unbundle } from "../../lines/bundle.ts";
 import type { Row } from "../../lines/types.ts";
 import { startsJson } from "../../text/starts-json.ts";
 import { documentOf, type JsonDocument } from "./json-document.ts";
@@ -50,7 +51,7 @@ export class JsonStage {
     const chars = this.#openChars + block.text.length;
     if (chars > JSON_BYTES || !this.#minifier.add(block.text, true)) return false;
     this.#openChars = chars;
-    this.#open.addBlock(block);
+    this.#open.add(block);
     return true;
   }
 
@@ -106,7 +107,7 @@ export class JsonStage {
 
   #giveUp(out: Row[]): void {
     this.#closeStretch(out);
-    for (const row of this.#open.unpack()) out.push(row);
+    for (const row of unbundle(this.#open.take())) out.push(row);
     this.#openChars = 0;
     this.#minifier.reset();
   }
