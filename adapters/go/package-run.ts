@@ -210,7 +210,7 @@ export class PackageRun {
   /** Without `-v` nothing says who printed what, but a stack trace or a long log just before a failure goes with it. */
   #claimUnattributed(): string[] {
     const before = [...this.#host.before()].reverse();
-    const logged = claimLoggedLines(this.#host).map(({ text }) => text);
+    const logged = claimLoggedLines(this.#host, before).map(({ text }) => text);
     const traces = this.#claim(traceIndexes(before.map(({ text }) => text)).map((index) => before[index]));
     return logged.length > 0 ? ["logged by this test or those before it:", ...logged, ...traces] : traces;
   }

@@ -5,9 +5,9 @@ import { GOROUTINE } from "./stacks.ts";
 const RECORD = /^(?:\d{4}[/-]\d\d[/-]\d\d[ T]\d\d:\d\d:\d\d|time="?\d{4}-|\{"(?:time|level)":)/;
 const FEW = 20;
 
-/** Claims the log records among the unclaimed lines before this one, where they are too many to read. */
-export function claimLoggedLines(host: Host): Line[] {
-  return claimMany(host, [...host.before()].filter(({ text }) => RECORD.test(text)).reverse());
+/** Claims the log records among unclaimed lines, where they are too many to read. */
+export function claimLoggedLines(host: Host, lines: readonly Line[]): Line[] {
+  return claimMany(host, lines.filter(({ text }) => RECORD.test(text)));
 }
 
 /**
@@ -17,7 +17,7 @@ export function claimLoggedLines(host: Host): Line[] {
 export function claimLaterPrints(host: Host): number {
   const lines = [...host.before()].reverse();
   const hasTrouble = lines.some(({ text }) => GOROUTINE.test(text) || text === "WARNING: DATA RACE");
-  return (hasTrouble ? claimLoggedLines(host) : claimMany(host, lines)).length;
+  return (hasTrouble ? claimLoggedLines(host, lines) : claimMany(host, lines)).length;
 }
 
 function claimMany(host: Host, lines: Line[]): Line[] {

@@ -63,7 +63,7 @@ export class Progress {
       return true;
     }
     // Under `-s` a test's first print stands behind its name.
-    this.running = STARTED.test(text) ? rest : /^\S+\.py(?:::\S+)?(?= )/.exec(text)?.[0] ?? this.running;
+    this.running = Progress.starts(text) ? rest : /^\S+\.py(?:::\S+)?(?= )/.exec(text)?.[0] ?? this.running;
     return false;
   }
 

@@ -21,7 +21,7 @@ export const spec: CommandSpec = {
 
 export async function run(args: string[], leading: string[]): Promise<number> {
   const name = parseFlags(spec, [...leading, ...args]).operands.join(" ");
-  const newest = newestRun(readStored);
+  const newest = newestRun(reportOf);
   if (!newest) throw new Error("no archived run has a report");
   if (name === "") {
     await print(newest.text ?? uncut(newest));
@@ -29,7 +29,8 @@ export async function run(args: string[], leading: string[]): Promise<number> {
   }
 
   const selected = newestRun((run) => {
-    const stored = run.meta.cwd === newest.cwd ? readStored(run) : undefined;
+    if (run.meta.cwd !== newest.cwd) return undefined;
+    const stored = run.id === newest.id ? newest : readReport(run);
     const reports = selectFindings(stored?.reports ?? [], name);
     return reports.length > 0 ? { id: run.id, reports } : undefined;
   });
@@ -41,7 +42,7 @@ export async function run(args: string[], leading: string[]): Promise<number> {
   return 0;
 }
 
-function readStored(run: ListedRun) {
+function reportOf(run: ListedRun) {
   const stored = readReport(run);
   return stored && { ...stored, id: run.id, cwd: run.meta.cwd };
 }

@@ -33,7 +33,7 @@ export function previousRun(meta: RunMeta): (ReportedRun & { id: string }) | und
 export function newestRun<T>(accepts: (run: ListedRun) => T | undefined): T | undefined {
   const runs = [...listRuns()];
   const here = runs.filter(({ meta }) => meta.cwd === process.cwd());
-  for (const run of [...here, ...runs]) {
+  for (const run of new Set([...here, ...runs])) {
     const value = accepts(run);
     if (value !== undefined) return value;
   }

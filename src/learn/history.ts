@@ -5,6 +5,7 @@ import { reduce } from "../reduce.ts";
 import { logChunks } from "../store/read-log.ts";
 import { tokensRead } from "../store/record-read.ts";
 import { type ListedRun, listRuns } from "../store/runs.ts";
+import { appendTo } from "../text/append-to.ts";
 import { countTokens } from "../tokens/count-tokens.ts";
 
 /** An archived run that can be replayed. */
@@ -25,8 +26,7 @@ export async function pastRuns(since: number): Promise<Map<string, PastRun[]>> {
     const call = command.calls.find(([program]) => program === name);
     if (!call || command.reduced) continue;
     const output = Buffer.concat([...logChunks(run, "stdout"), ...logChunks(run, "stderr")]).toString();
-    const section = sectionName(call);
-    groups.set(section, [...groups.get(section) ?? [], { ...run, command, output, reread: tokensRead(run) }]);
+    appendTo(groups, sectionName(call), { ...run, command, output, reread: tokensRead(run) });
   }
   return groups;
 }

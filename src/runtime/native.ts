@@ -7,7 +7,6 @@ interface Ffi {
 }
 
 declare const Bun: {
-  gc(wait: boolean): void;
   file(source: string | number): { size: number; text(): Promise<string>; stream(): ReadableStream<Uint8Array> };
   CryptoHasher: new (algorithm: string) => { update(text: string): { digest(encoding: "hex"): string } };
 };

@@ -64,7 +64,7 @@ export const SIDE_FILES: Target[] = [
       '{\n"version": "4.1.0",\n"jest": { "verbose": true }\n}\n',
     ],
     async check(text, _, folder) {
-      const args = text.split("\n").map((line) => line.slice(0, 100));
+      const args = text.split("\n");
       const readConfig = (name: string) => /^(?:pytest\.ini|\w+\.config\.js|.*package\.json)$/.test(name) ? [text] : [];
       for (const entry of ADAPTERS) {
         const injected = (await entry.load()).sideFile?.inject({ args, env: {}, readConfig }, folder);

@@ -1,20 +1,19 @@
-import type { Completions, Offer } from "./flatten-commands.ts";
+import { type Completions, wholeWords } from "./flatten-commands.ts";
 
 const quote = (text: string) => `'${text.replace(/['\\]/g, "\\$&")}'`;
 
 /** The walk over the typed words is that of walk-words.ts, in fish's own language. */
 export function fishScript(commands: Completions[]): string {
-  const patterns = (pick: (command: Completions) => Pick<Offer, "word">[]) =>
-    commands.flatMap((command) => pick(command).map(({ word }) => quote(`${command.path} ${word}`))).join(" ");
+  const patterns = (kind: "subcommands" | "values") => wholeWords(commands, kind).map(quote).join(" ");
   return `# Prints the command that the cursor is in, or "wrapped" and the words of a wrapped command.
 function __cartoon_node
     set -l node cartoon
     set -l typed (commandline -opc)[2..-1]
     while set -q typed[1]
         switch "$node $typed[1]"
-            case ${patterns(({ subcommands }) => subcommands)}
+            case ${patterns("subcommands")}
                 set node "$node $typed[1]"
-            case ${patterns(({ values }) => values)}
+            case ${patterns("values")}
                 set -e typed[1]
             case 'cartoon --'
                 printf '%s\\n' wrapped $typed[2..-1]

@@ -16,6 +16,11 @@ export interface Completions {
   values: { word: string; choices: readonly string[] }[];
 }
 
+/** The subcommands, or the flags that take a value, each behind its command: `cartoon logs grep`. */
+export function wholeWords(commands: Completions[], kind: "subcommands" | "values"): string[] {
+  return commands.flatMap((command) => command[kind].map(({ word }) => `${command.path} ${word}`));
+}
+
 /** A command and all below it, itself first. */
 export function flattenCommands(
   { name, flags = {}, subcommands = [] }: CommandSpec,

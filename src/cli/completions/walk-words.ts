@@ -1,5 +1,5 @@
 import { shellQuote } from "../../text/shell-quote.ts";
-import type { Completions, Offer } from "./flatten-commands.ts";
+import { type Completions, type Offer, wholeWords } from "./flatten-commands.ts";
 
 /**
  * Shell code, the same for bash and zsh, that reads the array `typed`: the words between `cartoon` and the cursor. It
@@ -7,16 +7,15 @@ import type { Completions, Offer } from "./flatten-commands.ts";
  * is empty and `skipped` counts the words before it.
  */
 export function walkWords(commands: Completions[]): string {
-  const patterns = (pick: (command: Completions) => Pick<Offer, "word">[]) =>
-    commands.flatMap((command) => pick(command).map(({ word }) => shellQuote(`${command.path} ${word}`))).join("|");
+  const patterns = (kind: "subcommands" | "values") => wholeWords(commands, kind).map(shellQuote).join("|");
   return `  local node=cartoon flag= skipped=0 word
   for word in "\${typed[@]}"; do
     if [[ -n $flag ]]; then
       flag=
     else
       case "$node $word" in
-        ${patterns(({ subcommands }) => subcommands)}) node="$node $word" ;;
-        ${patterns(({ values }) => values)}) flag=$word ;;
+        ${patterns("subcommands")}) node="$node $word" ;;
+        ${patterns("values")}) flag=$word ;;
         'cartoon --') node= skipped=$((skipped + 1)); break ;;
         'cartoon -'*) ;;
         *) if [[ $node == cartoon ]]; then node=; break; fi ;;

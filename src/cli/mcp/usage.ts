@@ -1,4 +1,5 @@
 import { encodeResult } from "../../mcp/results/render.ts";
+import { groupBy } from "../../report/cluster.ts";
 import type { LedgerEntry } from "../../store/ledger.ts";
 import { readLedger, sumCounters } from "../../store/read-ledger.ts";
 import type { Flags } from "../parse-flags.ts";
@@ -29,11 +30,6 @@ function totalsOf(entries: LedgerEntry[]) {
 
 /** The most called first. */
 function totalsBy(entries: LedgerEntry[], keyOf: (entry: LedgerEntry) => string) {
-  const groups = new Map<string, LedgerEntry[]>();
-  for (const entry of entries) {
-    const key = keyOf(entry);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)!.push(entry);
-  }
+  const groups = groupBy(entries, keyOf);
   return [...groups].map(([key, group]) => [key, totalsOf(group)] as const).sort((a, b) => b[1].calls - a[1].calls);
 }

@@ -1,4 +1,4 @@
-import { encodeToon } from "../../pipeline/json/json-document.ts";
+import { encodeToon, isRecord } from "../../pipeline/json/json-document.ts";
 import { plural } from "../../text/plural.ts";
 import { type Cut, startOf } from "./cut.ts";
 
@@ -98,9 +98,4 @@ function outweighs(value: unknown, chars: number): boolean {
     return (chars -= typeof inner === "string" ? inner.length + 1 : 2) < 0;
   };
   return visit(value);
-}
-
-/** A number that keeps its digits is an object too, but of a class. */
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 }

@@ -38,6 +38,11 @@ export function encodeToon(value: unknown): string | undefined {
   }
 }
 
+/** Whether a part of a document's value is an object. A number that keeps its digits is one too, but of a class. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
 /** Turns marked strings into numbers with their own digits, and counts the keys on the way. */
 function restoreNumbers(container: object): number {
   const items = container as Record<string | number, unknown>;

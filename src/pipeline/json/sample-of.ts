@@ -1,3 +1,5 @@
+import { isRecord } from "./json-document.ts";
+
 /** A list or a map keeps at least this many members, so that it still looks like itself. */
 const LEAST_MEMBERS = 16;
 
@@ -5,10 +7,8 @@ const LEAST_MEMBERS = 16;
 export function sampleOf(value: unknown, parts: number): unknown {
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return thin(value, parts, sampleOf);
-  // A number that keeps its digits is an object too, but of a class.
-  if (Object.getPrototypeOf(value) !== Object.prototype) return Number((value as { value: string }).value);
-  const members = value as Record<string, unknown>;
-  return Object.fromEntries(thin(Object.keys(members), parts, (key, left) => [key, sampleOf(members[key], left)]));
+  if (!isRecord(value)) return Number((value as { value: string }).value);
+  return Object.fromEntries(thin(Object.keys(value), parts, (key, left) => [key, sampleOf(value[key], left)]));
 }
 
 function thin<Member, Kept>(members: Member[], parts: number, keep: (member: Member, parts: number) => Kept): Kept[] {
