@@ -1,6 +1,6 @@
 import type { Report } from "../src/report/types.ts";
 
-export type { Diagnostic, Failure, Frame, Place, Report } from "../src/report/types.ts";
+export type { Cause, Diagnostic, Failure, Frame, Place, Report } from "../src/report/types.ts";
 
 /** The stream that a line came on. Merged streams count as `stdout`. */
 export type Stream = "stdout" | "stderr";
@@ -26,6 +26,8 @@ export interface Host {
   before(): Iterable<Line>;
   /** Claims an earlier line. Lines stay unclaimed, and so are printed, until it is certain what they are. */
   claim(line: Line): void;
+  /** Hands over a run's report as soon as the run ends. It is shown where the reader's last claimed line stood. */
+  report(report: Report): void;
 }
 
 /**
@@ -44,8 +46,8 @@ export interface Reader {
   readonly state: ReaderState;
   /** True claims the line: it is now part of a report, or known noise. A line that is merely unknown gets false. */
   read(line: Line): boolean;
-  /** Called once, at the end of the output. One report for each run of the tool; none where only noise was claimed. */
-  finish(): Report[];
+  /** Called once, at the end of the output, to report the run that is still open. */
+  finish(): Report[] | void;
 }
 
 /** A direct call of a tool, as far as a side file depends on it. */
@@ -79,8 +81,8 @@ export interface Adapter {
 export interface AdapterEntry {
   readonly name: string;
   /**
-   * The dev-loop commands that print this output, as leading words: `pytest`, `cargo test`. A Python module or an npm
-   * binary goes by its bare name. Agents' shells wrap exactly these, so no installer, server or publisher belongs here.
+   * The commands that print this output, as leading words: `pytest`, `cargo test`. A Python module or an npm binary
+   * goes by its bare name. They are a hint: they give `Host.args`, and decide who is asked first.
    */
   readonly commands: readonly string[];
   /**

@@ -168,12 +168,14 @@ export class Router {
 
   async #load(entry: AdapterEntry): Promise<void> {
     if (this.#current.readers.has(entry)) return;
+    const readers = this.#current;
     const host: Host = {
       args: this.#argumentsOf(entry),
       mentions: (pattern) => this.#calls.some((call) => call.some((word) => pattern.test(word))),
       inTask: this.#current.task !== undefined,
       before: () => this.#before(this.#window.at(-1)),
       claim: (line) => this.#claim(entry, line as Row),
+      report: (report) => readers.handOver(entry, report),
     };
     this.#current.readers.set(entry, (await entry.load()).createReader(host));
   }

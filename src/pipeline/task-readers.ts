@@ -1,5 +1,6 @@
 import type { AdapterEntry, Reader, Report } from "../../adapters/types.ts";
 import type { Task } from "../lines/ci-prefix.ts";
+import { appendTo } from "../text/append-to.ts";
 
 /** The readers of one task, or of the lines outside any. Tasks' lines are interleaved, so they cannot share a reader. */
 export class TaskReaders {
@@ -7,6 +8,12 @@ export class TaskReaders {
   readonly readers = new Map<AdapterEntry, Reader>();
   /** Readers that are not idle, the latest to claim first. */
   awake: AdapterEntry[] = [];
+
+  readonly #reports = new Map<AdapterEntry, Report[]>();
+
+  handOver(entry: AdapterEntry, report: Report): void {
+    appendTo(this.#reports, entry, report);
+  }
 
   constructor(task?: Task) {
     this.task = task;
@@ -25,7 +32,10 @@ export class TaskReaders {
     const folder = this.task?.folder;
     return [...this.readers]
       .sort(([a], [b]) => order.indexOf(a.name) - order.indexOf(b.name))
-      .flatMap(([, reader]) => reader.finish())
+      .flatMap(([entry, reader]) => {
+        const last = reader.finish() ?? [];
+        return [...this.#reports.get(entry) ?? [], ...last];
+      })
       .map((report) => folder ? { ...report, folder } : report);
   }
 }

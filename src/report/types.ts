@@ -14,6 +14,15 @@ export interface Frame extends Place {
   library?: boolean;
 }
 
+/** An earlier error that led to a failure. */
+export interface Cause {
+  /** The first line of its message, with the error's type. */
+  message: string;
+  details?: string[];
+  /** Innermost first. */
+  frames?: Frame[];
+}
+
 /** A test that failed or could not run, or a fault that took a whole test file or run with it. */
 export interface Failure extends Place {
   /** The test's name with its suites and parameters, without its file. Empty for a fault of a whole file or run. */
@@ -24,8 +33,12 @@ export interface Failure extends Place {
   message: string;
   /** Where it failed, when not in the test's body: `fixture db`, `beforeEach`. */
   phase?: string;
-  /** The rest of the message: expected and actual, `where` lines, causes of a chained error. Verbatim, dedented. */
+  /** The source of the statement that failed, where the tool printed it. The renderer drops it if it adds nothing. */
+  statement?: string[];
+  /** The rest of the message: expected and actual, `where` lines. Verbatim, dedented. */
   details?: string[];
+  /** The errors that led to this one. The root cause is the last. */
+  causes?: Cause[];
   /** A diff, whole, with its `+` and `-` in the first column. The renderer keeps changed lines and their context. */
   diff?: string[];
   /** Innermost first. Without `file` on the failure, its place is the first frame of the project's own. */
