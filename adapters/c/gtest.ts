@@ -8,7 +8,7 @@ const BANNER = /^(?:Running main\(\) from \S+|Note: Google Test filter = .*)$/;
 const START = /^\[={10}\] Running \d+ tests? from \d+ test \w+\.$/;
 const RECAP = /^ ?\d+ FAILED TEST(?:S| SUITES?)?$/;
 
-export function createReader(host: Pick<Host, "claim">): Reader {
+export function createReader(host: Pick<Host, "claim">): GtestReader {
   return new GtestReader(host);
 }
 

@@ -11,7 +11,7 @@ const SHADOW =
 const FENCE = /^={18,}$/;
 const DESCRIBED_FRAMES = 6;
 
-export function createReader(host: Pick<Host, "before" | "claim">): Reader {
+export function createReader(host: Pick<Host, "before" | "claim">): SanitizerReader {
   return new SanitizerReader(host);
 }
 
