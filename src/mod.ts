@@ -3,7 +3,7 @@
  *
  * @module
  */
-export { familiarLines } from "./budget/familiar-lines.ts";
+export { familiarLines } from "./rank/familiar-lines.ts";
 export { reduce, type ReduceInput, type ReduceResult } from "./reduce.ts";
 export type { FoldSettings, Format, Level, Settings } from "./config/settings.ts";
 export type { Diagnostic, Failure, Frame, Place, Report } from "./report/types.ts";

@@ -31,7 +31,7 @@ export interface Row extends Line {
   open: boolean;
   /** An adapter has taken it. */
   claimed: boolean;
-  /** Its importance, where the ladder has weighed it. */
+  /** Its importance, where the reducer has weighed it. */
   weight?: number;
   /** It is one of several rows that all stand for the same lines, as when JSON is shown as a table. */
   derived?: boolean;

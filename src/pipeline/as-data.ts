@@ -1,5 +1,5 @@
-import type { Cuttable, Item } from "../budget/types.ts";
-import { weighRows } from "../budget/weigh-rows.ts";
+import type { Cuttable, Item } from "../rank/types.ts";
+import { weighRows } from "../rank/weigh-rows.ts";
 import type { Settings } from "../config/settings.ts";
 import { shownText } from "../lines/row.ts";
 import type { Stream } from "../lines/types.ts";

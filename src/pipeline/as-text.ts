@@ -1,6 +1,6 @@
 import { encode } from "@toon-format/toon";
-import { cuttableRows } from "../budget/cuttable-rows.ts";
-import type { Cuttable } from "../budget/types.ts";
+import { cuttableRows } from "../rank/cuttable-rows.ts";
+import type { Cuttable } from "../rank/types.ts";
 import type { Settings } from "../config/settings.ts";
 import { joinPieces } from "../lines/row.ts";
 import type { Row } from "../lines/types.ts";

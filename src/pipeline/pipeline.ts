@@ -1,7 +1,7 @@
 import { isReleasable } from "../config/default-settings.ts";
 import { BATCH_CHARS, HELD_CHARS, HELD_LINES, JSON_BYTES, SKIMMED_BYTES, UNRELEASED_CHARS } from "../config/limits.ts";
 import type { Settings } from "../config/settings.ts";
-import { createLadder, type Ladder } from "../ladder/mod.ts";
+import { createLineReducer, type LineReducer } from "../rank/mod.ts";
 import { rowsIn } from "../lines/bundle.ts";
 import { LineSplitter } from "../lines/line-splitter.ts";
 import { rawText, toPieces } from "../lines/row.ts";
@@ -24,10 +24,10 @@ export class Pipeline {
   readonly #splitters = { stdout: new LineSplitter("stdout"), stderr: new LineSplitter("stderr") };
   readonly #router: Router;
   readonly #json: JsonStage;
-  readonly #ladder: Ladder;
+  readonly #reducer: LineReducer;
   readonly #unprinted = new Unprinted();
   readonly #documents: JsonDocument[][] = [];
-  /** The unclaimed rows and characters that have gone into the ladder since the last release. */
+  /** The unclaimed rows and characters that have gone into the reducer since the last release. */
   #held = { rows: 0, chars: 0 };
   #readBytes = 0;
   #releasedChars = 0;
@@ -37,14 +37,14 @@ export class Pipeline {
   #data = false;
 
   static async create(settings: Settings, context: RunContext): Promise<Pipeline> {
-    return new Pipeline(settings, context, await createLadder(settings));
+    return new Pipeline(settings, context, await createLineReducer(settings));
   }
 
-  private constructor(settings: Settings, context: RunContext, ladder: Ladder) {
+  private constructor(settings: Settings, context: RunContext, reducer: LineReducer) {
     this.#settings = settings;
     this.#root = context.root;
-    this.#router = new Router(context.calls, ladder.readsClaimed);
-    this.#ladder = ladder;
+    this.#router = new Router(context.calls, reducer.readsClaimed);
+    this.#reducer = reducer;
     this.#json = new JsonStage((stretch) => this.#replaceJson(stretch), jsonLimits(settings));
   }
 
@@ -63,7 +63,7 @@ export class Pipeline {
     await this.#read(this.#splitters[stream].push(bytes, mayBlock ? (block) => this.#takeBlock(block) : undefined));
     this.#readBytes += bytes.length;
     if (this.#settings.holdAll || !isReleasable(this.#settings)) {
-      if (this.#ladder.heldChars <= UNRELEASED_CHARS) return [];
+      if (this.#reducer.heldChars <= UNRELEASED_CHARS) return [];
       throw new RangeError(`more than ${UNRELEASED_CHARS >> 20} MB of text would have to be held`);
     }
     const full = this.#held.chars > (this.#releasedChars > 0 ? BATCH_CHARS : HELD_CHARS) ||
@@ -95,11 +95,11 @@ export class Pipeline {
     for (const splitter of Object.values(this.#splitters)) await this.#read(splitter.flush(true));
     const { rows, reports } = await this.#router.finish();
     this.#reduce(rows);
-    this.#ladder.add(this.#json.flush(true));
+    this.#reducer.add(this.#json.flush(true));
     return {
-      rows: this.#ladder.take(ending),
-      declined: this.#ladder.declined,
-      dropped: this.#ladder.dropped,
+      rows: this.#reducer.take(ending),
+      declined: this.#reducer.declined,
+      dropped: this.#reducer.dropped,
       reports: reports.map((report) => normalize(report, this.#root)),
       documents: this.#documents,
       ending,
@@ -154,7 +154,7 @@ export class Pipeline {
     this.#unprinted.add(rows);
     if (this.#settings.source) {
       for (const row of rows) row.kind = "source";
-      return this.#ladder.add(rows);
+      return this.#reducer.add(rows);
     }
     if (this.#settings.fragment) return this.#reduce(rows);
     // A NUL before any tool has shown itself marks data, such as an archive, in which anything may look like a tool.
@@ -173,7 +173,7 @@ export class Pipeline {
       this.#held.chars += row.raw.length;
       this.#held.rows += rowsIn(row);
     }
-    this.#ladder.add(this.#json.add(rows));
+    this.#reducer.add(this.#json.add(rows));
   }
 
   #replaceJson(stretch: JsonStretch): Row[] {
@@ -185,8 +185,8 @@ export class Pipeline {
 
   #emit(settled: Row[]): Piece[] {
     this.#reduce(settled);
-    this.#ladder.add(this.#json.flush(false));
-    const rows = this.#ladder.take();
+    this.#reducer.add(this.#json.flush(false));
+    const rows = this.#reducer.take();
     const heldChars = this.#held.chars;
     this.#held = { rows: 0, chars: 0 };
     if (rows.length === 0) return [];

@@ -1,6 +1,5 @@
-import { ceilingBeside } from "../budget/ceiling.ts";
-import { fit, isWithin } from "../budget/fit.ts";
-import type { Budget } from "../budget/types.ts";
+import { ceilingBeside, fit, isWithin } from "../rank/fit.ts";
+import type { Budget } from "../rank/types.ts";
 import { hasBudget } from "../config/default-settings.ts";
 import { REPORT_CHARS } from "../config/limits.ts";
 import type { Settings } from "../config/settings.ts";

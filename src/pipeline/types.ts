@@ -12,7 +12,7 @@ export interface RunContext {
 
 /** All that was found in the output that has not been printed yet. */
 export interface Reading {
-  /** What the ladder left of the unclaimed lines. */
+  /** What the reducer left of the unclaimed lines. */
   rows: Row[];
   reports: Report[];
   /** Each JSON document or stretch of JSON Lines. Only under `--format`; otherwise they are among the rows. */

@@ -1,5 +1,5 @@
 import { encode } from "@toon-format/toon";
-import type { Cuttable, Item } from "../budget/types.ts";
+import type { Cuttable, Item } from "../rank/types.ts";
 import { clip } from "../text/clip.ts";
 import { plural } from "../text/plural.ts";
 import { clipValues } from "./clip-values.ts";

@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
-import { familiarLines } from "../budget/familiar-lines.ts";
+import { familiarLines } from "../rank/familiar-lines.ts";
 import type { Settings } from "../config/settings.ts";
 import { earlierRuns } from "../history/earlier-runs.ts";
 import { readRange } from "../store/read-range.ts";

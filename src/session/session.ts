@@ -1,4 +1,4 @@
-import { ceilingBeside } from "../budget/ceiling.ts";
+import { ceilingBeside } from "../rank/fit.ts";
 import type { CommandFacts } from "../command/describe-command.ts";
 import { isReleasable } from "../config/default-settings.ts";
 import type { Settings } from "../config/settings.ts";

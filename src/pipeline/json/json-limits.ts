@@ -16,7 +16,7 @@ export function jsonLimits(settings: Settings): JsonLimits {
   return { isText: (row) => isJudgedAsText(row, settings), stretchChars: cuts ? CUT_JSON_LINES_CHARS : Infinity };
 }
 
-/** Whether a line of JSON goes to the ladder as it is: all when folding, a logger's, and one that a pattern names. */
+/** Whether a line of JSON goes to the reducer as it is: all when folding, a logger's, and one that a pattern names. */
 function isJudgedAsText(row: Row, { level, drop, keep }: Settings): boolean {
   if (level === "fold" || row.claimed) return true;
   return row.text.endsWith("}") &&

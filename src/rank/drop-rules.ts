@@ -4,34 +4,34 @@ import type { Ending, Row } from "../lines/types.ts";
 import { isStackLine } from "../text/is-stack-line.ts";
 import { logLevel } from "../text/log-level.ts";
 import { matters } from "../text/matters.ts";
-import type { Ladder } from "./types.ts";
+import type { LineReducer } from "./types.ts";
 
-/** Takes the lines that a `drop` pattern matches out before the ladder, but no error line of a failed run. */
-export class DropRules implements Ladder {
+/** Takes the lines that a `drop` pattern matches out before the reducer, but no error line of a failed run. */
+export class DropRules implements LineReducer {
   dropped = 0;
   readonly #settings: Settings;
-  readonly #ladder: Ladder;
+  readonly #reducer: LineReducer;
 
-  constructor(settings: Settings, ladder: Ladder) {
+  constructor(settings: Settings, reducer: LineReducer) {
     this.#settings = settings;
-    this.#ladder = ladder;
+    this.#reducer = reducer;
   }
 
   get heldChars(): number {
-    return this.#ladder.heldChars;
+    return this.#reducer.heldChars;
   }
 
   get readsClaimed(): boolean {
-    return Boolean(this.#ladder.readsClaimed);
+    return Boolean(this.#reducer.readsClaimed);
   }
 
   get declined(): boolean {
-    return this.dropped === 0 && Boolean(this.#ladder.declined);
+    return this.dropped === 0 && Boolean(this.#reducer.declined);
   }
 
   add(rows: readonly Row[]): void {
     const { drop, keep } = this.#settings;
-    this.#ladder.add(rows.filter((row) => {
+    this.#reducer.add(rows.filter((row) => {
       if (row.kind === "source" || !matchesAny(drop, row) || matchesAny(keep, row)) return true;
       if (row.claimed) return false;
       // Whether the run fails is not known yet.
@@ -42,7 +42,7 @@ export class DropRules implements Ladder {
   }
 
   take(ending?: Ending): Row[] {
-    const rows = this.#ladder.take(ending);
+    const rows = this.#reducer.take(ending);
     if (ending?.exit !== 0) return rows;
     for (const row of rows) if (row.unwanted) this.dropped += row.last - row.first + 1;
     return rows.filter(({ unwanted }) => !unwanted);

@@ -1,7 +1,7 @@
-import { clipRow } from "../budget/clip-row.ts";
-import { type Entry, isQuiet, isRepetition } from "../budget/entry.ts";
-import { MANY } from "../budget/families.ts";
-import { RELEVANT } from "../budget/scale.ts";
+import { clipRow } from "./clip-row.ts";
+import { type Entry, isQuiet, isRepetition } from "./entry.ts";
+import { MANY } from "./families.ts";
+import { RELEVANT } from "./scale.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Ending, Row } from "../lines/types.ts";
 import { dropTimes, withoutMarkers } from "./ci-markers.ts";

@@ -1,5 +1,5 @@
-import type { Entry } from "../budget/entry.ts";
-import { gapRows, isCheaperThanGap, replaceRuns } from "../budget/gap.ts";
+import type { Entry } from "./entry.ts";
+import { gapRows, isCheaperThanGap, replaceRuns } from "./gap.ts";
 import { CALM } from "../text/matters.ts";
 
 /** Replaces the entries that `isCut` picks by markers, which take in the markers beside them. */

@@ -1,16 +1,16 @@
-import { clipRow } from "../budget/clip-row.ts";
-import { EntryReader } from "../budget/entry-reader.ts";
-import type { Entry } from "../budget/entry.ts";
-import { CHARS_PER_TOKEN } from "../budget/fit.ts";
-import { closeLines } from "../budget/gap.ts";
-import { outlookOf } from "../budget/outlook.ts";
-import { rank } from "../budget/rank.ts";
-import { weigh } from "../budget/weigh.ts";
+import { clipRow } from "./clip-row.ts";
+import { EntryReader } from "./entry-reader.ts";
+import type { Entry } from "./entry.ts";
+import { CHARS_PER_TOKEN } from "./fit.ts";
+import { closeLines } from "./gap.ts";
+import { outlookOf } from "./outlook.ts";
+import { rank } from "./rank.ts";
+import { weigh } from "./weigh.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Ending, Row } from "../lines/types.ts";
 import { cutEntries } from "./cut-entries.ts";
 import { SafeTier } from "./safe-tier.ts";
-import type { Ladder } from "./types.ts";
+import type { LineReducer } from "./types.ts";
 
 /** What holding a row costs beside its text, in characters. */
 const ROW_COST = 120;
@@ -28,7 +28,7 @@ export interface Rules {
 }
 
 /** Holds the rows of a run that is to be cut by importance. Past a size it lets the least important go. */
-export class Sieve implements Ladder {
+export class Sieve implements LineReducer {
   heldChars = 0;
   readonly #settings: Settings;
   readonly #rules: Rules | undefined;

@@ -5,7 +5,7 @@ import { outlookOf } from "./outlook.ts";
 import { rank } from "./rank.ts";
 import { weigh } from "./weigh.ts";
 
-/** The importance of each unclaimed row. A ladder that has cut some has weighed the rest, knowing all of them. */
+/** The importance of each unclaimed row. A reducer that has cut some has weighed the rest, knowing all of them. */
 export function weighRows(rows: readonly Row[], settings: Settings, ending: Ending): number[] {
   if (rows.every(({ weight }) => weight !== undefined)) return rows.map(({ weight }) => weight!);
   const reader = new EntryReader(settings);

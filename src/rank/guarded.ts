@@ -1,4 +1,4 @@
-import type { Entry } from "../budget/entry.ts";
+import type { Entry } from "./entry.ts";
 import { isStackLine } from "../text/is-stack-line.ts";
 import { ALARM } from "../text/matters.ts";
 

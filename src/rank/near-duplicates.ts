@@ -1,7 +1,7 @@
-import type { Entry } from "../budget/entry.ts";
-import type { Family } from "../budget/families.ts";
-import { replaceRuns } from "../budget/gap.ts";
-import { Words } from "../budget/words.ts";
+import type { Entry } from "./entry.ts";
+import type { Family } from "./families.ts";
+import { replaceRuns } from "./gap.ts";
+import { Words } from "./words.ts";
 import { MENTION } from "../text/matters.ts";
 
 const WILDCARD = "<*>";

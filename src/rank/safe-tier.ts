@@ -1,6 +1,6 @@
 import { rowsIn } from "../lines/bundle.ts";
 import type { Row } from "../lines/types.ts";
-import type { Ladder } from "./types.ts";
+import type { LineReducer } from "./types.ts";
 
 /** A repeat is merged only where that saves more characters than this, so that two closing braces stay two. */
 const WORTH_MERGING = 24;
@@ -9,7 +9,7 @@ const WORTH_MERGING = 24;
 const ROW_CHARS = 32;
 
 /** Merges exact repeats into one row with their count, and blank runs into one blank row. */
-export class SafeTier implements Ladder {
+export class SafeTier implements LineReducer {
   heldChars = 0;
   #rows: Row[] = [];
   /** The run of equal rows at the end: where it starts in `#rows`, its length, and its last row. */

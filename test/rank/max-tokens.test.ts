@@ -4,7 +4,7 @@ import { DEFAULT_SETTINGS } from "../../src/config/default-settings.ts";
 import { Pipeline } from "../../src/pipeline/pipeline.ts";
 import { countTokens } from "../../src/tokens/count-tokens.ts";
 import { sandboxTest } from "../helpers/sandbox.ts";
-import { distinct, refill, shown, times } from "../ladder/logs.ts";
+import { distinct, refill, shown, times } from "./logs.ts";
 
 const log = distinct(120).with(60, "fatal: out of disk");
 

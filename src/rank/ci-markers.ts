@@ -1,4 +1,4 @@
-import type { Entry } from "../budget/entry.ts";
+import type { Entry } from "./entry.ts";
 import { CI_TIMESTAMP } from "../lines/ci-prefix.ts";
 import type { Row } from "../lines/types.ts";
 

@@ -1,5 +1,8 @@
+import type { Settings } from "../config/settings.ts";
 import { joinPieces } from "../lines/row.ts";
 import type { Piece } from "../lines/types.ts";
+import { countO200k } from "../tokens/count-o200k.ts";
+import { countTokens } from "../tokens/count-tokens.ts";
 import type { Budget, Cuttable, Item } from "./types.ts";
 
 /** Real output has no more characters to a token, which bounds the items that are worth trying. */
@@ -61,4 +64,21 @@ export function fit(output: Cuttable, budget: Budget): Piece[] | undefined {
     waiting = waiting.slice(taken + 1);
   }
   return best;
+}
+
+/** The notices that fit under the ceiling, and what they leave of it for the output. */
+export function ceilingBeside(all: readonly string[], settings: Settings): { notices: string[]; ceiling: Budget } {
+  const { maxChars = Infinity, maxTokens = Infinity, tokenizer } = settings;
+  // A ceiling is not kept by an estimate, however long the text.
+  const count = tokenizer === "o200k" ? countO200k : (text: string) => countTokens(text, tokenizer);
+  const ceiling: Budget = { chars: maxChars, tokens: maxTokens, count };
+  const notices = all.filter((notice) => {
+    const line = `cartoon: ${notice}\n`;
+    const tokens = maxTokens === Infinity ? 0 : count(line);
+    if (line.length > ceiling.chars || tokens > ceiling.tokens) return false;
+    ceiling.chars -= line.length;
+    ceiling.tokens -= tokens;
+    return true;
+  });
+  return { notices, ceiling };
 }

@@ -1,4 +1,4 @@
-import { type Entry, isQuiet, isRepetition } from "../budget/entry.ts";
+import { type Entry, isQuiet, isRepetition } from "./entry.ts";
 
 /** With fewer routine lines than this, the text is not a logger's. */
 const MIN_LINES = 5;

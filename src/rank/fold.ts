@@ -1,14 +1,14 @@
-import { closeLines, gapRows } from "../budget/gap.ts";
+import { closeLines, gapRows } from "./gap.ts";
 import type { Settings } from "../config/settings.ts";
 import { matchesAny, shownText } from "../lines/row.ts";
 import type { Ending, Row } from "../lines/types.ts";
 import { clip } from "../text/clip.ts";
 import { SafeTier } from "./safe-tier.ts";
 import { Sieve } from "./sieve.ts";
-import type { Ladder } from "./types.ts";
+import type { LineReducer } from "./types.ts";
 
 /** The first lines, the last lines, and a count of those between. */
-export class Fold implements Ladder {
+export class Fold implements LineReducer {
   declined = false;
   readonly #settings: Settings;
   /** The output as the safe tier would show it, for where it is not folded after all. */

@@ -1,0 +1,18 @@
+import { hasBudget } from "../config/default-settings.ts";
+import type { Settings } from "../config/settings.ts";
+import { SafeTier } from "./safe-tier.ts";
+import type { LineReducer } from "./types.ts";
+
+export type { LineReducer };
+
+/** The reducer for a run's settings. Only what they ask for is loaded. */
+export async function createLineReducer(settings: Settings): Promise<LineReducer> {
+  const reducer = await createLevel(settings);
+  return settings.drop.length > 0 ? new (await import("./drop-rules.ts")).DropRules(settings, reducer) : reducer;
+}
+
+async function createLevel(settings: Settings): Promise<LineReducer> {
+  if (settings.level === "aggressive") return new (await import("./aggressive-tier.ts")).AggressiveTier(settings);
+  if (settings.level === "fold") return new (await import("./fold.ts")).Fold(settings);
+  return hasBudget(settings) ? new (await import("./sieve.ts")).Sieve(settings) : new SafeTier();
+}
