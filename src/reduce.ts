@@ -1,4 +1,4 @@
-import { describeCommand } from "./command/describe-command.ts";
+import { planCommand } from "./shell/plan.ts";
 import { DEFAULT_SETTINGS } from "./config/default-settings.ts";
 import type { Settings } from "./config/settings.ts";
 import { inChunks } from "./lines/in-chunks.ts";
@@ -39,7 +39,7 @@ export interface ReduceResult {
  */
 export async function reduce(input: ReduceInput): Promise<ReduceResult> {
   const { text, command = [], exitCode, root, pointer, ...chosen } = input;
-  const { calls, viewer } = await describeCommand(command);
+  const { calls, viewer } = await planCommand(command);
   const given = Object.entries(chosen).filter(([, value]) => value !== undefined);
   const settings = {
     ...DEFAULT_SETTINGS,

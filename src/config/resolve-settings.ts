@@ -1,5 +1,5 @@
-import type { CommandFacts } from "../command/describe-command.ts";
-import { programName, startsWith } from "../command/unwrap.ts";
+import type { Plan } from "../shell/plan.ts";
+import { programName, startsWith } from "../shell/launchers.ts";
 import { DEFAULT_SETTINGS } from "./default-settings.ts";
 import type { Settings } from "./settings.ts";
 import type { CommandConfig, Config } from "./types.ts";
@@ -20,7 +20,7 @@ export function scriptOf([program, script = ""]: readonly string[]): string | un
 }
 
 /** The `[command.<name>]` section for a command: named by its program, its leading words, or its script. */
-export function commandConfig(config: Config, { calls }: CommandFacts): CommandConfig {
+export function commandConfig(config: Config, { calls }: Plan): CommandConfig {
   const names = [...config.commands.keys()].sort((a, b) => a.length - b.length);
   const matching = names.filter((name) => {
     const [program, ...words] = name.split(" ");
@@ -33,7 +33,7 @@ export function commandConfig(config: Config, { calls }: CommandFacts): CommandC
 }
 
 /** The settings for one run: flags, then the environment, then the command's section, then the rest of the file. */
-export function resolveSettings(config: Config, command: CommandFacts, overrides: Overrides): Settings {
+export function resolveSettings(config: Config, command: Plan, overrides: Overrides): Settings {
   const section = commandConfig(config, command);
   const chosenLevel = overrides.level ?? section.level;
   // A viewer's text is reduced only at a level that was chosen for this very command.

@@ -1,4 +1,4 @@
-import { type CommandFacts, describeCommand } from "../command/describe-command.ts";
+import { type Plan, planCommand } from "../shell/plan.ts";
 import { scriptOf } from "../config/resolve-settings.ts";
 import type { Settings } from "../config/settings.ts";
 import { reduce } from "../reduce.ts";
@@ -10,7 +10,7 @@ import { countTokens } from "../tokens/count-tokens.ts";
 
 /** An archived run that can be replayed. */
 export interface PastRun extends ListedRun {
-  command: CommandFacts;
+  command: Plan;
   output: string;
   /** The tokens that were later read from its raw log. */
   reread: number;
@@ -22,7 +22,7 @@ export async function pastRuns(since: number): Promise<Map<string, PastRun[]>> {
   for (const run of listRuns()) {
     const { entrance, started, exit, gaps, name, command: text } = run.meta;
     if (!["run", "hook"].includes(entrance) || started < since || exit === undefined || gaps) continue;
-    const command = await describeCommand(text);
+    const command = await planCommand(text);
     const call = command.calls.find(([program]) => program === name);
     if (!call || command.reduced) continue;
     const output = Buffer.concat([...logChunks(run, "stdout"), ...logChunks(run, "stderr")]).toString();

@@ -1,6 +1,6 @@
 import { ADAPTERS } from "../../adapters/mod.ts";
 import type { AdapterEntry, Host, Report } from "../../adapters/types.ts";
-import { toolArguments } from "../command/tool-arguments.ts";
+import { argumentsTo } from "../shell/launchers.ts";
 import { ADAPTER_LINE_CHARS, LINE_BYTES } from "../config/limits.ts";
 import { laneOf, taskOf } from "../lines/ci-prefix.ts";
 import type { Row } from "../lines/types.ts";
@@ -147,7 +147,7 @@ export class Router {
   }
 
   #argumentsOf(entry: AdapterEntry): string[] | undefined {
-    return this.#calls.map((call) => toolArguments(entry, call)).find(Boolean);
+    return this.#calls.map((call) => argumentsTo(entry.commands, call)).find(Boolean);
   }
 
   #offer(entry: AdapterEntry, row: Row): boolean {

@@ -1,4 +1,4 @@
-import { unwrap } from "../command/unwrap.ts";
+import { unwrap } from "../shell/launchers.ts";
 
 const OWN_CHOICE = /^(?:-n|--numprocesses|--pdb|--trace$|(?:-p)?no:xdist)/;
 

@@ -1,4 +1,4 @@
-import type { CommandFacts } from "../command/describe-command.ts";
+import type { Plan } from "../shell/plan.ts";
 import { type AgentName, detectAgent, outputLimit } from "../config/agent-limits.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Config } from "../config/types.ts";
@@ -12,7 +12,7 @@ import { Spool } from "./spool.ts";
 
 export interface RecorderOptions {
   entrance: Entrance;
-  command: Pick<CommandFacts, "text" | "name">;
+  command: Pick<Plan, "text" | "name">;
   cwd: string;
   tags: string[];
   config: Config;

@@ -1,5 +1,5 @@
 import { ceilingBeside } from "../rank/fit.ts";
-import type { CommandFacts } from "../command/describe-command.ts";
+import type { Plan } from "../shell/plan.ts";
 import { isReleasable } from "../config/default-settings.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Config } from "../config/types.ts";
@@ -18,7 +18,7 @@ export interface Sink {
 }
 
 export interface SessionOptions extends RecorderOptions {
-  command: CommandFacts;
+  command: Plan;
   config: Config;
   settings: Settings;
   /** Output passes as it comes. */

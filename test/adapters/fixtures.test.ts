@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { decode } from "@toon-format/toon";
 import { loadCases, PROJECT_ROOT } from "../../scripts/fixtures/cases.ts";
 import { missingFacts, recordedOutput, reduceCase } from "../../scripts/fixtures/reduce-case.ts";
-import { describeCommand } from "../../src/command/describe-command.ts";
+import { planCommand } from "../../src/shell/plan.ts";
 import { DEFAULT_SETTINGS } from "../../src/config/default-settings.ts";
 import { LineSplitter } from "../../src/lines/line-splitter.ts";
 import { Router } from "../../src/pipeline/router.ts";
@@ -23,7 +23,7 @@ function sample(items) {
 
 /** The line numbers before which no adapter is inside a record. */
 async function pointsBetweenRecords(fixture, lines) {
-  const router = new Router((await describeCommand(fixture.command)).calls);
+  const router = new Router((await planCommand(fixture.command)).calls);
   const splitter = new LineSplitter("stdout");
   const points = [];
   for (const [index, line] of lines.entries()) {

@@ -3,7 +3,7 @@ import { answer, POST_TOOL_CLIENTS } from "../../../src/agents/hooks/answer.ts";
 import { rewrite } from "../../../src/agents/hooks/rewrite.ts";
 import { judgeScript } from "../../../src/agents/wrap/judge-script.ts";
 import { plainCheck } from "../../../src/agents/wrap/plain-check.ts";
-import { describeCommand } from "../../../src/command/describe-command.ts";
+import { planCommand } from "../../../src/shell/plan.ts";
 import { isObject, tryParse } from "../../../src/mcp/json/values.ts";
 import { loadCases } from "../../fixtures/cases.ts";
 import { reshape } from "../reshape.ts";
@@ -38,7 +38,7 @@ export const AGENTS: Target[] = [
     name: "shell-strings",
     samples: loadCases().flatMap(({ command, setup }) => [command, setup ?? command]),
     async check(text) {
-      await describeCommand(text);
+      await planCommand(text);
       judgeScript(text, { commands: new Map() });
       const plain = plainCheck(text, { commands: new Map() });
       if (plain !== undefined) {

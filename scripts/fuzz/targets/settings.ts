@@ -8,7 +8,7 @@ import { applyEdit, readState, revertEdit } from "../../../src/agents/settings/a
 import { codexEdit } from "../../../src/agents/settings/codex-edit.ts";
 import type { Edit } from "../../../src/agents/settings/edit.ts";
 import { hooksEdit } from "../../../src/agents/settings/hooks-edit.ts";
-import { describeCommand } from "../../../src/command/describe-command.ts";
+import { planCommand } from "../../../src/shell/plan.ts";
 import { loadConfig } from "../../../src/config/load-config.ts";
 import { configFile, configFolder } from "../../../src/config/paths.ts";
 import { resolveSettings } from "../../../src/config/resolve-settings.ts";
@@ -89,7 +89,7 @@ export const SETTINGS: Target[] = [
       writeFileSync(configFile(), text);
       const config = await loadConfig();
       for (const warning of config.warnings) assert.ok(warning.startsWith(configFile()) && !warning.includes("\n"));
-      const settings = resolveSettings(config, await describeCommand("make"), {});
+      const settings = resolveSettings(config, await planCommand("make"), {});
       const log = Array.from({ length: 40 }, (_, step) => `step ${step} of the build\n`).join("");
       assert.doesNotMatch((await reduce({ ...settings, text: log, exitCode: 1 })).text, /NaN|undefined|\d\.\d/);
 

@@ -1,6 +1,6 @@
-import { INTERACTIVE_LINES } from "../../command/is-interactive.ts";
-import { LAUNCHERS } from "../../command/launchers.ts";
-import { programName } from "../../command/unwrap.ts";
+import { INTERACTIVE_LINES } from "../../shell/interactive.ts";
+import { LAUNCHERS } from "../../shell/launchers.ts";
+import { programName } from "../../shell/launchers.ts";
 import { configuredCommands, devCommands, type WrapConfig } from "./dev-commands.ts";
 
 /**

@@ -1,5 +1,5 @@
-import { commandLine, fitsAny } from "../../command/command-line.ts";
-import { programName } from "../../command/unwrap.ts";
+import { commandLine, fitsAny } from "../../shell/command-line.ts";
+import { programName } from "../../shell/launchers.ts";
 import { HEAD_ARGUMENTS, type WrapRules } from "./wrap-rules.ts";
 
 /**

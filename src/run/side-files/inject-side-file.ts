@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
 import { ADAPTERS } from "../../../adapters/mod.ts";
 import type { Report, SideFile } from "../../../adapters/types.ts";
-import { toolArguments } from "../../command/tool-arguments.ts";
-import { programName, unwrap } from "../../command/unwrap.ts";
+import { argumentsTo } from "../../shell/launchers.ts";
+import { programName, unwrap } from "../../shell/launchers.ts";
 import { findUpwards } from "../../config/load-config.ts";
 
 /** A command with the flag for a side file added. */
@@ -26,7 +26,7 @@ const OPAQUE_LAUNCHERS = new Set(["sudo", "env", "--directory", "--project", "-w
 export async function injectSideFile(argv: readonly string[], cwd: string): Promise<Injection | undefined> {
   const call = unwrap(argv);
   for (const entry of ADAPTERS) {
-    const args = toolArguments(entry, call);
+    const args = argumentsTo(entry.commands, call);
     const head = args && argv.slice(0, argv.length - args.length);
     if (!head || head.some((word) => OPAQUE_LAUNCHERS.has(programName(word)))) continue;
     const { sideFile } = await entry.load();

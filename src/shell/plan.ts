@@ -1,0 +1,100 @@
+import { shellQuote } from "../text/shell-quote.ts";
+import { isInteractive } from "./interactive.ts";
+import { unwrap } from "./launchers.ts";
+import type { ParsedPipeline } from "./parse.ts";
+import { type SegmentKind, segmentKind } from "./segment-kind.ts";
+
+/** One pipeline of a command line. */
+export interface Segment {
+  kind: SegmentKind;
+  /** The program that makes the output, without its launchers. */
+  call: string[];
+  /** The programs that its output then passes through. */
+  filters: string[][];
+  /** It stands in a loop. */
+  repeated: boolean;
+}
+
+/** What a command line is made of. Every entrance judges a line by this alone. */
+export interface Plan {
+  /** The command as one would type it. */
+  text: string;
+  /** The main program's name. It holds no argument, and so no secret. */
+  name: string;
+  segments: Segment[];
+  /** The call of each segment. */
+  calls: string[][];
+  /** Some of the output is the text of files, diffs or search hits. */
+  viewer: boolean;
+  /** A program's output passes a filter that leaves lines out, so a run may be seen only in part. */
+  partial: boolean;
+  /** It is cartoon itself, whose output is never reduced again. */
+  reduced: boolean;
+  /** A watch mode or a debugger. */
+  interactive: boolean;
+}
+
+const SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh"]);
+
+/**
+ * Plans an argument list, or a shell string.
+ *
+ * @example
+ * ```ts
+ * const { segments } = await planCommand("cd app && uv run pytest | tail -5; cat a.py");
+ * if (segments.map(({ kind }) => kind).join() !== "quiet,program,view") throw new Error();
+ * ```
+ */
+export async function planCommand(command: string | readonly string[]): Promise<Plan> {
+  const segments = typeof command === "string"
+    ? await segmentsOfScript(command)
+    : await segmentsOf({ stages: [[...command]], redirected: false, repeated: false });
+  const calls = segments.map(({ call }) => call);
+  const main = segments.find(({ kind }) => kind !== "quiet" && kind !== "plain") ?? segments.at(-1);
+  return {
+    text: typeof command === "string" ? command : command.map(shellQuote).join(" "),
+    name: main?.call[0] ?? "",
+    segments,
+    calls,
+    viewer: segments.some(showsSource),
+    partial: segments.some(({ kind, filters }) => kind === "program" && filters.some(leavesLinesOut)),
+    reduced: calls.some(([program]) => program === "cartoon" || program === "mcptoon"),
+    interactive: calls.some(isInteractive),
+  };
+}
+
+/** Whether a segment prints text that an agent builds edits from. */
+export function showsSource({ kind }: Segment): boolean {
+  return kind === "view" || kind === "search";
+}
+
+function leavesLinesOut([program]: readonly string[]): boolean {
+  return program !== "tee" && program !== "cat";
+}
+
+async function segmentsOfScript(script: string): Promise<Segment[]> {
+  const { parsePipelines } = await import("./parse.ts");
+  return (await Promise.all(parsePipelines(script).map(segmentsOf))).flat();
+}
+
+async function segmentsOf({ stages, redirected, repeated }: ParsedPipeline): Promise<Segment[]> {
+  const unwrapped = stages.map(unwrap);
+  // Later stages only filter, so `pytest | grep FAILED` shows no file. But `xargs` runs a command of its own.
+  const [call, ...filters] = unwrapped.slice(Math.max(0, unwrapped.findLastIndex(([name]) => name === "xargs")));
+  if (call.length === 0) return [];
+  const flag = SHELLS.has(call[0]) ? call.findIndex((arg) => /^-[a-z]*c$/.test(arg)) : -1;
+  const parts = flag > 0 && flag + 1 < call.length
+    ? await segmentsOfScript(call[flag + 1])
+    : [{ kind: undefined, call, filters: [], repeated }];
+  return parts.map((part) => {
+    const all = [...part.filters, ...filters];
+    const kind = redirected || part.kind === "quiet" ? "quiet" : kindOf(part.call, all);
+    return { kind, call: part.call, filters: all, repeated: repeated || part.repeated };
+  });
+}
+
+/** In `yes | pip install` and `echo 1 | ./run`, the first stage is only the input of a program. */
+function kindOf(call: string[], filters: string[][]): SegmentKind {
+  const kind = segmentKind(call, filters);
+  return kind === "plain" && filters.some((filter) => segmentKind(filter, []) === "program") ? "program" : kind;
+}
