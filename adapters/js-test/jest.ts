@@ -7,8 +7,6 @@ import { readJestError } from "./jest-error.ts";
 import { readJestLog } from "./jest-log.ts";
 import { parseSeconds } from "./seconds.ts";
 
-export { sideFile } from "./jest-side-file.ts";
-
 const SUITE = /^(?:(PASS|FAIL)| (PASS|FAIL) ) (?!.* > )(.+\.(?:[cm]?[jt]sx?|vue|coffee))(?: \([^()]{1,60}\)){0,2}$/;
 /** Any script may say that a file passed or failed. */
 const TEST_FILE = /test|spec/i;

@@ -5,8 +5,6 @@ import { BlockReader, COVERAGE_RULE, printedError } from "./block-reader.ts";
 import { parseSeconds } from "./seconds.ts";
 import { logKeys, ownKey, readVitestError, splitTitle, testKey } from "./vitest-failure.ts";
 
-export { sideFile } from "./vitest-side-file.ts";
-
 const BANNER = /^ (?:RUN|DEV) {2}v\d+\.\d+\.\d+/;
 const SECTION = /^⎯+ (?:Failed (?:Tests|Suites) \d+|Unhandled Errors) ⎯+$/;
 const UNHANDLED = /^⎯+ (Unhandled (?:Rejection|Error)|Uncaught Exception|\w+ Error) ⎯+$/;

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { resultBundle } from "../../../adapters/apple/result-bundle.ts";
-import { readJestJson } from "../../../adapters/js-test/jest-json.ts";
 import { readJunit } from "../../../adapters/junit/read-junit.ts";
 import { parseXml } from "../../../adapters/junit/xml.ts";
 import { ADAPTERS } from "../../../adapters/mod.ts";
@@ -15,23 +14,6 @@ import { asJson, assertReadable, readSample, refusing, type Target } from "../ta
 
 const JUNIT = readdirSync(`${ROOT}/fixtures/junit`).map((name) => readSample(`fixtures/junit/${name}`));
 const escape = (text: string) => text.replace(/[<>&"\r]/g, (character) => `&#${character.charCodeAt(0)};`);
-
-const JEST = {
-  numFailedTests: 1,
-  numPassedTests: 3,
-  numPendingTests: 0,
-  numTodoTests: 1,
-  testResults: [{
-    name: "/project/cart.test.js",
-    status: "failed",
-    assertionResults: [{
-      ancestorTitles: ["cart"],
-      title: "adds up",
-      status: "failed",
-      failureMessages: ["Error: expect(received).toBe(expected)\n\nExpected: 6\nReceived: 5\n    at /project/a.js:3:9"],
-    }],
-  }, { name: "/project/db.test.js", status: "failed", message: "Cannot find module 'pg'", assertionResults: [] }],
-};
 
 const XCRESULT = {
   failedTests: 1,
@@ -60,8 +42,6 @@ export const SIDE_FILES: Target[] = [
     name: "tool-settings",
     samples: [
       'test\n-q\n@more.txt\n-c\npytest.ini\ntests/a.py::b\n[pytest]\nfilterwarnings = ["ignore"]\n',
-      'run\nimport { defineConfig } from "vitest/config";\nexport default { preset: "ts-jest", test: {} };\n',
-      '{\n"version": "4.1.0",\n"jest": { "verbose": true }\n}\n',
     ],
     async check(text, _, folder) {
       const args = text.split("\n");
@@ -98,12 +78,6 @@ export const SIDE_FILES: Target[] = [
       const report = await checkReport(() => readJunit(xml, "junit"));
       assert.deepEqual([report?.counts?.failed, report?.counts?.passed, report?.failures?.[0].id], [1, 1, "a"]);
     },
-  },
-  {
-    name: "jest-json",
-    samples: asJson(JEST),
-    damage: reshape,
-    check: (text) => checkReport(() => readJestJson(text, "jest")),
   },
   {
     name: "xcresult",
