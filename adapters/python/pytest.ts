@@ -6,8 +6,6 @@ import { Progress } from "./pytest-progress.ts";
 import { KNOWN_SECTION, Run } from "./pytest-run.ts";
 import { readTotals } from "./pytest-totals.ts";
 
-export { sideFile } from "./pytest-side-file.ts";
-
 /** pytest fills the terminal's width, which tells its headings and gauges from those of other programs. */
 const MIN_WIDTH = 60;
 

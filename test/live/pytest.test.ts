@@ -1,6 +1,5 @@
-// What only a direct call of the real pytest shows: its side file, and --fast.
+// What only a direct call of the real pytest shows: its arguments, and --fast.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
 import { installToolchain } from "../../scripts/fixtures/toolchain.ts";
 import { sandboxTest } from "../helpers/sandbox.ts";
 
@@ -15,21 +14,11 @@ function pytestTest(name, body) {
   });
 }
 
-pytestTest("the side file adds what --tb=no leaves out, and leaves no trace", async (box) => {
-  const run = await box.cartoon(["pytest", "-v", "--tb=no", "-rN"]);
-  assert.match(run.stdout, /test_a\.py,test_bad,assert \(1 \+ 1\) == 3/);
-  assert.doesNotMatch((await box.cartoon(["logs", "--last"])).stdout, /xml/);
-  assert.deepEqual(readdirSync(box.env.TMPDIR).filter((name) => name.startsWith("cartoon")), []);
-  const tiny = await box.cartoon(["pytest", "-qq", "test_a.py::test_ok[1]"]);
-  assert.doesNotMatch(tiny.stdout + tiny.stderr, /xml/);
-});
-
-pytestTest("the user's own JUnit file is still written", async (box) => {
-  await box.cartoon(["pytest", "--junitxml=flag.xml"]);
-  await box.cartoon(["pytest"], { env: { PYTEST_ADDOPTS: "--junit-xml=env.xml" } });
-  box.write("pytest.ini", "[pytest]\naddopts = --junitxml=ini.xml\n");
-  await box.cartoon(["python", "-m", "pytest"]);
-  for (const name of ["flag", "env", "ini"]) assert.match(box.read(`${name}.xml`), /tests="201"/);
+pytestTest("a test that parses the process's arguments sees only the user's", async (box) => {
+  box.write("test_a.py", "import argparse\ndef test_cli():\n    argparse.ArgumentParser().parse_args()\n");
+  const run = await box.cartoon(["pytest"]);
+  assert.equal(run.status, 0, run.stdout);
+  assert.match(run.stdout, /1 passed/);
 });
 
 pytestTest("--fast spreads the run and says so, or runs serially without xdist", async (box) => {

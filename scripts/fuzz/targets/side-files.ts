@@ -4,7 +4,6 @@ import { resultBundle } from "../../../adapters/apple/result-bundle.ts";
 import { readJunit } from "../../../adapters/junit/read-junit.ts";
 import { parseXml } from "../../../adapters/junit/xml.ts";
 import { ADAPTERS } from "../../../adapters/mod.ts";
-import { readPytestJunit } from "../../../adapters/python/pytest-junit.ts";
 import { mergeSideReport, sumReports } from "../../../src/report/merge-side-report.ts";
 import { normalize } from "../../../src/report/normalize.ts";
 import type { Report } from "../../../src/report/types.ts";
@@ -58,7 +57,6 @@ export const SIDE_FILES: Target[] = [
     name: "junit",
     samples: JUNIT,
     async check(text) {
-      await checkReport(() => readPytestJunit(text));
       const { counts, failures } = await checkReport(() => readJunit(text, "junit")) ?? {};
       if (counts) assert.equal(counts.failed + counts.errors > 0, failures!.length > 0);
     },
