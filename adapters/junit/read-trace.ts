@@ -5,8 +5,8 @@ import { isJvmFrame, readJvmException } from "../jvm/stack-trace.ts";
 import { isDotnetFrame, readDotnetTrace } from "../other/dotnet-failure.ts";
 import { readPhpunitFailure } from "../other/phpunit-failure.ts";
 import { readRspecFailure } from "../other/rspec-failure.ts";
-import { readPytestTraceback } from "../python-traceback/pytest-traceback.ts";
-import { FRAME as PYTHON_FRAME } from "../python-traceback/traceback.ts";
+import { readPytestTraceback } from "../python/pytest-traceback.ts";
+import { FRAME as PYTHON_FRAME } from "../../src/formats/traces/python.ts";
 import { PANIC, readFailure as readRustFailure } from "../rust/read-failure.ts";
 import type { Failure } from "../types.ts";
 

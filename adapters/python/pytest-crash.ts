@@ -1,6 +1,7 @@
-import type { Failure } from "../types.ts";
-import { toFault, toFrame } from "../python-traceback/raised.ts";
-import { FRAME, readTraceback } from "../python-traceback/traceback.ts";
+import { FRAME, readTraceback, toFrame } from "../../src/formats/traces/python.ts";
+import type { Failure, Report } from "../types.ts";
+import { toFault } from "./assertion.ts";
+import { readPytestTraceback } from "./pytest-traceback.ts";
 
 /** A dump breaks into whatever progress line was open. */
 const DUMP = /(Fatal Python error: .+|Windows fatal exception: .+)$|(?<!\+)\+{5,} (Timeout) \+{5,}$/;
@@ -56,5 +57,33 @@ export class Crashes {
     );
     if (this.#internal.length === 0) return dumps;
     return [...dumps, { id: "", phase: "INTERNALERROR", ...toFault(readTraceback(this.#internal)) }];
+  }
+}
+
+const OPENING = /^ImportError while loading conftest '(.+)'\.$/;
+const TRACEBACK = /^(?:\S.*:\d+: in \S+$| {4}|E(?: {3}|$)|$|The above exception |During handling of )/;
+
+/** The traceback with which pytest stops, before any session, when a `conftest.py` does not load. */
+export class ConftestError {
+  readonly #file: string;
+  readonly #body: string[] = [];
+
+  static open(text: string): ConftestError | undefined {
+    const file = OPENING.exec(text)?.[1];
+    return file ? new ConftestError(file) : undefined;
+  }
+
+  constructor(file: string) {
+    this.#file = file;
+  }
+
+  read(text: string): boolean {
+    return TRACEBACK.test(text) && this.#body.push(text) > 0;
+  }
+
+  finish(): Report {
+    const fault = readPytestTraceback(this.#body);
+    const failure = { ...fault, id: "", testFile: this.#file, message: fault.message || "ImportError" };
+    return { tool: "pytest", verdict: "error while loading conftest", failures: [failure] };
   }
 }

@@ -1,4 +1,29 @@
+import type { Report } from "../types.ts";
 import { type Mention, splitNodeId } from "./pytest-failures.ts";
+
+export const SESSION_START = /^=+ test session starts =+$/;
+
+const HEADER =
+  /^(?:platform \w+ -- Python |(?:rootdir|configfile|inifile|testpaths|plugins|cachedir|asyncio|django|benchmark|codspeed|metadata|timeout(?: method| func_only)?): |hypothesis profile |collecting \.\.\. ?$)/;
+const COLLECTED =
+  /^(?:collecting \.\.\. )?collected (\d+) items?(?: \/ \d+ [a-z]+)*\s*$|^\d+ workers? \[(\d+) items?\]$/;
+const WORKERS =
+  /^(?:created: \d+\/\d+ workers?|bringing up nodes\.\.\.|scheduling tests via \w+|replacing crashed worker gw\d+|\[gw\d+\] (?:\w+ )?Python \d.*|gw0 (?:I|\[\d+\])(?: \/ gw.*)?)$/;
+
+/** Reads the lines before the first test. One that it does not know, such as a random seed, stays. */
+export class Header {
+  hasBanner = false;
+  /** How many tests are to run. */
+  selected: number | undefined;
+
+  read(text: string): boolean {
+    if (SESSION_START.test(text)) return this.hasBanner = true;
+    const collected = COLLECTED.exec(text);
+    if (!collected) return WORKERS.test(text) || (this.hasBanner && this.selected === undefined && HEADER.test(text));
+    this.selected = Number(/ (\d+) selected/.exec(text)?.[1] ?? collected[1] ?? collected[2]);
+    return true;
+  }
+}
 
 const GAUGE = / \[ *(?:\d{1,3}%|\d+\/\d+)\]$/y;
 const NODE_DOWN = /\[gw\d+\] node down: Not properly terminated$/;
@@ -95,4 +120,28 @@ export class Progress {
 function gaugeStart(text: string): number {
   const start = GAUGE.lastIndex = text.endsWith("]") ? text.lastIndexOf(" [") : -1;
   return start >= 0 && GAUGE.test(text) ? start : -1;
+}
+
+export type Totals = Pick<Report, "counts" | "verdict" | "seconds">;
+
+const LINE = /^(?:=+ )?(\d.{0,300}?|no tests .{0,60}?) in (\d+(?:\.\d+)?)(?:s| seconds)(?: \([\w:, ]+\))?(?: =+)?$/;
+const COUNT = /^(\d+) ([a-z]+(?: [a-z]+)?)$/;
+const OWN_WORD = /^(?:failed|passed|skipped|deselected|xfailed|xpassed|errors?|warnings?)$/;
+const COLLECTED = /^(?:no tests ran|(?:no|\d+|\d+\/\d+) tests? collected)\b/;
+
+/** Reads pytest's last line. */
+export function readTotals(text: string): Totals | undefined {
+  const line = LINE.exec(text);
+  if (!line) return undefined;
+  const [, summary, time] = line;
+  const seconds = Number(time);
+  if (COLLECTED.test(summary)) return { verdict: summary, seconds };
+  const parts = summary.split(", ").map((part) => COUNT.exec(part));
+  if (!parts.every((part) => part !== null) || !OWN_WORD.test(parts[0][2])) return undefined;
+  return { counts: worstFirst(Object.fromEntries(parts.map(([, count, word]) => [word, Number(count)]))), seconds };
+}
+
+export function worstFirst(counts: Record<string, number>): Record<string, number> {
+  const rank = (word: string) => ["passed", "error", "errors", "failed"].indexOf(word);
+  return Object.fromEntries(Object.entries(counts).sort(([a], [b]) => rank(b) - rank(a)));
 }

@@ -1,6 +1,5 @@
+import { isLibrary, withoutLibraryFrames } from "../../src/formats/traces/python.ts";
 import type { Diagnostic } from "../types.ts";
-import { isLibrary } from "../python-traceback/raised.ts";
-import { withoutLibraryFrames } from "../python-traceback/traceback.ts";
 
 const WARNING = /^ {2}((?:[A-Za-z]:)?[^\s:][^:]*):(\d+): (\w+): ?(.*)$/;
 /** Above each warning stand the tests, files or places that raised it. */

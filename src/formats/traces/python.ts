@@ -1,5 +1,48 @@
-import { dedent } from "../helpers/dedent.ts";
-import { describe, isLibrary, type Raised, splitChain, toFrame } from "./raised.ts";
+import { dedent } from "../../../adapters/helpers/dedent.ts";
+import type { Frame } from "../../report/types.ts";
+
+/** One exception of a chain. */
+export interface Raised {
+  /** Outermost first, as Python prints them. */
+  frames: Frame[];
+  /** The exception's type and message, on one or more lines. */
+  text: string[];
+}
+
+const CHAIN_LINK =
+  /^(?:The above exception was the direct cause of the following exception|During handling of the above exception, another exception occurred):$/;
+const LIBRARY = /[\\/](?:site|dist)-packages[\\/]|[\\/]lib(?:64)?[\\/]py(?:thon|py)\d|\\Lib\\|^<|[\\/]bin[\\/]pytest$/;
+
+/** Whether a file belongs to Python or to an installed package. */
+export function isLibrary(file: string): boolean {
+  return LIBRARY.test(file);
+}
+
+export function toFrame(file: string, line: string, name?: string): Frame {
+  return {
+    file,
+    line: Number(line),
+    name: name === "<module>" ? undefined : name,
+    library: isLibrary(file) || undefined,
+  };
+}
+
+/** Splits a traceback into the lines of each exception, causes first. */
+export function splitChain(lines: readonly string[]): string[][] {
+  const parts: string[][] = [[]];
+  for (const line of lines) {
+    if (CHAIN_LINK.test(line)) parts.push([]);
+    else parts.at(-1)!.push(line);
+  }
+  return parts;
+}
+
+/** An exception as lines of details: `caused by KeyError: 'id' at shop/cart.py:7`. */
+export function describe(label: string, { frames, text }: Raised): string[] {
+  const [message, ...details] = text.filter((line) => line.trim() !== "");
+  const places = new Set(frames.filter(({ library }) => !library).map(({ file, line }) => `${file}:${line}`).reverse());
+  return [`${label} ${message}${places.size > 0 ? ` at ${[...places].join(" < ")}` : ""}`, ...details];
+}
 
 const OPENING = /^(?:Exception Group )?Traceback \(most recent call last\):$/;
 const GROUP_OPENING = /^ {2}\+ Exception Group Traceback /;

@@ -1,4 +1,8 @@
+import { describe, type Raised } from "../../src/formats/traces/python.ts";
 import type { Failure } from "../types.ts";
+
+/** All of a failure but the name of its test. */
+export type Fault = Omit<Failure, "id">;
 
 const DIFF_LINE = /^(?:[-+? ] |[-+]?$)/;
 const CHANGE = /^[-+](?: |$)/;
@@ -16,6 +20,19 @@ const OPENING_CHARS = 40;
 const UNITTEST_VALUES = /^AssertionError: (?:\w+ differ: |['"{[(])/;
 const ADDRESS = / at 0x[\da-f]{8,16}>/gi;
 const TRUNCATED = /^\.\.\.Full output truncated/;
+
+/** The last exception is the failure. Its causes follow in the details, each with the project's own frames. */
+export function toFault(chain: readonly Raised[]): Fault {
+  const [last, ...causes] = chain.filter(({ frames, text }) => frames.length + text.length > 0).reverse();
+  if (!last) return { message: "" };
+  const fault = readExplanation(last.text);
+  const details = [...fault.details ?? [], ...causes.flatMap((cause) => describe("caused by", cause))];
+  // A comprehension, or a function that calls itself, is on the stack twice with one place.
+  const frames = last.frames.filter(({ file, line }, index, all) =>
+    all[index - 1]?.file !== file || all[index - 1].line !== line
+  );
+  return { ...fault, details, frames: frames.reverse() };
+}
 
 /** Splits an exception's text, with pytest's or unittest's account of a failed assertion, into its parts. */
 export function readExplanation(lines: readonly string[]): Pick<Failure, "message" | "details" | "diff"> {
