@@ -127,7 +127,7 @@ export type Totals = Pick<Report, "counts" | "verdict" | "seconds">;
 const LINE = /^(?:=+ )?(\d.{0,300}?|no tests .{0,60}?) in (\d+(?:\.\d+)?)(?:s| seconds)(?: \([\w:, ]+\))?(?: =+)?$/;
 const COUNT = /^(\d+) ([a-z]+(?: [a-z]+)?)$/;
 const OWN_WORD = /^(?:failed|passed|skipped|deselected|xfailed|xpassed|errors?|warnings?)$/;
-const COLLECTED = /^(?:no tests ran|(?:no|\d+|\d+\/\d+) tests? collected)\b/;
+const NOTHING_RAN = /^(?:no tests ran|(?:no|\d+|\d+\/\d+) tests? collected)\b/;
 
 /** Reads pytest's last line. */
 export function readTotals(text: string): Totals | undefined {
@@ -135,7 +135,7 @@ export function readTotals(text: string): Totals | undefined {
   if (!line) return undefined;
   const [, summary, time] = line;
   const seconds = Number(time);
-  if (COLLECTED.test(summary)) return { verdict: summary, seconds };
+  if (NOTHING_RAN.test(summary)) return { verdict: summary, seconds };
   const parts = summary.split(", ").map((part) => COUNT.exec(part));
   if (!parts.every((part) => part !== null) || !OWN_WORD.test(parts[0][2])) return undefined;
   return { counts: worstFirst(Object.fromEntries(parts.map(([, count, word]) => [word, Number(count)]))), seconds };
