@@ -19,6 +19,8 @@ export interface Host {
   mentions(pattern: RegExp): boolean;
   /** True where the lines are those of one task of turbo or `pnpm -r`. Each task has readers of its own. */
   readonly inTask?: boolean;
+  /** True where a filter such as `tail` or `grep` has passed on only part of the output. */
+  readonly partial?: boolean;
   /**
    * The unclaimed lines of its stream that stand directly before the line being read, nearest first. It ends at the
    * first claimed line. For formats that only show what they are on a later line.

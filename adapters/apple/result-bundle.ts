@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { isCount, isText, listOf, optional, recordOf } from "../helpers/shape.ts";
+import { isCount, isText, listOf, optional, recordOf } from "../../src/formats/shape.ts";
 import type { SideFile } from "../types.ts";
 
 /** What `xcresulttool get test-results summary` prints, as far as it is used. */

@@ -1,6 +1,6 @@
-import { diagnosticFormat } from "../helpers/diagnostic-format.ts";
+import { diagnostics } from "../kit/mod.ts";
 
-export const createReader = diagnosticFormat({
+export const { createReader } = diagnostics({
   tool: "swiftlint",
   patterns: [
     /^(?<file>[^:]+\.swift):(?<line>\d+)(?::(?<column>\d+))?: (?<severity>error|warning): [^:]{1,100} Violation: (?<message>.+) \((?<code>\w+)\)$/,

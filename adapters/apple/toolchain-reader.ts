@@ -1,6 +1,6 @@
 import { CompilerDiagnostics } from "../c/compiler-diagnostics.ts";
 import { LinkerDiagnostics } from "../c/linker-diagnostics.ts";
-import { toDiagnostic } from "../helpers/diagnostic-format.ts";
+import { toDiagnostic } from "../kit/mod.ts";
 import type { Diagnostic, Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { SwiftTestingReader } from "./swift-testing-reader.ts";
 import { TestResults } from "./test-results.ts";

@@ -1,4 +1,4 @@
-import { dedent } from "../helpers/dedent.ts";
+import { dedent } from "../kit/mod.ts";
 import type { Failure, Host, Line } from "../types.ts";
 import { takeCrash } from "./take-crash.ts";
 import type { TestResults } from "./test-results.ts";

@@ -1,4 +1,4 @@
-import { toDiagnostic } from "../helpers/diagnostic-format.ts";
+import { toDiagnostic } from "../kit/mod.ts";
 import type { Diagnostic, Host } from "../types.ts";
 
 const PLACE = String.raw`(?<file>(?:[A-Za-z]:)?[^\s:][^:]*):(?<line>\d+)(?::(?<column>\d+))?`;

@@ -1,4 +1,4 @@
-import { dedent } from "../helpers/dedent.ts";
+import { dedent } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader, ReaderState, Report, Stream } from "../types.ts";
 import { readTestOutput } from "./read-test-output.ts";
 

@@ -1,4 +1,4 @@
-import { dedent } from "../helpers/dedent.ts";
+import { dedent } from "../kit/mod.ts";
 import type { Failure } from "../types.ts";
 
 /** The line over a failed assertion; MSVC builds put the message on it. */

@@ -1,7 +1,5 @@
-import { toDiagnostic } from "../helpers/diagnostic-format.ts";
-import { parseCounts } from "../helpers/parse-counts.ts";
+import { isCodeFrame, parseCounts, toDiagnostic } from "../kit/mod.ts";
 import type { Diagnostic, Host, Line, Reader, ReaderState, Report } from "../types.ts";
-import { isCodeFrame } from "../helpers/code-frame.ts";
 
 const ROW = /^ {2,8}(?<line>\d+):(?<column>\d+) +(?<severity>error|warning) {2}(?<rest>.+)$/;
 const FILE = /^(?:(?:\/|\.\.?[\\/]|[A-Za-z]:[\\/]).*[^\d\s]|<text>|\S*[^\s.]\.[a-z]{1,6})$/;

@@ -1,5 +1,4 @@
-import { isCodeFrame } from "../helpers/code-frame.ts";
-import { toDiagnostic } from "../helpers/diagnostic-format.ts";
+import { isCodeFrame, toDiagnostic } from "../kit/mod.ts";
 import type { Diagnostic, Reader, Report } from "../types.ts";
 
 const UNFORMATTED = /^\[warn\] (?<file>\S+)$/;

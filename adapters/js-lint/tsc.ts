@@ -1,4 +1,4 @@
-import { toDiagnostic } from "../helpers/diagnostic-format.ts";
+import { toDiagnostic } from "../kit/mod.ts";
 import type { Diagnostic, Line, Reader, ReaderState, Report } from "../types.ts";
 
 const FINDING = String.raw`(?<severity>error|warning|message) (?<code>TS\d+): (?<message>.*)$`;

@@ -1,5 +1,6 @@
 import type { Host, Line, Reader } from "../types.ts";
-import { BlockReader } from "./block-reader.ts";
+import { BlockReader } from "../kit/mod.ts";
+import { withoutLibraryFrames } from "./node-blocks.ts";
 import { type ErrorText, readError } from "./error/read-error.ts";
 import { parseSeconds } from "./seconds.ts";
 
@@ -95,7 +96,8 @@ class BunReader extends BlockReader {
     if (!this.#error) return;
     const { message, details = [], diff = [], frames = [] } = this.#error;
     const { file = this.#file, line } = frames[0] ?? {};
-    this.run.logs.push({ file, line, lines: [message].concat(details, diff), warning: true, attributed: false });
+    const lines = withoutLibraryFrames([message].concat(details, diff));
+    this.run.logs.push({ file, line, lines, warning: true, attributed: false });
     this.#error = undefined;
   }
 

@@ -1,7 +1,7 @@
 import { appendTo } from "../../src/text/append-to.ts";
-import { parseCounts } from "../helpers/parse-counts.ts";
+import { BlockReader, parseCounts } from "../kit/mod.ts";
+import { withoutLibraryFrames } from "./node-blocks.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
-import { BlockReader } from "./block-reader.ts";
 import { isFrame, toPath } from "./error/frame.ts";
 import { readError } from "./error/read-error.ts";
 import { parseSeconds } from "./seconds.ts";
@@ -89,7 +89,9 @@ class DenoReader extends BlockReader {
 
   #keepAsLog(attributed: boolean): void {
     const lines = this.#printed.splice(0);
-    if (lines.length > 0) this.run.logs.push({ file: this.#file || undefined, lines, attributed });
+    if (lines.length > 0) {
+      this.run.logs.push({ file: this.#file || undefined, lines: withoutLibraryFrames(lines), attributed });
+    }
   }
 
   #readHead(line: Line): boolean {

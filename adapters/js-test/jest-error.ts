@@ -1,4 +1,4 @@
-import { dedent } from "../helpers/dedent.ts";
+import { dedent } from "../kit/mod.ts";
 import { type ErrorText, readError } from "./error/read-error.ts";
 
 /** Messages of Babel and ts-jest, which hold their place. */

@@ -1,8 +1,7 @@
-import { dedent } from "../helpers/dedent.ts";
+import { dedent, type Log } from "../kit/mod.ts";
 import type { Failure, Frame } from "../types.ts";
 import { withoutExcerpts } from "./error/excerpts.ts";
 import { isDependency, isFrame, parseFrame } from "./error/frame.ts";
-import type { Log } from "./test-run.ts";
 
 /**
  * Reads what Jest prints for one console call. Jest tells the file and not the test, so the log goes with the next

@@ -1,6 +1,6 @@
-import { parseCounts } from "../helpers/parse-counts.ts";
+import { BlockReader, type Holds, parseCounts } from "../kit/mod.ts";
+import { COVERAGE_RULE, withoutLibraryFrames } from "./node-blocks.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
-import { BlockReader, COVERAGE_RULE, type Holds } from "./block-reader.ts";
 import { isDependency, isFrame } from "./error/frame.ts";
 import { indentOf, suiteTitles } from "./indentation.ts";
 import { readJestError } from "./jest-error.ts";
@@ -132,7 +132,7 @@ class JestReader extends BlockReader {
         return (named ?? owner.suite)?.failures ?? [];
       });
       // Results go to stderr, so a log on a stream of its own has no sure order among them.
-      this.run.logs.push({ ...log, attributed: indent > 2 });
+      this.run.logs.push({ ...log, lines: withoutLibraryFrames(log.lines), attributed: indent > 2 });
     });
   }
 

@@ -1,5 +1,6 @@
 import type { Host, Line, Reader } from "../types.ts";
-import { BlockReader, type Holds, printedError } from "./block-reader.ts";
+import { BlockReader, type Holds } from "../kit/mod.ts";
+import { printedError } from "./node-blocks.ts";
 import { isFrame } from "./error/frame.ts";
 import { readError } from "./error/read-error.ts";
 import { suiteTitles } from "./indentation.ts";

@@ -1,6 +1,6 @@
 import { appendTo } from "../../src/text/append-to.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
-import { BlockReader, type Holds } from "./block-reader.ts";
+import { BlockReader, type Holds } from "../kit/mod.ts";
 import { readError } from "./error/read-error.ts";
 import { indentOf } from "./indentation.ts";
 import { locate } from "./node-location.ts";

@@ -1,5 +1,5 @@
 import type { Host, Line } from "../types.ts";
-import type { TestRun } from "./test-run.ts";
+import type { TestRun } from "../kit/mod.ts";
 
 const TOTAL = /^[#ℹ] (tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) ([\d.]+)$/;
 

@@ -1,6 +1,5 @@
-import { dedent } from "../helpers/dedent.ts";
+import { BlockReader, dedent } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
-import { BlockReader } from "./block-reader.ts";
 import { isFrame } from "./error/frame.ts";
 import { readError } from "./error/read-error.ts";
 import { indentOf } from "./indentation.ts";

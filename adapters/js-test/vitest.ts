@@ -1,7 +1,7 @@
 import { appendTo } from "../../src/text/append-to.ts";
-import { parseCounts } from "../helpers/parse-counts.ts";
+import { BlockReader, parseCounts } from "../kit/mod.ts";
+import { COVERAGE_RULE, printedError, withoutLibraryFrames } from "./node-blocks.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
-import { BlockReader, COVERAGE_RULE, printedError } from "./block-reader.ts";
 import { parseSeconds } from "./seconds.ts";
 import { logKeys, ownKey, readVitestError, splitTitle, testKey } from "./vitest-failure.ts";
 
@@ -113,7 +113,13 @@ class VitestReader extends BlockReader {
     };
     return this.openBlock(line, holds, (lines) => {
       const owner = () => byTest.get(testKey(test)) ?? byTest.get(ownKey(test));
-      this.run.logs.push({ file: test.testFile, lines, warning, owner, attributed: test.id !== "" });
+      this.run.logs.push({
+        file: test.testFile,
+        lines: withoutLibraryFrames(lines),
+        warning,
+        owner,
+        attributed: test.id !== "",
+      });
     });
   }
 

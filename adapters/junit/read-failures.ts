@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Failure } from "../types.ts";
-import { dedent } from "../helpers/dedent.ts";
+import { dedent } from "../kit/mod.ts";
 import { readTrace } from "./read-trace.ts";
 import { childrenNamed, type XmlElement } from "./xml.ts";
 

@@ -1,6 +1,6 @@
 import type { Diagnostic, Failure, Report } from "../types.ts";
 import { readFailures } from "./read-failures.ts";
-import { flakeWarning } from "../helpers/flake-warning.ts";
+import { flakeWarning } from "../kit/mod.ts";
 import { childrenNamed, parseXml, type XmlElement } from "./xml.ts";
 
 /** CTest fails a test that it cannot start, yet writes it as skipped. */

@@ -1,6 +1,4 @@
-import { isCodeFrame } from "../helpers/code-frame.ts";
-import { dedent } from "../helpers/dedent.ts";
-import { toDiagnostic } from "../helpers/diagnostic-format.ts";
+import { dedent, isCodeFrame, toDiagnostic } from "../kit/mod.ts";
 import type { Diagnostic, Line, Reader, ReaderState, Report } from "../types.ts";
 
 /** What javac and kotlinc print, bare and under a build tool. */

@@ -1,5 +1,5 @@
 import type { Failure, Host, Line } from "../types.ts";
-import { dedent } from "../helpers/dedent.ts";
+import { dedent } from "../kit/mod.ts";
 import { readJvmException } from "./stack-trace.ts";
 
 const EVENT = / (PASSED|FAILED|SKIPPED|STARTED|STANDARD_OUT|STANDARD_ERROR)$/;

@@ -1,4 +1,4 @@
-import { flakeWarning } from "../helpers/flake-warning.ts";
+import { flakeWarning } from "../kit/mod.ts";
 import type { Diagnostic, Failure, Host, Line } from "../types.ts";
 import { isJvmFrame, readJvmException } from "./stack-trace.ts";
 

@@ -1,6 +1,5 @@
-import { toDiagnostic } from "../helpers/diagnostic-format.ts";
-import { DiagnosticReader } from "../helpers/diagnostic-reader.ts";
-import type { Diagnostic, Line, Reader } from "../types.ts";
+import { DiagnosticReader, toDiagnostic } from "../kit/mod.ts";
+import type { Diagnostic, Host, Line, Reader } from "../types.ts";
 
 /** MSBuild's form. The codes leave out other users of it, such as tsc and MSVC. */
 const DIAGNOSTIC =
@@ -10,8 +9,8 @@ const NOISE =
   /^(?: {2}(?:Restored \S.*\)\.|Failed to restore \S.*\)\.|(?:All|\d+ of \d+) projects are up-to-date for restore\.|[\w.-]+ -> \S.*)| {4}\d+ (?:Warning|Error)\(s\))?$/;
 const VERDICT = /^Build (?:succeeded|FAILED)(?=\.$)/;
 
-export function createReader(): Reader {
-  return new BuildReader("dotnet_build");
+export function createReader(host: Host): Reader {
+  return new BuildReader(host, "dotnet_build");
 }
 
 class BuildReader extends DiagnosticReader {

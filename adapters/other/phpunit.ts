@@ -1,155 +1,106 @@
-import type { Diagnostic, Failure, Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import { type Reading, type TestRun, testRunner } from "../kit/mod.ts";
 import { readPhpunitFailure } from "./phpunit-failure.ts";
 
 const BANNER = /^PHPUnit \S+ (?:#\w+ )?by Sebastian Bergmann/;
+const PROGRESS = /^([.FEWRSIDN]+) +\d+ \/ \d+ \( *\d+%\)$/;
 const NOISE =
-  /^(?:|--|[.FEWRSIDN]+ +\d+ \/ \d+ \( *\d+%\)|\.{2,}|(?:Runtime|Configuration): +\S.*|Summary of (?:non-successful tests|tests with errors, failures, or issues):)$/;
+  /^(?:|--|\.{2,}|(?:Runtime|Configuration): +\S.*|Summary of (?:non-successful tests|tests with errors, failures, or issues):)$/;
 const TIME = /^Time: (?:(\d+):(\d+(?:\.\d+)?)|[^,]+), Memory: /;
 const SECTION = /^(?:There (?:was|were) \d+|\d+ tests? triggered \d+) ([\w ]+?)s?:$/;
+const NUMBERED_ENTRY = /^(\d+)\) (.*)$/;
 const VERDICT = /^(?:(?:FAILURES|ERRORS|WARNINGS)!|OK, but .+!)$/;
-const TOTALS = /^(?:OK \((\d+) tests?, \d+ assertions?\)|Tests: (\d+), Assertions: \d+(.*)\.|No tests executed!)$/;
+const TOTALS = /^(?:OK \((\d+) tests?, \d+ assertions?\)|Tests: (\d+), Assertions: \d+(.*)\.)$/;
 const TESTDOX_RESULT = /^ ([✔✘↩☢∅⚠]) (.+)$/;
+const TESTDOX_CLASS = /^[A-Z][\w\\ ]*(?:\([\w\\]+\))?$/;
+const TESTDOX_BODY = /^ {3}[│┐├┊╵┴] ?/;
 const TESTDOX_KINDS: Record<string, string> = {
   "✘": "failure",
   "☢": "risky test",
   "∅": "incomplete test",
   "⚠": "warning",
 };
-const TESTDOX_BODY = /^ {3}[│┐├┊╵┴] ?/;
 
-interface Entry {
-  id: string;
-  /** The section's word for it: `failure`, `risky test`, `deprecation`. */
-  kind: string;
-  body: string[];
-  testdox?: boolean;
-}
-
-export function createReader(host: Host): Reader {
-  return new PhpunitReader(host);
-}
-
-class PhpunitReader implements Reader {
-  state: ReaderState = "idle";
-  readonly #host: Host;
-  readonly #reports: Report[] = [];
-  #run: Report & { failures: Failure[]; diagnostics: Diagnostic[] } | undefined;
-  #section: { kind: string; entries: number } | undefined;
-  #entry: Entry | undefined;
-  #testdoxClass = "";
-  #linesSinceBlank = 0;
+class State {
+  /** The list being read, by its word for an entry: `failure`, `risky test`, `deprecation`. */
+  section: { kind: string; entries: number } | undefined;
+  testdoxClass = "";
   /** TestDox lists the failures a second time. */
-  readonly #seen = new Set<string>();
+  readonly listed = new Set<string>();
+}
 
-  constructor(host: Host) {
-    this.#host = host;
-  }
+export const { createReader } = testRunner<State>({
+  tool: "phpunit",
+  start: BANNER,
+  state: () => new State(),
+  rules: [
+    { on: PROGRESS, then: ([, marks], { run }) => run.saw("passed", marks.split(".").length - 1) },
+    { on: TESTDOX_RESULT, then: readTestdox },
+    { on: SECTION, interrupts: true, then: ([, kind], { state }) => state.section = { kind, entries: 0 } },
+    { on: NUMBERED_ENTRY, interrupts: true, when: isNext, then: readEntry },
+    { on: VERDICT, interrupts: true, then: (_, { state }) => state.section = undefined },
+    { on: TIME, then: ([, minutes = 0, seconds = 0], { run }) => run.seconds = Number(minutes) * 60 + Number(seconds) },
+    // Totals before the `Time:` line are a test's own print.
+    { on: TOTALS, when: (_, { run }) => run.seconds !== undefined, then: (totals, { end }) => end(readTotals(totals)) },
+    { on: /^No tests executed!$/, interrupts: true, then: ([verdict], { end }) => end(verdict) },
+    { on: NOISE },
+  ],
+});
 
-  read({ text }: Line): boolean {
-    if (!this.#run && BANNER.test(text)) {
-      this.#run = { tool: "phpunit", failures: [], diagnostics: [], unfinished: true };
-      this.#reports.push(this.#run);
-      this.state = "running";
-      return true;
-    }
-    const claimed = this.#run !== undefined && this.#readRun(this.#run, text);
-    this.#linesSinceBlank = text === "" ? 0 : this.#linesSinceBlank + 1;
-    this.state = this.#entry ? "record" : this.#run ? "running" : "idle";
-    return claimed;
-  }
+function isNext([, number]: string[], { state }: Reading<State>): boolean {
+  return state.section?.entries === Number(number) - 1;
+}
 
-  finish(): Report[] {
-    this.#closeEntry();
-    return this.#reports;
-  }
+function readEntry([, , id]: string[], { run, state, block }: Reading<State>): void {
+  const section = state.section!;
+  section.entries++;
+  let afterBlank = false;
+  block((body) => addEntry(run, section.kind, id, body, /^[\w\\]+::/.test(id)), (text) => {
+    const ends = afterBlank && TOTALS.test(text);
+    afterBlank = text === "";
+    return !ends;
+  });
+}
 
-  #readRun(run: Report, text: string): boolean {
-    if (this.#entry?.testdox) {
-      if (TESTDOX_BODY.test(text)) return this.#entry.body.push(text.replace(TESTDOX_BODY, "")) > 0;
-      this.#closeEntry();
-    }
-    const kind = SECTION.exec(text)?.[1];
-    const section = this.#section;
-    if (kind || VERDICT.test(text)) {
-      this.#closeEntry();
-      this.#section = kind ? { kind, entries: 0 } : undefined;
-      return true;
-    }
-    if (section && text.startsWith(`${section.entries + 1}) `)) {
-      this.#closeEntry();
-      section.entries++;
-      this.#entry = { id: text.slice(text.indexOf(" ") + 1), kind: section.kind, body: [] };
-      return true;
-    }
-    const totals = TOTALS.exec(text);
-    if (totals && (!this.#entry || this.#entry.body.at(-1) === "") && this.#mayEnd(run, text)) {
-      return this.#end(run, totals);
-    }
-    if (this.#entry) return this.#entry.body.push(text) > 0;
-    const time = TIME.exec(text);
-    if (time) run.seconds = Number(time[1] ?? 0) * 60 + Number(time[2] ?? 0);
-    return Boolean(time) || NOISE.test(text) || this.#readTestdox(text);
+function readTestdox([, mark, name]: string[], { host, run, state, block }: Reading<State>): void {
+  const [heading, above] = host.before();
+  if (heading && !above && TESTDOX_CLASS.test(heading.text)) {
+    host.claim(heading);
+    state.testdoxClass = heading.text.replace(/ \(.*/, "");
   }
+  if (!TESTDOX_KINDS[mark]) return run.saw(mark === "✔" ? "passed" : "skipped");
+  const id = `${state.testdoxClass} > ${name}`;
+  block((lines) => {
+    const key = [id, ...lines].join("\n");
+    if (state.listed.has(key)) return;
+    state.listed.add(key);
+    addEntry(run, TESTDOX_KINDS[mark], id, lines.map((text) => text.replace(TESTDOX_BODY, "")), true);
+  }, (text) => TESTDOX_BODY.test(text));
+}
 
-  /** Totals before the `Time:` line are a test's own print. */
-  #mayEnd(run: Report, text: string): boolean {
-    return run.seconds !== undefined || text.startsWith("No tests");
-  }
+function readTotals([, ok, tests = ok, rest = ""]: string[]): Record<string, number> {
+  const stated = [...rest.matchAll(/, ([\w ]+): (\d+)/g)].map(([, word, count]) => [word.toLowerCase(), Number(count)]);
+  const { failures = 0, errors = 0, skipped = 0, incomplete = 0, ...issues } = Object.fromEntries(stated);
+  const passed = Math.max(0, Number(tests) - failures - errors - skipped - incomplete);
+  return { failed: failures, errors, passed, skipped, incomplete, ...issues };
+}
 
-  #readTestdox(text: string): boolean {
-    const [, mark, name] = TESTDOX_RESULT.exec(text) ?? [];
-    if (!mark) return false;
-    const [heading] = this.#host.before();
-    if (heading && this.#linesSinceBlank === 1 && /^[A-Z][\w\\ ]*(?:\([\w\\]+\))?$/.test(heading.text)) {
-      this.#host.claim(heading);
-      this.#testdoxClass = heading.text.replace(/ \(.*/, "");
-    }
-    if (mark === "✔" || mark === "↩") return true;
-    const id = `${this.#testdoxClass} > ${name}`;
-    this.#entry = { id, kind: TESTDOX_KINDS[mark], body: [], testdox: true };
-    return true;
+/** An entry is headed by its test's name, by its place, or by its message. */
+function addEntry(run: TestRun, kind: string, title: string, body: string[], isTestName: boolean): void {
+  while (body.at(-1) === "" || body.at(-1) === "--") body.pop();
+  if (/^(?:failure|error|PHPUnit error)$/.test(kind)) {
+    run.failures.push({ id: title, ...readPhpunitFailure(body) });
+    return;
   }
-
-  #end(run: Report, [text, ok, tests = ok, rest = ""]: RegExpExecArray): true {
-    this.#closeEntry();
-    const stated = [...rest.matchAll(/, ([\w ]+): (\d+)/g)].map((
-      [, word, count],
-    ) => [word.toLowerCase(), Number(count)]);
-    const { failures = 0, errors = 0, skipped = 0, incomplete = 0, ...issues } = Object.fromEntries(stated);
-    const passed = Math.max(0, Number(tests) - failures - errors - skipped - incomplete);
-    if (tests) run.counts = { failed: failures, errors, passed, skipped, incomplete, ...issues };
-    else run.verdict = text;
-    run.unfinished = false;
-    this.#run = this.#section = undefined;
-    this.#seen.clear();
-    return true;
-  }
-
-  #closeEntry(): void {
-    if (!this.#entry) return;
-    const { id, kind, body, testdox } = this.#entry;
-    this.#entry = undefined;
-    const key = [id, ...body].join("\n");
-    if (testdox && this.#seen.has(key)) return;
-    if (testdox) this.#seen.add(key);
-    while (body.at(-1) === "" || body.at(-1) === "--") body.pop();
-    if (/^(?:failure|error|PHPUnit error)$/.test(kind)) {
-      this.#run!.failures.push({ id, ...readPhpunitFailure(body) });
-      return;
-    }
-    // An entry is headed by its test's name, by its place, or by its message.
-    const named = body.length > 0 && (testdox || /^[\w\\]+::/.test(id));
-    const { message, details = [], diff = [], frames = [] } = readPhpunitFailure(named ? body : [id, ...body]);
-    const [place, ...callers] = frames.filter(({ library }, index) => !library || index === 0);
-    this.#run!.diagnostics.push({
-      severity: /skipped|incomplete/.test(kind) ? "note" : "warning",
-      code: kind,
-      file: place?.file,
-      line: place?.line,
-      message,
-      details: [named ? id : "", ...details, ...diff, ...callers.map(({ file, line }) => `at ${file}:${line}`)].filter(
-        Boolean,
-      ),
-    });
-  }
+  const named = isTestName && body.length > 0;
+  const { message, details = [], diff = [], frames = [] } = readPhpunitFailure(named ? body : [title, ...body]);
+  const [place, ...callers] = frames.filter(({ library }, index) => !library || index === 0);
+  const calls = callers.map(({ file, line }) => `at ${file}:${line}`);
+  run.diagnostics.push({
+    severity: /skipped|incomplete/.test(kind) ? "note" : "warning",
+    code: kind,
+    file: place?.file,
+    line: place?.line,
+    message,
+    details: [named ? title : "", ...details, ...diff, ...calls].filter(Boolean),
+  });
 }

@@ -1,4 +1,4 @@
-import { dedent } from "../helpers/dedent.ts";
+import { dedent } from "../kit/mod.ts";
 import type { Failure, Frame } from "../types.ts";
 
 const FRAME = /^# +((?:[A-Z]:)?[^:\s][^:]*):(\d+)(?::in [`'](.*)')?$/;

@@ -1,4 +1,4 @@
-import { parseCounts } from "../helpers/parse-counts.ts";
+import { parseCounts } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { readRspecFailure } from "./rspec-failure.ts";
 import { progressLines } from "./rspec-progress.ts";

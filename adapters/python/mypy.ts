@@ -1,5 +1,4 @@
-import { toDiagnostic } from "../helpers/diagnostic-format.ts";
-import { DiagnosticReader } from "../helpers/diagnostic-reader.ts";
+import { DiagnosticReader, toDiagnostic } from "../kit/mod.ts";
 import type { Diagnostic, Host, Line, Reader } from "../types.ts";
 
 const DIAGNOSTIC =
@@ -16,11 +15,8 @@ export function createReader(host: Host): Reader {
 }
 
 class MypyReader extends DiagnosticReader {
-  readonly #host: Host;
-
   constructor(host: Host) {
-    super("mypy");
-    this.#host = host;
+    super(host, "mypy");
   }
 
   read({ text }: Line): boolean {
@@ -48,15 +44,15 @@ class MypyReader extends DiagnosticReader {
   /** `--pretty` wraps the message, then shows the source line above its carets. */
   #readPretty(): boolean {
     const earlier: Line[] = [];
-    for (const line of this.#host.before()) if (earlier.push(line) > MOST_WRAPPED_LINES) return false;
+    for (const line of this.host.before()) if (earlier.push(line) > MOST_WRAPPED_LINES) return false;
     const [source, ...wrapped] = earlier;
     const last = this.diagnostics.at(-1);
     if (!last || !source?.text.startsWith("    ")) return false;
     if (wrapped.length > 0 && (last.code || !CODE.test(` ${wrapped[0].text}`))) return false;
-    this.#host.claim(source);
+    this.host.claim(source);
     for (const line of wrapped.reverse()) {
       last.message += ` ${line.text.trim()}`;
-      this.#host.claim(line);
+      this.host.claim(line);
     }
     if (!last.code) takeCode(last);
     return true;

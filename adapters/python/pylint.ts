@@ -1,7 +1,7 @@
-import { diagnosticFormat } from "../helpers/diagnostic-format.ts";
+import { diagnostics } from "../kit/mod.ts";
 import type { Host, Line, Reader } from "../types.ts";
 
-const createLineReader = diagnosticFormat({
+const { createReader: createLineReader } = diagnostics({
   tool: "pylint",
   patterns: [
     /^(?<file>(?:[A-Za-z]:)?[^\s:][^:]*):(?<line>\d+):(?<column>\d+): (?<code>(?<severity>[CRWEFI])\d{4}): (?<message>.+)$/,

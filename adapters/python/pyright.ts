@@ -1,5 +1,4 @@
-import { toDiagnostic } from "../helpers/diagnostic-format.ts";
-import { DiagnosticReader } from "../helpers/diagnostic-reader.ts";
+import { DiagnosticReader, toDiagnostic } from "../kit/mod.ts";
 import type { Diagnostic, Host, Line, Reader } from "../types.ts";
 
 const DIAGNOSTIC =
@@ -14,18 +13,15 @@ export function createReader(host: Host): Reader {
 }
 
 class PyrightReader extends DiagnosticReader {
-  readonly #host: Host;
-
   constructor(host: Host) {
-    super("pyright");
-    this.#host = host;
+    super(host, "pyright");
   }
 
   read({ text }: Line): boolean {
     const groups = DIAGNOSTIC.exec(text)?.groups;
     if (groups) {
-      const [heading] = this.#host.before();
-      if (heading?.text === groups.file) this.#host.claim(heading);
+      const [heading] = this.host.before();
+      if (heading?.text === groups.file) this.host.claim(heading);
       const diagnostic = toDiagnostic(groups);
       diagnostic.message = takeRule(diagnostic, diagnostic.message);
       this.diagnostics.push(diagnostic);

@@ -1,5 +1,5 @@
 import { FRAME, isLibrary, type Raised, readTraceback, splitChain, toFrame } from "../../src/formats/traces/python.ts";
-import { dedent } from "../helpers/dedent.ts";
+import { dedent } from "../kit/mod.ts";
 import { type Fault, toFault } from "./assertion.ts";
 
 /** The rule between two frames. */

@@ -1,9 +1,6 @@
-import { diagnosticFormat } from "../helpers/diagnostic-format.ts";
+import { noise } from "../kit/mod.ts";
 
 /** Takes uv's progress. What it installed or removed stays as it is. */
-export const createReader = diagnosticFormat({
-  tool: "uv",
-  patterns: [],
-  noise:
-    /^(?:(?:Resolved|Prepared) \d+ packages? in [\dms. ]+|Downloading [\w.-]+ \([\d.]+[KMG]iB\)| +(?:Building|Built) [\w.-]+ @ file:\S+|Creating virtual environment at: \S+)$/,
-});
+export const { createReader } = noise(
+  /^(?:(?:Resolved|Prepared) \d+ packages? in [\dms. ]+|Downloading [\w.-]+ \([\d.]+[KMG]iB\)| +(?:Building|Built) [\w.-]+ @ file:\S+|Creating virtual environment at: \S+)$/,
+);

@@ -1,4 +1,4 @@
-import { parseCounts } from "../helpers/parse-counts.ts";
+import { parseCounts } from "../kit/mod.ts";
 import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { CAPTURED, readTestLine, RESULT, RUNNING } from "./libtest-lines.ts";
 import { readFailure } from "./read-failure.ts";

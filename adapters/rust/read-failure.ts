@@ -1,4 +1,4 @@
-import { dedent } from "../helpers/dedent.ts";
+import { dedent } from "../kit/mod.ts";
 import type { Failure } from "../types.ts";
 import { ERROR_RECAP } from "./build-reader.ts";
 import { isLibrary } from "./is-library.ts";

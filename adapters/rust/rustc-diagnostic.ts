@@ -1,4 +1,4 @@
-import { toDiagnostic } from "../helpers/diagnostic-format.ts";
+import { toDiagnostic } from "../kit/mod.ts";
 import type { Diagnostic } from "../types.ts";
 import { isLibrary } from "./is-library.ts";
 

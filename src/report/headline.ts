@@ -7,7 +7,7 @@ const BAD_COUNT = /^(?:fail|error|cancel|timed|crash|unexpected)/;
 
 /** A report's totals in one phrase. */
 export function headline(report: Report): string {
-  const { counts, verdict, unfinished, seconds = 0, failures = [], diagnostics = [] } = report;
+  const { counts = report.seen, verdict, unfinished, seconds = 0, failures = [], diagnostics = [] } = report;
   const parts = Object.entries(counts ?? {}).filter(([, count]) => count > 0).map(([word, count]) =>
     `${count} ${word}`
   );
@@ -17,12 +17,12 @@ export function headline(report: Report): string {
     if (count > 0) parts.push(plural(count, severity));
   }
   if (verdict) parts.unshift(verdict);
-  if (unfinished) parts.unshift("cut short");
+  if (unfinished) parts.unshift(report.partial ? "seen in part" : "cut short");
   const text = parts.join(", ") || (counts ? "0 tests" : "no findings");
   return seconds >= LONG_SECONDS ? `${text} in ${Math.round(seconds)}s` : text;
 }
 
-function hasBadCount({ counts = {} }: Report): boolean {
+function hasBadCount({ seen = {}, counts = seen }: Report): boolean {
   return Object.entries(counts).some(([word, count]) => count > 0 && BAD_COUNT.test(word));
 }
 

@@ -79,6 +79,10 @@ export interface Report {
   seconds?: number;
   /** The output ended before the tool's closing summary. */
   unfinished?: boolean;
+  /** It is unfinished only as far as can be seen: a filter may have removed the summary. */
+  partial?: boolean;
+  /** The results that an unfinished run showed, worst first. They are not totals. */
+  seen?: Record<string, number>;
   /** The test or test file that an unfinished run was in. */
   running?: string;
 }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { isCount, isText, listOf, optional, recordOf } from "../../adapters/helpers/shape.ts";
+import { isCount, isText, listOf, optional, recordOf } from "../formats/shape.ts";
 import { codeOf } from "../text/message-of.ts";
 import { COUNTERS, type Counters, type LedgerEntry } from "./ledger.ts";
 import { stateFolders } from "./state-folders.ts";

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import type { Shape } from "../../adapters/helpers/shape.ts";
+import type { Shape } from "../formats/shape.ts";
 
 /** A JSON file of our own. Undefined where it is missing or damaged. */
 export function readStored<T>(path: string, shape: Shape): T | undefined {

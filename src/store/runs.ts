@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { isCount, isText, listOf, optional, recordOf, tableOf } from "../../adapters/helpers/shape.ts";
+import { isCount, isText, listOf, optional, recordOf, tableOf } from "../formats/shape.ts";
 import type { Stream } from "../lines/types.ts";
 import { isAlive } from "./is-alive.ts";
 import { readStored } from "./read-stored.ts";

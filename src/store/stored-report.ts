@@ -1,4 +1,4 @@
-import { isText, listOf, optional, recordOf, tableOf } from "../../adapters/helpers/shape.ts";
+import { isText, listOf, optional, recordOf, tableOf } from "../formats/shape.ts";
 import type { Report } from "../report/types.ts";
 import { readStored } from "./read-stored.ts";
 import { ARCHIVE_VERSION, reportPath, type StoredRun } from "./runs.ts";

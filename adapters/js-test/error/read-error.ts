@@ -1,4 +1,4 @@
-import { dedent } from "../../helpers/dedent.ts";
+import { dedent } from "../../kit/mod.ts";
 import type { Failure, Frame, Place } from "../../types.ts";
 import { indentOf } from "../indentation.ts";
 import { splitDiff, statesValues } from "./diff.ts";

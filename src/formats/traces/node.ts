@@ -1,5 +1,5 @@
 // Errors as Node, Bun, Deno and their test runners print them.
-import { dedent } from "../../../adapters/helpers/dedent.ts";
+import { dedent } from "../../text/dedent.ts";
 import type { Cause, Frame } from "../../report/types.ts";
 import type { FoundTrace, Trace } from "./trace.ts";
 

@@ -1,4 +1,4 @@
-import { dedent } from "../../../adapters/helpers/dedent.ts";
+import { dedent } from "../../text/dedent.ts";
 import type { Frame } from "../../report/types.ts";
 
 /** One exception of a chain. */

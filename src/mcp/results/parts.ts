@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isText, optional, recordOf } from "../../../adapters/helpers/shape.ts";
+import { isText, optional, recordOf } from "../../formats/shape.ts";
 import { membersOf, objectOf } from "../json/members.ts";
 import { isObject, tryParse } from "../json/values.ts";
 import { asLine } from "../plain-text.ts";

@@ -1,6 +1,6 @@
 import type { Diagnostic, Failure, Place, Report } from "../types.ts";
-import { isDependency, parseFrame } from "./error/frame.ts";
 
+/** More names than the renderer ever shows. */
 const PASSED_NAMES = 20;
 const FEW_LOGS = 10;
 const WORST_FIRST = /^(?:fail|error|cancel|interrupt)/;
@@ -19,10 +19,12 @@ export interface Log extends Place {
 
 /** What has been read of one run. */
 export class TestRun {
+  /** Whether a test has begun. A banner does not show that: the tool may still refuse its arguments. */
   started = false;
   /** Set by the closing summary. */
   counts: Record<string, number> | undefined;
   seconds: number | undefined;
+  /** The tool's last word, where it gives no counts or they do not say it. */
   verdict: string | undefined;
   running: string | undefined;
   /** How many test files ran, where the runner tells. */
@@ -30,26 +32,39 @@ export class TestRun {
   failures: Failure[] = [];
   readonly logs: Log[] = [];
   readonly diagnostics: Diagnostic[] = [];
+  /** The results seen so far, by the tool's word for them. They are shown where the closing summary is missing. */
+  readonly seen: Record<string, number> = { failed: 0, passed: 0 };
   readonly #passedNames: string[] = [];
 
+  /** Whether the tool has given its closing summary. */
+  get ended(): boolean {
+    return this.counts !== undefined || this.verdict !== undefined;
+  }
+
+  /** Counts a passing test, and keeps its name while there are few. */
   passed(name: string): void {
+    this.seen.passed++;
     if (this.#passedNames.length < PASSED_NAMES) this.#passedNames.push(name);
   }
 
-  toReport(tool: string): Report {
-    const { failures, diagnostics, seconds, verdict } = this;
+  /** Counts results that a progress line shows. */
+  saw(outcome: string, count = 1): void {
+    this.seen[outcome] = (this.seen[outcome] ?? 0) + count;
+  }
+
+  /** With `partial`, a filter may have removed the closing summary, so its absence says nothing about the run. */
+  toReport(tool: string, partial?: boolean): Report {
+    const { failures, diagnostics, seconds, verdict, running } = this;
     const hidden = this.#placeLogs();
-    const ending = this.counts
-      ? {
-        counts: worstFirst(
-          hidden ? { ...this.counts, [hidden === 1 ? "hidden log" : "hidden logs"]: hidden } : this.counts,
-        ),
-      }
-      : verdict
-      ? { verdict }
-      : { unfinished: true, running: this.running };
     const passedNames = failures.length > 0 ? [] : this.#passedNames;
-    return { tool, ...ending, seconds, failures, diagnostics, passedNames };
+    const report = { tool, seconds, failures, diagnostics, passedNames };
+    if (this.counts) {
+      const logs = hidden > 0 && { [hidden === 1 ? "hidden log" : "hidden logs"]: hidden };
+      return { ...report, verdict, counts: worstFirst({ ...this.counts, ...logs }) };
+    }
+    if (verdict) return { ...report, verdict };
+    const seen = Object.values(this.seen).some(Boolean) ? worstFirst(this.seen) : undefined;
+    return { ...report, seen, unfinished: true, ...partial ? { partial } : { running } };
   }
 
   /** Puts each log under its failure or among the notes. Returns how many it left out. */
@@ -58,7 +73,7 @@ export class TestRun {
     const broad = this.counts && this.files > 1 && (this.failures.length > 0 || this.logs.length > FEW_LOGS);
     let hidden = 0;
     for (const { lines, warning, owner, label, attributed, file, line } of this.logs) {
-      const [message, ...details] = lines.filter(isTelling);
+      const [message, ...details] = lines.filter((text) => text.trim() !== "");
       if (message === undefined) continue;
       const failure = owner?.();
       if (failure) {
@@ -71,10 +86,10 @@ export class TestRun {
   }
 }
 
-/** A logged error comes with the runner's own frames. */
-function isTelling(text: string): boolean {
-  const frame = parseFrame(text);
-  return frame === undefined ? text.trim() !== "" : frame !== null && !isDependency(frame);
+/** A test that passed on a rerun did not fail the run, so its failed attempt is a warning. */
+export function flakeWarning({ id, message, details, frames, ...stated }: Failure): Diagnostic {
+  const { file, line } = frames?.find(({ library }) => !library) ?? stated;
+  return { severity: "warning", code: "flaky", file, line, message: `${id}: ${message}`, details };
 }
 
 function worstFirst(counts: Record<string, number>): Record<string, number> {

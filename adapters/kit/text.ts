@@ -1,0 +1,24 @@
+import type { Host } from "../types.ts";
+
+const GUTTER = /^ {0,12}(?:[>❯] {0,8})?\d{0,7} {0,3}[|│┃](?: |$)/;
+const CARETS = /^[\s|│]*[\^~][\s\^~-]*$/;
+
+/** Whether a line is part of a source excerpt: behind a line-number gutter, or nothing but carets. */
+export function isCodeFrame(text: string): boolean {
+  return GUTTER.test(text) || CARETS.test(text);
+}
+
+/** Reads `1 failed, 75 passed` and its like into counts, in the order given. */
+export function parseCounts(text: string): Record<string, number> {
+  const counts: Record<string, number> = {};
+  for (const [, count, word] of text.matchAll(/(?<![\d.])(\d+) ([a-z]+)/gi)) counts[word.toLowerCase()] = Number(count);
+  return counts;
+}
+
+/** Claims the lines directly before the one being read, for as long as they match. */
+export function claimBefore(host: Host, pattern: RegExp): void {
+  for (const line of host.before()) {
+    if (!pattern.test(line.text)) return;
+    host.claim(line);
+  }
+}
