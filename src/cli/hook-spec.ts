@@ -1,3 +1,4 @@
+import { AGENT_NAMES, AGENTS } from "../agents/mod.ts";
 import type { CommandSpec, FlagSpec } from "./spec.ts";
 
 export const PROJECT_FLAG: Record<string, FlagSpec> = {
@@ -5,17 +6,14 @@ export const PROJECT_FLAG: Record<string, FlagSpec> = {
 };
 
 const TARGET: Record<string, FlagSpec> = {
+  ...Object.fromEntries(AGENT_NAMES.map((name) => [name, { help: AGENTS[name].title }])),
   claude: { help: "Claude Code, the default" },
-  copilot: { help: "GitHub Copilot CLI" },
   vscode: { help: "VS Code's local chat; rules are then matched against the wrapped command" },
-  codex: { help: "Codex CLI" },
-  gemini: { help: "Gemini CLI" },
-  opencode: { help: "OpenCode" },
   ...PROJECT_FLAG,
   deny: { help: "With --copilot or --vscode: refuse a plain check and name the wrapped command to run" },
 };
 
-const usage = ["[--copilot|--vscode|--codex|--gemini|--opencode] [--project]"];
+const usage = ["[--<agent>] [--project]"];
 
 export const HOOK_SPEC: CommandSpec = {
   name: "hook",
@@ -36,5 +34,5 @@ export const HOOK_SPEC: CommandSpec = {
       },
     },
   ],
-  notes: "Agents call `cartoon hook claude|copilot|gemini|opencode` with a payload on stdin.",
+  notes: "Agents call `cartoon hook <agent>` with a payload on stdin.",
 };

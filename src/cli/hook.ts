@@ -1,12 +1,13 @@
-import { answer, POST_TOOL_CLIENTS } from "../agents/hooks/answer.ts";
-import { type Payload, readPayload } from "../agents/hooks/read-payload.ts";
+import { answer } from "../agents/hooks/answer.ts";
+import { type Payload, readPayload } from "../agents/hooks/payload.ts";
+import { AGENT_NAMES, AGENTS } from "../agents/mod.ts";
 import { HOOK_SPEC } from "./hook-spec.ts";
 
 export const spec = HOOK_SPEC;
 
 export async function run(args: string[], leading: string[]): Promise<number> {
   const [entry, ...flags] = args;
-  const client = POST_TOOL_CLIENTS.find((client) => client === entry);
+  const client = AGENT_NAMES.find((name) => name === entry && AGENTS[name].hook);
   if (flags.includes("--help") || flags.includes("-h") || (!client && entry !== "rewrite")) {
     return (await import("./hook-manage.ts")).manageHooks(args, leading);
   }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { type Target, TARGETS } from "../agents/install/targets.ts";
 import { install } from "../agents/install/wire.ts";
+import { AGENT_NAMES, type AgentName, AGENTS } from "../agents/mod.ts";
 import { messageOf } from "../text/message-of.ts";
 import { PROJECT_FLAG } from "./hook-spec.ts";
 import { notice, print } from "./output.ts";
@@ -22,23 +22,23 @@ export async function run(args: string[], leading: string[]): Promise<number> {
     throw new UsageError("setup takes no operands; `cartoon hook install` wires one agent");
   }
   // VS Code's hook changes what permission rules see, so it has to be asked for.
-  const found = TARGETS.filter((target) => target.name !== "vscode" && isPresent(target));
+  const found = AGENT_NAMES.filter((agent) => agent !== "vscode" && isPresent(agent));
   if (found.length === 0) {
     await print("No agent found. `cartoon shim install` and `cartoon instructions install` work with any.\n");
   }
   let status = 0;
-  for (const target of found) {
+  for (const agent of found) {
     try {
-      await print(await install(target, { project: flags.has("project") }));
+      await print(await install(agent, { project: flags.has("project") }));
     } catch (error) {
-      await notice(`${target.title}: ${messageOf(error)}`);
+      await notice(`${AGENTS[agent].title}: ${messageOf(error)}`);
       status = 1;
     }
   }
   return status;
 }
 
-function isPresent({ name, userFolder }: Target): boolean {
+function isPresent(name: AgentName): boolean {
   const programs = (process.env.PATH ?? "").split(delimiter).filter(Boolean).map((folder) => join(folder, name));
-  return [userFolder(), ...programs].some((path) => existsSync(path));
+  return [AGENTS[name].userFolder(), ...programs].some((path) => existsSync(path));
 }

@@ -1,7 +1,7 @@
 import { readBehindCut } from "../agents/shell/read-behind-cut.ts";
 import { reportForCut } from "../agents/shell/report-for-cut.ts";
 import { takeNote } from "../agents/shell/take-note.ts";
-import type { AgentName } from "../config/agent-limits.ts";
+import type { AgentName } from "../agents/mod.ts";
 import { print } from "./output.ts";
 
 /** Stands in for a `tail` or `head` that reads a dev-loop command. Whatever goes wrong, the real one's lines arrive. */

@@ -1,4 +1,4 @@
-import { roomFor } from "../agents/room-for.ts";
+import { roomFor } from "../agents/mod.ts";
 import { SHELL_AGENTS } from "../agents/shell/shell-agent.ts";
 import type { CommandSpec } from "./spec.ts";
 

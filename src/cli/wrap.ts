@@ -1,4 +1,4 @@
-import type { AgentName } from "../config/agent-limits.ts";
+import type { AgentName } from "../agents/mod.ts";
 import { commandConfig } from "../config/resolve-settings.ts";
 import type { Ending, Stream } from "../lines/types.ts";
 import { inheritedDescriptors } from "../run/descriptors.ts";

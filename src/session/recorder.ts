@@ -1,5 +1,5 @@
 import type { Plan } from "../shell/plan.ts";
-import { type AgentName, detectAgent, outputLimit } from "../config/agent-limits.ts";
+import { type AgentName, AGENTS, detectAgent } from "../agents/mod.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Config } from "../config/types.ts";
 import type { Ending, Stream } from "../lines/types.ts";
@@ -104,7 +104,7 @@ export class Recorder {
   /** A saving counts only against what the reader would have been shown. */
   #entry(failed: boolean, adapters: string[], asItWas: boolean): LedgerEntry {
     const { entrance, command, tags, settings: { tokenizer }, agent = detectAgent(), wouldShow } = this.#options;
-    const limit = agent ? outputLimit(agent, failed) : Infinity;
+    const limit = agent ? AGENTS[agent].limit(failed) : Infinity;
     const raw = this.rawAmount;
     const uncut = !wouldShow && raw.chars <= limit;
     const before = uncut ? raw : (wouldShow ? new Meter().add(wouldShow) : this.#raw).read(tokenizer, limit);

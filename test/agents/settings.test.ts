@@ -3,7 +3,7 @@ import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, statSync, 
 import { join } from "node:path";
 import { parse as parseJson } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
-import { codexEdit } from "../../src/agents/settings/codex-edit.ts";
+import { codexEdit } from "../../src/agents/settings/codex-variables.ts";
 import { sandboxTest } from "../helpers/sandbox.ts";
 
 const OTHER = '{"matcher": "Edit", "hooks": [{"type": "command", "command": "format"}]}';

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { answer, POST_TOOL_CLIENTS } from "../../../src/agents/hooks/answer.ts";
+import { answer } from "../../../src/agents/hooks/answer.ts";
 import { rewrite } from "../../../src/agents/hooks/rewrite.ts";
+import { AGENT_NAMES } from "../../../src/agents/mod.ts";
 import { judgeScript } from "../../../src/agents/wrap/judge-script.ts";
 import { plainCheck } from "../../../src/agents/wrap/plain-check.ts";
 import { planCommand } from "../../../src/shell/plan.ts";
@@ -56,7 +57,7 @@ export const AGENTS: Target[] = [
       // A report is written beside the transcript.
       const payload = { ...sent, transcript_path: `${folder}/chats/1.json` };
       const hooks = [
-        ...POST_TOOL_CLIENTS.map((client) => () => answer(client, payload)),
+        ...AGENT_NAMES.map((client) => () => answer(client, payload)),
         ...(["copilot", "vscode"] as const).map((client) => () => rewrite(client, false, payload)),
       ];
       // A hook that throws stays silent.

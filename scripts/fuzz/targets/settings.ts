@@ -5,7 +5,7 @@ import { parse as parseJson } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { instructionsEdit } from "../../../src/agents/install/instructions.ts";
 import { applyEdit, readState, revertEdit } from "../../../src/agents/settings/apply-edit.ts";
-import { codexEdit } from "../../../src/agents/settings/codex-edit.ts";
+import { codexEdit } from "../../../src/agents/settings/codex-variables.ts";
 import type { Edit } from "../../../src/agents/settings/edit.ts";
 import { hooksEdit } from "../../../src/agents/settings/hooks-edit.ts";
 import { planCommand } from "../../../src/shell/plan.ts";

@@ -1,22 +1,13 @@
 import { spawnSync } from "node:child_process";
-import { pluginLine } from "../install/opencode-plugin.ts";
-import type { Wiring } from "../install/wire.ts";
-import { handlersIn } from "../settings/hooks-edit.ts";
+import type { Edit } from "../settings/edit.ts";
 import { bashEnvValue } from "../shell/bash-env-value.ts";
 
 const PROBE = '{"cartoon_probe":true}';
-const OURS = /\bcartoon hook (?:claude|copilot|gemini|rewrite)\b/;
 const OPTIONS = { encoding: "utf8", timeout: 10_000 } as const;
 
-/** Why an installed client would not get to cartoon, if it would not. */
-export function checkWiring({ target, scope, state, text, functions }: Wiring): string | undefined {
-  if (functions) return checkFunctions(functions.path);
-  // A project's file comes with a cloned repository, so only a line that we would write ourselves is tried.
-  if (scope === "project" && state !== "installed") return undefined;
-  const lines = target.name === "opencode"
-    ? [pluginLine(text)]
-    : handlersIn(text).map(({ line }) => line).filter((line) => OURS.test(line));
-  return [...new Set(lines)].every(answersProbe) ? undefined : "its hook line does not reach cartoon";
+/** Why the hook lines in a settings file would not get to cartoon, if they would not. */
+export function checkHookLines({ hookLines }: Edit, text: string): string | undefined {
+  return [...new Set(hookLines?.(text))].every(answersProbe) ? undefined : "its hook line does not reach cartoon";
 }
 
 function answersProbe(line: string): boolean {

@@ -1,9 +1,10 @@
 import { loadConfig } from "../../config/load-config.ts";
-import { wirings } from "../install/wire.ts";
+import { type Wiring, wirings } from "../install/wire.ts";
+import { AGENTS } from "../mod.ts";
 import { readState } from "../settings/apply-edit.ts";
 import { functionsFile } from "../shell/functions-file.ts";
 import { checkArchive } from "./check-archive.ts";
-import { checkFunctions, checkWiring } from "./check-wiring.ts";
+import { checkFunctions, checkHookLines } from "./check-wiring.ts";
 import { findHazards } from "./find-hazards.ts";
 
 export interface Diagnosis {
@@ -21,15 +22,14 @@ export async function diagnose(): Promise<Diagnosis> {
   const diagnosis: Diagnosis = { agents: [], faults: [...config.warnings], warnings: findHazards() };
   const { agents, faults, warnings } = diagnosis;
 
-  function add(row: Diagnosis["agents"][number], path: string, mend: string, check: () => string | undefined): void {
-    const fault = row.state === "not installed" ? undefined : check();
+  function add(row: Diagnosis["agents"][number], path: string, mend: string, fault: string | undefined): void {
     agents.push({ ...row, state: fault ? "broken" : row.state === "installed" ? "installed and runs" : row.state });
     if (fault) faults.push(`${path}: ${fault}; run \`${mend}\``);
     else if (row.state === "outdated") warnings.push(`${path} is not what this cartoon would install; run \`${mend}\``);
   }
 
   for (const wiring of await wirings()) {
-    const { target: { name: agent }, scope, state, edit: { path }, problem, text } = wiring;
+    const { agent, scope, state, edits: [{ path }], problem, text } = wiring;
     if (problem) {
       agents.push({ agent, scope, state: "unreadable" });
       faults.push(`${path}: ${problem}`);
@@ -40,12 +40,12 @@ export async function diagnose(): Promise<Diagnosis> {
       { agent, scope, state },
       path,
       `cartoon hook install ${flags.filter(Boolean).join(" ")}`,
-      () => checkWiring(wiring),
+      await checkWiring(wiring),
     );
   }
   const shims = await functionsFile();
   const row = { agent: "shims", scope: "user", state: readState(shims).state };
-  add(row, shims.path, "cartoon shim install", () => checkFunctions(shims.path));
+  add(row, shims.path, "cartoon shim install", row.state === "not installed" ? undefined : checkFunctions(shims.path));
   if (agents.every(({ state }) => state === "not installed")) {
     warnings.push("no agent is wired, unless by the plugin or by instructions; run `cartoon setup`");
   }
@@ -54,4 +54,11 @@ export async function diagnose(): Promise<Diagnosis> {
   if (archiveFault) faults.push(archiveFault);
   for (const name of SWITCHES) if (process.env[name]) warnings.push(`${name} is set, so commands run unwrapped`);
   return diagnosis;
+}
+
+/** Why an installed agent would not get to cartoon, if it would not. */
+async function checkWiring({ agent, scope, state, text, edits }: Wiring): Promise<string | undefined> {
+  // A project's file comes with a cloned repository, so only a line that we would write ourselves is tried.
+  if (state === "not installed" || (scope === "project" && state !== "installed")) return undefined;
+  return checkHookLines(edits[0], text) ?? await AGENTS[agent].check?.(edits);
 }

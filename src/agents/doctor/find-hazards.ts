@@ -5,7 +5,7 @@ import { parse } from "jsonc-parser";
 import { configFolder } from "../../config/paths.ts";
 import { readText } from "../../text/read-text.ts";
 import { REWRITE_GUARD } from "../install/hook-line.ts";
-import { TARGETS } from "../install/targets.ts";
+import { AGENTS } from "../mod.ts";
 import { handlersIn } from "../settings/hooks-edit.ts";
 
 /** The files in which clients keep rules and hooks, and the folders of such files. */
@@ -22,7 +22,7 @@ const BLANKET_IN_TEXT = /pattern\s*=\s*\[\s*"cartoon"[\s,]*\]|commandPrefix\s*=[
 /** Warnings on settings that let a command past the user's permission rules by way of cartoon, or keep hooks off. */
 export function findHazards(): string[] {
   const folders = [
-    ...TARGETS.flatMap(({ userFolder, projectFolder }) => [userFolder(), resolve(projectFolder)]),
+    ...Object.values(AGENTS).flatMap(({ userFolder, projectFolder }) => [userFolder(), resolve(projectFolder)]),
     ...[join(homedir(), ".cursor"), resolve(".cursor"), resolve(".vscode"), join(dirname(configFolder()), "Code/User")],
   ];
   const files = folders.flatMap((folder) => [

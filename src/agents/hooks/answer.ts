@@ -1,10 +1,6 @@
-import { clientOf } from "./client-of.ts";
+import { type AgentName, AGENTS } from "../mod.ts";
 import { hookConfig } from "./hook-config.ts";
-import type { Payload } from "./read-payload.ts";
-import { isTerminal, toolCall } from "./tool-call.ts";
-
-export const POST_TOOL_CLIENTS = ["claude", "copilot", "gemini", "opencode"] as const;
-export type PostToolClient = typeof POST_TOOL_CLIENTS[number];
+import { commandOf, type Payload } from "./payload.ts";
 
 const SWITCHED_OFF = /\bCARTOON_NO_(?:WRAP|SHIM)=(?!""|'')[^\s;]/;
 
@@ -14,18 +10,17 @@ const PLAINLY_OTHER = /^(?:[\w &>=:./-]*\|(?!\|)|(?:ls|cat|grep|rg|find|sed|git|
 /** One command that the shell only splits at spaces, which spares loading the parser. */
 const PLAIN_WORDS = /^(?!time |\S*sh )[\w./-]+(?: [\w ./:=@,+-]*)?$/;
 
-/** The reply of a client's default hooks, or undefined to stay silent. The cheapest reasons for silence come first. */
-export async function answer(client: PostToolClient, payload: Payload): Promise<object | undefined> {
-  if (clientOf(payload) !== client) return undefined;
-  if (client === "claude" && payload.hook_event_name === "SessionStart") {
-    return void await (await import("./start-session.ts")).startSession();
-  }
+/** The reply of an agent's default hooks, or undefined to stay silent. The cheapest reasons for silence come first. */
+export async function answer(agent: AgentName, payload: Payload): Promise<object | undefined> {
+  const { hook } = AGENTS[agent];
+  if (!hook?.recognises(payload)) return undefined;
+  if (payload.hook_event_name === "SessionStart") return void await hook.startSession?.();
   if (JSON.stringify(payload).includes("\\nraw_log: cartoon logs ")) return undefined;
-  const call = toolCall(payload);
-  const { command = call.tool } = call;
+  const { tool, input } = hook.readCall(payload);
+  const command = commandOf(input) ?? tool;
   const cwd = typeof payload.cwd === "string" ? payload.cwd : process.cwd();
   const config = await hookConfig(cwd);
-  if (!isTerminal(call) && !config.tokenjuice.extraTools?.includes(call.tool)) return undefined;
+  if (!hook.shellTools.includes(tool) && !config.tokenjuice.extraTools?.includes(tool)) return undefined;
 
   const mayFold = [config.compress, ...config.commands.values()].some(({ level }) => level === "fold");
   if (!mayFold) {
@@ -36,5 +31,6 @@ export async function answer(client: PostToolClient, payload: Payload): Promise<
     ? (await import("../wrap/judge-pipelines.ts")).judgePipelines([[command.split(" ").filter(Boolean)]], config)
     : (await import("../wrap/judge-script.ts")).judgeScript(command, config);
   if ((!mayFold && verdict !== "dev") || SWITCHED_OFF.test(command)) return undefined;
-  return (await import("./replace-result.ts")).replaceResult(client, payload, { command, cwd, verdict });
+  const result = await hook.readResult?.(payload);
+  return result && (await import("./replace-result.ts")).replaceResult(agent, result, { command, cwd, verdict });
 }

@@ -1,21 +1,24 @@
-import { resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { loadConfig } from "../../config/load-config.ts";
 import { messageOf } from "../../text/message-of.ts";
+import { AGENT_NAMES, type AgentName, AGENTS } from "../mod.ts";
 import { applyEdit, readState, revertEdit } from "../settings/apply-edit.ts";
 import type { Edit, State } from "../settings/edit.ts";
-import { type Target, TARGETS } from "./targets.ts";
+import { hooksEdit } from "../settings/hooks-edit.ts";
+import { hookLine } from "./hook-line.ts";
+import { pluginEdit } from "./plugin.ts";
 
 export interface Options {
   project?: boolean;
   deny?: boolean;
 }
 
-/** How one client stands in one scope. */
+/** How one agent stands in one scope. */
 export interface Wiring {
-  target: Target;
+  agent: AgentName;
   scope: "user" | "project";
-  edit: Edit;
-  functions?: Edit;
+  /** Its settings first. */
+  edits: Edit[];
   state: State;
   text: string;
   /** Why its settings cannot be read. */
@@ -25,58 +28,68 @@ export interface Wiring {
 const REWRITE_WARNING = "Your permission rules are now matched against the wrapped command: a rule for `pytest` " +
   "does not apply to `cartoon pytest`, whether it allows or denies. Never allow `cartoon *`, which would allow any command.";
 
-async function editsOf(target: Target, { project = false, deny = false }: Options): Promise<[Edit, Edit?]> {
+async function editsOf(name: AgentName, { project = false, deny = false }: Options): Promise<Edit[]> {
+  const { title, edits, hook, userFolder, projectFolder } = AGENTS[name];
   const { extraTools = [] } = (await loadConfig()).tokenjuice;
-  return target.edits({
-    folder: project ? resolve(target.projectFolder) : target.userFolder(),
+  const folder = project ? resolve(projectFolder) : userFolder();
+  return edits({
+    folder,
     project,
     deny,
     extraTools,
+    hookLine: (entry = name) => hookLine(entry, project),
+    hooksFile(file, entries, frame) {
+      // In a file of cartoon's own, the pre-tool hook is ours too.
+      const entry = basename(file).startsWith("cartoon") ? "" : `${name}\\b`;
+      return hooksEdit(join(folder, file), entries, new RegExp(`\\bcartoon hook ${entry}`), frame);
+    },
+    pluginFile: (file, source) =>
+      pluginEdit(join(folder, file), title, hookLine(name, project), [...hook!.shellTools, ...extraTools], source),
   });
 }
 
-/** Installs for one client, and returns what to tell the user. */
-export async function install(target: Target, options: Options): Promise<string> {
+/** Installs for one agent, and returns what to tell the user. */
+export async function install(agent: AgentName, options: Options): Promise<string> {
   if (process.platform === "win32") {
     throw new Error("hooks need a POSIX shell; use WSL, or `cartoon instructions install`");
   }
-  const [edit, functions] = await editsOf(target, options);
+  const [settings, ...named] = await editsOf(agent, options);
   // Settings that cannot be read end the install before it has written anything.
-  readState(edit);
-  const changed = [functions, edit].filter((edit) => edit && applyEdit(edit)).length > 0;
+  readState(settings);
+  const changed = [...named, settings].map(applyEdit).includes(true);
+  const { title, advice } = AGENTS[agent];
   const lines = [
-    `${target.title}: ${changed ? "installed" : "already installed"} in ${edit.path}`,
-    options.deny || target.name === "vscode" ? REWRITE_WARNING : target.advice,
+    `${title}: ${changed ? "installed" : "already installed"} in ${settings.path}`,
+    options.deny || agent === "vscode" ? REWRITE_WARNING : advice,
   ];
   return `${lines.filter(Boolean).join("\n")}\n`;
 }
 
-/** Uninstalls for one client, and returns what to tell the user. */
-export async function uninstall(target: Target, options: Options): Promise<string> {
-  const [edit, functions] = await editsOf(target, options);
-  const changed = revertEdit(edit);
-  if (functions) revertEdit(functions);
-  return `${target.title}: ${changed ? "removed from" : "not installed in"} ${edit.path}\n`;
+/** Uninstalls for one agent, and returns what to tell the user. */
+export async function uninstall(agent: AgentName, options: Options): Promise<string> {
+  const edits = await editsOf(agent, options);
+  const [changed] = edits.map(revertEdit);
+  return `${AGENTS[agent].title}: ${changed ? "removed from" : "not installed in"} ${edits[0].path}\n`;
 }
 
-/** Every client's standing for the user, and for the project in this folder where there is something to say. */
+/** Every agent's standing for the user, and for the project in this folder where there is something to say. */
 export async function wirings(): Promise<Wiring[]> {
-  const found = await Promise.all(TARGETS.map(async (target) => {
-    const [user, project] = [await wiring(target, "user"), await wiring(target, "project")];
-    const isTelling = project.edit.path !== user.edit.path && (project.problem || project.state !== "not installed");
-    return isTelling ? [user, project] : [user];
+  const found = await Promise.all(AGENT_NAMES.map(async (agent) => {
+    const [user, project] = [await wiring(agent, "user"), await wiring(agent, "project")];
+    const isOther = project.edits[0].path !== user.edits[0].path;
+    return isOther && (project.problem || project.state !== "not installed") ? [user, project] : [user];
   }));
   return found.flat();
 }
 
-async function wiring(target: Target, scope: Wiring["scope"], deny = false): Promise<Wiring> {
-  const [edit, functions] = await editsOf(target, { project: scope === "project", deny });
+async function wiring(agent: AgentName, scope: Wiring["scope"], deny = false): Promise<Wiring> {
+  const edits = await editsOf(agent, { project: scope === "project", deny });
   try {
-    const { state, text } = readState(edit);
-    if (!deny && state === "outdated" && text.includes("--deny-mode")) return wiring(target, scope, true);
-    const isStale = state === "installed" && functions && readState(functions).state !== "installed";
-    return { target, scope, edit, functions, text, state: isStale ? "outdated" : state };
+    const { state, text } = readState(edits[0]);
+    if (!deny && state === "outdated" && text.includes("--deny-mode")) return wiring(agent, scope, true);
+    const isStale = state === "installed" && edits.slice(1).some((edit) => readState(edit).state !== "installed");
+    return { agent, scope, edits, text, state: isStale ? "outdated" : state };
   } catch (error) {
-    return { target, scope, edit, text: "", state: "not installed", problem: messageOf((error as Error).cause) };
+    return { agent, scope, edits, text: "", state: "not installed", problem: messageOf((error as Error).cause) };
   }
 }

@@ -7,6 +7,8 @@ export interface Edit {
   remove(text: string): string;
   /** Whether the text holds exactly what `add` would put in. */
   isCurrent(text: string): boolean;
+  /** The shell lines in the text that should reach `cartoon hook`. */
+  hookLines?(text: string): string[];
 }
 
 export type State = "installed" | "outdated" | "not installed";

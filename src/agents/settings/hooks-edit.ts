@@ -42,6 +42,7 @@ export function hooksEdit(path: string, entries: Record<string, object>, isOurs:
       for (let handler; (handler = ours(text).at(-1));) text = removeHandler(text, handler.node);
       return text !== original && text.replace(/\s/g, "") === JSON.stringify(frame) ? "" : text;
     },
+    hookLines: (text) => ours(text).map(({ line }) => line),
     isCurrent(text) {
       const found = ours(text).map(({ event, entry }) => JSON.stringify([event, getNodeValue(entry)]));
       return String(found.sort()) === String(Object.entries(entries).map((pair) => JSON.stringify(pair)).sort());

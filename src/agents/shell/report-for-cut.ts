@@ -1,9 +1,8 @@
-import type { AgentName } from "../../config/agent-limits.ts";
 import { planSession } from "../../session/plan-session.ts";
 import { reduceFinishedRun } from "../../session/reduce-finished-run.ts";
 import { matters } from "../../text/matters.ts";
 import { countTokens } from "../../tokens/count-tokens.ts";
-import { roomFor } from "../room-for.ts";
+import { type AgentName, roomFor } from "../mod.ts";
 import type { Note } from "./take-note.ts";
 
 /** A report lists failures or diagnostics that an adapter has found. */

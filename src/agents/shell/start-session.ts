@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { writeAtomically } from "../../store/write-file.ts";
 import { shellQuote } from "../../text/shell-quote.ts";
-import { shellFunctions } from "../shell/shell-functions.ts";
+import { shellFunctions } from "./shell-functions.ts";
 
 /** Gives a Claude Code session the shell functions, through the file that it runs ahead of each command. */
 export async function startSession(): Promise<void> {

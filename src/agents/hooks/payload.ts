@@ -4,6 +4,9 @@ import { sleep } from "../../runtime/sleep.ts";
 /** A larger payload, or file of saved output, is left as it is. */
 export const PAYLOAD_BYTES = 64 << 20;
 
+/** A longer command is a file being written, and nesting in it could keep the shell parser busy. */
+const COMMAND_CHARS = 16_000;
+
 /** The wait ends after this many looks that found nothing new. On a busy machine they come later, and so does the end. */
 const QUIET_LOOKS = 20;
 const LOOK_MS = 100;
@@ -47,4 +50,13 @@ export function readPayload(): Promise<Payload | undefined> {
   }
 
   return Promise.race([readAll(), untilQuiet()]);
+}
+
+/** The shell string in a tool's input, if it has one. */
+export function commandOf(input: Payload | undefined): string | undefined {
+  if (typeof input?.command !== "string") return undefined;
+  if (input.command.length > COMMAND_CHARS) {
+    throw new RangeError(`a command of more than ${COMMAND_CHARS} characters is ignored`);
+  }
+  return input.command;
 }

@@ -1,0 +1,85 @@
+// What an agent's file declares. Every hook and every run loads those files, so they import anything heavy lazily.
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import type { Payload } from "./hooks/payload.ts";
+import type { Edit } from "./settings/edit.ts";
+
+export interface Agent {
+  title: string;
+  /** The variable that it sets for its commands. */
+  variable?: string;
+  userFolder(): string;
+  projectFolder: string;
+  /** How much of a command's output it shows its model. */
+  limit(failed: boolean): number;
+  /** The limit counts bytes, not characters. */
+  countsBytes?: boolean;
+  /** What an install writes: first the agent's own settings, then any files that they name. */
+  edits(install: Install): Edit[] | Promise<Edit[]>;
+  /** What the user should know after an install. */
+  advice?: string;
+  /** Why the installed files would not reach cartoon. `doctor` also tries their hook lines by itself. */
+  check?(edits: Edit[]): Promise<string | undefined>;
+  hook?: Hook;
+}
+
+/** One install, and the means to describe it. A file's name is relative to `folder`. */
+export interface Install {
+  /** The folder of the agent's settings, the user's or the project's. */
+  folder: string;
+  project: boolean;
+  deny: boolean;
+  /** `[tokenjuice] extra_tools`. */
+  extraTools: readonly string[];
+  /** The shell line that runs `cartoon hook <entry>`, by default with the agent's name. */
+  hookLine(entry?: string): string;
+  /** An entry for each event under `hooks` in a JSON file. `frame` is what a new file needs besides. */
+  hooksFile(name: string, entries: Record<string, object>, frame?: object): Edit;
+  /** A module that the agent loads. Its source can use `TOOLS`, and `ask(payload)`, which gives the hook's reply. */
+  pluginFile(name: string, source: string): Edit;
+}
+
+/** How to read what an agent hands to its hooks. */
+export interface Hook {
+  /** Agents run hooks from each other's files, so the installed line alone does not tell who sent a payload. */
+  recognises(payload: Payload): boolean;
+  /** Its names for the tools that run a shell command. */
+  shellTools: readonly string[];
+  readCall(payload: Payload): ToolCall;
+  /** Undefined where the payload is not that of a finished call. */
+  readResult?(payload: Payload): ToolResult | undefined | Promise<ToolResult | undefined>;
+  /** Runs when a session starts. */
+  startSession?(): Promise<void>;
+}
+
+export interface ToolCall {
+  tool: string;
+  input: Payload;
+}
+
+export interface ToolResult {
+  /** The text, or the file in which the agent has saved all of it. */
+  output: string | { file: string };
+  exit: number | undefined;
+  /** The agent's own exit line goes back into the reply. */
+  showsExit?: boolean;
+  /** The reply that puts a text in the output's place. */
+  reply(text: string): object | Promise<object>;
+}
+
+export const HOOK_SECONDS = 30;
+
+/** A folder in the home, unless a variable names another. */
+export function homeFolder(name: string, variable?: string): string {
+  return resolve((variable && process.env[variable]) || join(homedir(), name));
+}
+
+/** The pattern that matches exactly these tools. */
+export function matcher(...tools: string[]): string {
+  return tools.map((tool) => tool.replace(/[^\w-]/g, "\\$&")).join("|");
+}
+
+/** An event's entry in the form that Claude Code introduced. */
+export function hookGroup(command: string, timeout: number, matcher?: string): object {
+  return { matcher, hooks: [{ type: "command", command, timeout }] };
+}
