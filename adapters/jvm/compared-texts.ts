@@ -1,3 +1,4 @@
+import { diffLines } from "../../src/formats/diff.ts";
 import type { Failure } from "../types.ts";
 
 const EXPECTED = "expected: <";
@@ -12,18 +13,5 @@ export function diffComparedTexts(lines: string[]): Pick<Failure, "message" | "d
 
   const [expected, actual] = values.map((value) => value.split("\n"));
   const message = `${text.slice(0, start)}expected (-) but was (+)`;
-  if (expected.length === actual.length) {
-    const diff = expected.flatMap((line, at) => line === actual[at] ? ` ${line}` : [`-${line}`, `+${actual[at]}`]);
-    return { message, diff };
-  }
-  const shorter = Math.min(expected.length, actual.length);
-  let head = 0;
-  let tail = 0;
-  while (head < shorter && expected[head] === actual[head]) head++;
-  while (head + tail < shorter && expected.at(-tail - 1) === actual.at(-tail - 1)) tail++;
-  const diff = [
-    ...expected.map((line, at) => (at < head ? " " : "-") + line).slice(0, expected.length - tail),
-    ...actual.map((line, at) => (at < actual.length - tail ? "+" : " ") + line).slice(head),
-  ];
-  return { message, diff };
+  return { message, diff: diffLines(expected, actual) };
 }

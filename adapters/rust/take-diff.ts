@@ -1,4 +1,4 @@
-import { diffValues } from "./diff-values.ts";
+import { diffValues } from "../../src/formats/diff.ts";
 
 const LEGEND = ["- left", "+ right"];
 

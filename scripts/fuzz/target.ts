@@ -36,5 +36,5 @@ export function assertReadable(reports: Report[]): void {
   for (const count of reports.flatMap(({ counts = {} }) => Object.values(counts))) {
     assert.ok(Number.isFinite(count), `a count of ${count}`);
   }
-  decode(cuttableReports(reports, defaultCaps(20)).render()[0].text, { strict: true });
+  decode(cuttableReports(reports, defaultCaps(20)).render().map(({ text }) => text).join(""), { strict: true });
 }

@@ -17,7 +17,9 @@ export function asText(findings: Findings, settings: Settings): Cuttable {
   const { reports, pointer } = findings;
   const rows = findings.adapters.length > 0 ? withoutLooseBlanks(findings.rows) : findings.rows;
   const text = cuttableRows(rows, settings, findings.ending);
-  const tables = cuttableReports(reports, pointer ? defaultCaps(settings.traceLines) : NO_CAPS);
+  const tables = cuttableReports(reports, pointer ? defaultCaps(settings.traceLines) : NO_CAPS, {
+    follows: () => true,
+  });
   const status = statusLines(findings, rows, settings);
   return {
     items: () => text.items().concat(tables.items()),

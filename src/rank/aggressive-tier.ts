@@ -1,7 +1,7 @@
 import { clipRow } from "./clip-row.ts";
 import { type Entry, isQuiet, isRepetition } from "./entry.ts";
 import { MANY } from "./families.ts";
-import { RELEVANT } from "./scale.ts";
+import { RELEVANT } from "./weights.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Ending, Row } from "../lines/types.ts";
 import { dropTimes, withoutMarkers } from "./ci-markers.ts";

@@ -1,5 +1,5 @@
 import type { Entry } from "./entry.ts";
-import { RELEVANT } from "./scale.ts";
+import { RELEVANT } from "./weights.ts";
 import { CI_TIMESTAMP } from "../lines/ci-prefix.ts";
 import type { Ending, Row } from "../lines/types.ts";
 

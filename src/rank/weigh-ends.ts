@@ -1,7 +1,7 @@
 import { hasPassed } from "../text/matters.ts";
 import { type Entry, isQuiet, isRepetition, raise } from "./entry.ts";
 import type { Outlook } from "./outlook.ts";
-import { ORDINARY, TOP } from "./scale.ts";
+import { ORDINARY, TOP } from "./weights.ts";
 
 /** A step further back is this many lines further from the end. */
 const STEP_LINES = 10;

@@ -1,7 +1,7 @@
 import { type Entry, isRepetition, raise } from "./entry.ts";
 import { MANY } from "./families.ts";
 import type { Outlook } from "./outlook.ts";
-import { TOP } from "./scale.ts";
+import { TOP } from "./weights.ts";
 
 /** How many lines to either side make a line's surroundings. */
 const REACH = 20;

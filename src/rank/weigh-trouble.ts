@@ -2,7 +2,7 @@ import { appendTo } from "../text/append-to.ts";
 import { isStackLine } from "../text/is-stack-line.ts";
 import { ALARM, CALM, hasPassed, MENTION, WARNING } from "../text/matters.ts";
 import { type Entry, isQuiet, isRepetition } from "./entry.ts";
-import { ORDINARY, TOP } from "./scale.ts";
+import { ORDINARY, TOP } from "./weights.ts";
 
 /** Passing tests log errors too, so those weigh less than a test that failed. */
 const BESIDE_FAILED_TESTS = 4;

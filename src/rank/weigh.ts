@@ -1,6 +1,6 @@
 import type { Entry } from "./entry.ts";
 import type { Outlook } from "./outlook.ts";
-import { TOP } from "./scale.ts";
+import { TOP } from "./weights.ts";
 import { weighEnds, weighStarts } from "./weigh-ends.ts";
 import { weighRarity } from "./weigh-rarity.ts";
 import { weighTrouble } from "./weigh-trouble.ts";

@@ -2,7 +2,8 @@ import type { Report } from "./types.ts";
 
 /** The absolute folder that a report's absolute paths share, where saying it once is shorter. */
 export function commonFolder({ failures = [], diagnostics = [] }: Report): string | undefined {
-  const places = [...failures, ...failures.flatMap(({ frames = [] }) => frames), ...diagnostics];
+  const errors = failures.flatMap((failure) => [failure, ...failure.causes ?? []]);
+  const places = [...failures, ...errors.flatMap(({ frames = [] }) => frames), ...diagnostics];
   const paths = places.flatMap(({ file }) => file ?? []);
   // Beside relative paths, nobody could tell which of them the folder is for.
   if (paths.length < 2 || !paths.every((path) => /^(?:[A-Za-z]:)?\//.test(path))) return undefined;

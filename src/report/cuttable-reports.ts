@@ -1,5 +1,7 @@
 import { encode } from "@toon-format/toon";
+import { type Evidence, withGaps } from "../rank/excerpt.ts";
 import type { Cuttable, Item } from "../rank/types.ts";
+import { ROW } from "../rank/weights.ts";
 import { clip } from "../text/clip.ts";
 import { plural } from "../text/plural.ts";
 import { clipValues } from "./clip-values.ts";
@@ -16,27 +18,43 @@ import type { Report } from "./types.ts";
 /** A verbose run of this many tests or fewer was a selection, and names them. */
 const FEW_TESTS = 5;
 
-/** This many runs of one tool, as in a monorepo, share a report. */
+/** This many adjacent runs of one tool, as in a monorepo, share a report. */
 const MANY_RUNS = 4;
 
-/** TOON would double a backslash, and an agent would then search for the wrong string. */
-const ESCAPED = /[\\\t]/;
+/** TOON would escape these, and an agent would then search for the wrong string. Such text stands in a comment. */
+const ESCAPED = /["\\\t]/;
+const BELOW = "below";
 
-interface ShownNote extends Item {
-  text: string;
+/** Under a budget, a gap has only to be shorter than its lines. */
+const MARKER_CHARS = 24;
+
+/** What the caller knows of the output around the reports. */
+export interface Surroundings {
+  /** Whether nothing is printed between the report at this index and the one before it. */
+  follows?(index: number): boolean;
+  /** The tools are known to have ended with status 0. */
+  passed?: boolean;
 }
 
 interface ShownRow extends Item {
   cells: Record<string, string>;
-  notes: ShownNote[];
+  /** The cells that stand in comments. */
+  verbatim: string[];
+  notes: (Evidence & Item)[];
   count: number;
 }
 
-/** Fields that are always shown, or a table that may be cut. */
-type Block = { fields: Record<string, unknown> } | { key: string; noun: string; rows: ShownRow[] };
+interface ShownReport {
+  /** The fields, which are never cut. */
+  head: string;
+  tables: { key: string; noun: string; rows: ShownRow[] }[];
+}
 
-/** Normalized reports as one TOON document whose rows and evidence can be cut by importance. */
-export function cuttableReports(reports: readonly Report[], caps: Caps): Cuttable {
+/**
+ * Normalized reports as one TOON document whose rows and evidence can be cut by importance. It renders as one piece
+ * for each report, which is empty for a report that was merged into an earlier one.
+ */
+export function cuttableReports(reports: readonly Report[], caps: Caps, surroundings: Surroundings = {}): Cuttable {
   const used = new Map<string, number>();
   // A strict decoder refuses a key that stands twice.
   function unique(key: string): string {
@@ -44,32 +62,61 @@ export function cuttableReports(reports: readonly Report[], caps: Caps): Cuttabl
     return used.get(key) === 1 ? key : `${key}_${used.get(key)}`;
   }
 
-  const runs = cluster(reports, [{ key: ({ tool }) => tool, min: MANY_RUNS }]);
-  const blocks = runs.map((group) => group.length > 1 ? asOneRun(group) : group[0]).flatMap((whole): Block[] => {
+  function field(key: string, value: string | string[]): string {
+    const texts = [value].flat().map((text) => text.toWellFormed());
+    const isEscaped = texts.some((text) => ESCAPED.test(text));
+    const shown = isEscaped ? BELOW : Array.isArray(value) ? texts : texts[0];
+    return `${encode({ [unique(key)]: shown })}\n${isEscaped ? texts.map(comment).join("") : ""}`;
+  }
+
+  function show(whole: Report): ShownReport {
     const folder = commonFolder(whole);
     const report = folder ? normalize(whole, folder) : whole;
-    const { passedNames = [], counts = {}, running } = report;
-    const fields: Record<string, unknown> = { [unique(report.tool)]: headline(report).toWellFormed() };
-    if (running) fields[unique("running")] = running.toWellFormed();
-    const selected = Object.values(counts).reduce((sum, count) => sum + count, 0) - (counts.deselected ?? 0);
-    if (passedNames.length > 0 && Math.max(passedNames.length, counts.passed ?? selected) <= FEW_TESTS) {
-      fields[unique("passed")] = passedNames;
-    }
-    if (folder) fields[unique("in")] = folder;
-    const tables = [failureTable(report, caps), ...diagnosticTables(report.diagnostics ?? [], caps)];
-    return [
-      { fields },
-      ...tables.filter(({ rows }) => rows.length > 0)
-        .map((table) => ({ key: unique(`${table.noun}s`), noun: table.noun, rows: showRows(table, caps) })),
+    const { tool, running, passedNames = [] } = report;
+    const fields = [
+      field(tool, headline(report, surroundings.passed)),
+      running ? field("running", running) : "",
+      namesPassedTests(report) ? field("passed", passedNames) : "",
+      folder ? field("in", folder) : "",
     ];
-  });
+    const tables = [failureTable(report, caps), ...diagnosticTables(report.diagnostics ?? [], caps)]
+      .filter(({ rows }) => rows.length > 0)
+      .map((table) => ({ key: unique(`${table.noun}s`), noun: table.noun, rows: showRows(table, caps) }));
+    return { head: fields.join(""), tables };
+  }
 
+  const shown = mergeAdjacentRuns(reports, surroundings).map((report) =>
+    report ? show(report) : { head: "", tables: [] }
+  );
   return {
-    items: () => blocks.flatMap((block) => "rows" in block ? block.rows.flatMap((row) => [row, ...row.notes]) : []),
-    render: (
-      kept = () => true,
-    ) => [{ stream: "stdout", text: blocks.map((block) => renderBlock(block, kept)).join("") }],
+    items: () =>
+      shown.flatMap(({ tables }) => tables).flatMap(({ rows }) => rows)
+        .flatMap((row) => [row, ...row.notes.filter(({ omitted }) => !omitted)]),
+    render: (kept = () => true) =>
+      shown.map(({ head, tables }) => ({
+        stream: "stdout",
+        text: head + tables.map((table) => renderTable(table, kept)).join(""),
+      })),
   };
+}
+
+function namesPassedTests({ passedNames = [], counts = {}, namesAsked }: Report): boolean {
+  const selected = Object.values(counts).reduce((sum, count) => sum + count, 0) - (counts.deselected ?? 0);
+  return passedNames.length > 0 && (namesAsked || Math.max(passedNames.length, counts.passed ?? selected) <= FEW_TESTS);
+}
+
+/** The reports in their places, where the first of many adjacent runs of a tool stands for them all. */
+function mergeAdjacentRuns(reports: readonly Report[], { follows }: Surroundings): (Report | undefined)[] {
+  let stretch = 0;
+  const runs = reports.map((report, index) => {
+    if (index > 0 && !follows?.(index)) stretch++;
+    return { report, index, key: `${stretch} ${report.tool}` };
+  });
+  const merged = new Array<Report | undefined>(reports.length).fill(undefined);
+  for (const group of cluster(runs, [{ key: ({ key }) => key, min: MANY_RUNS }])) {
+    merged[group[0].index] = group.length > 1 ? asOneRun(group.map(({ report }) => report)) : group[0].report;
+  }
+  return merged;
 }
 
 function asOneRun(runs: readonly Report[]): Report {
@@ -79,6 +126,8 @@ function asOneRun(runs: readonly Report[]): Report {
     ...sum,
     counts: runs.some((run) => run.counts) ? counts : undefined,
     verdict: [`${runs.length} runs`, ...verdicts].join(", "),
+    passedNames: runs.flatMap(({ passedNames = [], namesAsked }) => namesAsked ? passedNames : []),
+    namesAsked: true,
     unfinished: runs.some(({ unfinished }) => unfinished),
     running: runs.findLast(({ running }) => running)?.running,
   };
@@ -87,54 +136,50 @@ function asOneRun(runs: readonly Report[]): Report {
 function showRows({ rows, labelColumn, weight: top }: Table, caps: Caps): ShownRow[] {
   const hasLoc = rows.some(({ loc }) => loc !== "");
   const hasLabel = rows.some(({ label }) => label !== "");
-  const cell = (text: string) => clip(text, caps.lineChars).toWellFormed();
   return rows.map(({ loc, label, msg, notes, count }, position) => {
     // Later rows matter less, so that the first ones keep their evidence when there are very many.
-    const weight = top - 24 * position / (position + 30);
+    const weight = top - ROW.later * position / (position + ROW.halfway);
     const [message, ...texts] = clipValues([msg, ...notes.map(({ text }) => text)], caps.lineChars);
-    const verbatim = ESCAPED.test(message);
-    const cells = {
-      ...hasLoc && { loc: cell(loc) },
-      ...hasLabel && { [labelColumn]: cell(label) },
-      msg: verbatim ? "below" : message.toWellFormed(),
-    };
-    const lines = notes.map(({ discount }, index) => ({ text: texts[index], discount }));
-    if (verbatim) lines.unshift({ text: message, discount: 0 });
+    const cells: Record<string, string> = {};
+    const verbatim: string[] = [];
+    function fill(column: string, text: string): void {
+      const isEscaped = ESCAPED.test(text);
+      cells[column] = isEscaped ? BELOW : text.toWellFormed();
+      if (isEscaped) verbatim.push(column === "msg" ? text : `${column}: ${text}`);
+    }
+    if (hasLoc) fill("loc", clip(loc, caps.lineChars));
+    if (hasLabel) fill(labelColumn, clip(label, caps.lineChars));
+    fill("msg", message);
     return {
       cells,
+      verbatim,
       count,
       weight,
-      size: Object.values(cells).join().length,
-      notes: lines.map(({ text, discount }, index) => {
-        // Comments are not indented, which would cost a token a line.
-        const shown = text.replace(/\r\n?|[\n\u2028\u2029]/g, "\n# ");
-        return {
-          text: shown === "" ? "#" : `# ${shown}`,
-          weight: weight - discount - Math.min(index, lines.length - 1 - index, 40) / 2,
-          size: shown.length,
-        };
-      }),
+      size: [...Object.values(cells), ...verbatim].join().length,
+      notes: notes.map((note, at) => ({
+        ...note,
+        text: texts[at],
+        weight: weight - note.discount,
+        size: texts[at].length,
+      })),
     };
   });
 }
 
-function renderBlock(block: Block, kept: (item: Item) => boolean): string {
-  if ("fields" in block) return `${encode(block.fields)}\n`;
-  const rows = block.rows.filter(kept);
-  const [header, ...encoded] = encode({ [block.key]: rows.map(({ cells }) => cells) }).split("\n");
-  const lines = rows.length > 0 ? [header] : [];
-  rows.forEach((row, index) => {
-    lines.push(encoded[index]);
-    let gap = 0;
-    row.notes.forEach((note, at) => {
-      if (kept(note)) lines.push(note.text);
-      else gap++;
-      if (gap === 0 || (at + 1 < row.notes.length && !kept(row.notes[at + 1]))) return;
-      lines.push(`# … ${plural(gap, "line")}`);
-      gap = 0;
-    });
+function renderTable({ key, noun, rows: all }: ShownReport["tables"][number], kept: (item: Item) => boolean): string {
+  const rows = all.filter(kept);
+  const left = all.reduce((sum, row) => kept(row) ? sum : sum + row.count, 0);
+  const rest = left > 0 ? comment(`… ${plural(left, `more ${noun}`)}`) : "";
+  if (rows.length === 0) return rest;
+  const [header, ...encoded] = encode({ [key]: rows.map(({ cells }) => cells) }).split("\n");
+  const texts = rows.map(({ verbatim, notes }, index) => {
+    const evidence = withGaps(notes, kept, MARKER_CHARS).map(({ text }) => text);
+    return `${encoded[index]}\n${[...verbatim, ...evidence].map(comment).join("")}`;
   });
-  const left = block.rows.reduce((sum, row) => kept(row) ? sum : sum + row.count, 0);
-  if (left > 0) lines.push(`# … ${plural(left, `more ${block.noun}`)}`);
-  return `${lines.join("\n")}\n`;
+  return `${header}\n${texts.join("")}${rest}`;
+}
+
+/** Comments are not indented, which would cost a token a line. */
+function comment(text: string): string {
+  return text === "" ? "#\n" : `# ${text.replace(/\r\n?|[\n\u2028\u2029]/g, "\n# ")}\n`;
 }

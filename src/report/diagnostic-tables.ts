@@ -1,12 +1,10 @@
+import { type Evidence, excerpt } from "../rank/excerpt.ts";
+import { EVIDENCE, ROW } from "../rank/weights.ts";
 import { cluster, groupBy } from "./cluster.ts";
-import { excerpt } from "./excerpt.ts";
 import { countByFile, formatPlace, formatPlaces } from "./places.ts";
-import type { Caps, Note, Table, TableRow } from "./table.ts";
+import type { Caps, Table, TableRow } from "./table.ts";
 import type { Diagnostic } from "./types.ts";
 import { maskValues, valuesIn } from "./values.ts";
-
-const WEIGHTS = { error: 94, warning: 52, note: 40 };
-const DISCOUNT = { details: 10, places: 5 };
 
 /** With fewer messages of one shape, each is said in full. */
 const MIN_VARIANTS = 5;
@@ -29,7 +27,7 @@ export function diagnosticTables(diagnostics: readonly Diagnostic[], caps: Caps)
       // So do rows that differ in more than the code that is suggested.
       { key: ({ loc, label, msg, notes }) => `${label} ${msg} ${upToSuggestion(notes) ?? loc}`, min: 2 },
     ]).map(joinRows);
-    return { noun: severity, labelColumn: "code", weight: WEIGHTS[severity], rows };
+    return { noun: severity, labelColumn: "code", weight: ROW[severity], rows };
   });
 }
 
@@ -38,7 +36,7 @@ function joinRows([first, ...others]: TableRow[]): TableRow {
   const said = first.notes.map(({ text }) => text);
   const later = others.map(({ loc, notes }) => {
     const fresh = notes.filter(({ text }) => !said.includes(text)).map(({ text }) => withoutSaidLead(text, said));
-    return { text: `${loc}: ${fresh.join(" | ")}`, discount: DISCOUNT.places };
+    return { text: `${loc}: ${fresh.join(" | ")}`, discount: EVIDENCE.members };
   });
   return {
     ...first,
@@ -48,7 +46,7 @@ function joinRows([first, ...others]: TableRow[]): TableRow {
 }
 
 /** Details without the code of the suggestion that ends them; undefined where none does. */
-function upToSuggestion(notes: Note[]): string | undefined {
+function upToSuggestion(notes: Evidence[]): string | undefined {
   const lead = LEAD.exec(notes.at(-1)?.text ?? "")?.[0];
   return lead && [...notes.slice(0, -1).map(({ text }) => text), lead].join("\n");
 }
@@ -77,8 +75,8 @@ function toRow(variants: Diagnostic[][], maxPlaces: number, caps: Caps): TableRo
     msg: first.message,
     count: all.length,
     notes: [
-      ...excerpt(first.details ?? [], caps.details).map((text) => ({ text, discount: DISCOUNT.details })),
-      ...more.map((text, index) => ({ text, discount: DISCOUNT.places + 8 * index })),
+      ...excerpt(first.details ?? [], "details", caps.details),
+      ...more.map((text, index) => ({ text, discount: EVIDENCE.members * (1 + index) })),
     ],
   };
 }

@@ -1,12 +1,16 @@
+import { excerpt } from "../rank/excerpt.ts";
+import { EVIDENCE, ROW } from "../rank/weights.ts";
+import { clip } from "../text/clip.ts";
 import { cluster, groupBy } from "./cluster.ts";
-import { excerpt, excerptDiff } from "./excerpt.ts";
+import { evidenceOf, testFrameOf } from "./evidence.ts";
 import { hasOneFailureEach } from "./one-failure-each.ts";
 import { countByFile, formatPlace, formatPlaces } from "./places.ts";
-import type { Caps, Note, Table, TableRow } from "./table.ts";
+import type { Caps, Table, TableRow } from "./table.ts";
 import type { Failure, Report } from "./types.ts";
 import { gistOf, maskNumbers, maskValues } from "./values.ts";
 
-const DISCOUNT = { details: 6, members: 8, diff: 10, frames: 18, output: 26 };
+/** A longer message around a root cause is a dump of state, and does not tell causes apart. */
+const WRAPPER_CHARS = 200;
 const EXAMPLES = 5;
 
 /** One row for each cause. */
@@ -37,7 +41,7 @@ export function failureTable(report: Report, caps: Caps): Table {
     second ? `${first.phase} ${causes.get(first)}` : at(first, causes.get(first)!);
   const areTests = hasOneFailureEach(report);
   const rows = cluster(tables, [{ key: opening, min: 2 }]).map((parts) => toRow(parts.flat(), areTests, caps));
-  return { noun: "failure", labelColumn: "id", weight: 96, rows };
+  return { noun: "failure", labelColumn: "id", weight: ROW.failure, rows };
 }
 
 function sameCause(group: Failure[], causes: Map<Failure, string>): string {
@@ -45,34 +49,36 @@ function sameCause(group: Failure[], causes: Map<Failure, string>): string {
   return group.every((failure) => causes.get(failure) === cause) ? cause : `${formatPlace(group[0])} ${cause}`;
 }
 
-function causeLines({ message, file, details = [], diff = [], output = [] }: Failure): string[] {
+/** What tells one cause from another. */
+function causeLines({ message, file, details = [], diff = [], output = [], causes = [] }: Failure): string[] {
+  const root = causes.at(-1);
+  if (root) return [root.message, ...root.details ?? [], ...message.length > WRAPPER_CHARS ? [] : [message]];
   // A test program that only "Failed" tells why in what it printed.
   if (!file && details.length + diff.length === 0 && /^failed$/i.test(message)) return [message, ...output];
   return [message, ...details, ...diff.filter((line) => /^[-+]/.test(line))];
 }
 
 function toRow(group: Failure[], areTests: boolean, caps: Caps): TableRow {
-  const [first] = group;
-  const notes = (lines: string[], discount: number): Note[] => lines.map((text) => ({ text, discount }));
-  const filled = (lines: string[] = []) => lines.filter((line) => line.trim() !== "");
-  const details = filled(first.details);
-  const msg = first.message || (details.shift() ?? "");
+  const first = withMessage(group[0]);
+  const shared = group.length > 1;
+  // The place that tests share is their cause's.
+  const place = shared ? first : testFrameOf(first) ?? first;
+  const members = shared ? memberLines(group, caps) : first.phase ? [`in ${first.phase}`] : [];
+  const [who, ...values] = members.map((text) => ({ text, discount: EVIDENCE.members }));
   return {
-    loc: formatPlace(first),
+    loc: formatPlace(place),
     label: labelOf(group, areTests),
-    msg,
+    msg: first.causes?.length ? clip(first.message, caps.asideChars) : first.message,
     count: group.length,
-    notes: [
-      ...notes(excerpt(details, caps.details), DISCOUNT.details),
-      ...notes(excerptDiff(first.diff ?? [], caps.diff), DISCOUNT.diff),
-      ...notes(traceLines(first, group.length > 1, caps.frames), DISCOUNT.frames),
-      ...notes(excerpt(countRepeats(filled(first.output)), caps.output), DISCOUNT.output),
-      ...notes(
-        group.length > 1 ? memberLines(group, caps) : first.phase ? [`in ${first.phase}`] : [],
-        DISCOUNT.members,
-      ),
-    ],
+    notes: [...who?.text ? [who] : [], ...evidenceOf(first, place, shared, caps), ...values],
   };
+}
+
+/** A message that starts on its second line starts there. */
+function withMessage(failure: Failure): Failure {
+  const { message, details = [] } = failure;
+  const start = message ? -1 : details.findIndex((line) => line.trim() !== "");
+  return start < 0 ? failure : { ...failure, message: details[start], details: details.slice(start + 1) };
 }
 
 /** The one test of a row, or how many it has. A test may fail several checks, and several may have one name. */
@@ -85,16 +91,6 @@ function labelOf(group: Failure[], areTests: boolean): string {
   return group.length > tests ? `${group.length} failures in ${counted}` : counted;
 }
 
-/** A line that stands several times in a row, once with its count. */
-function countRepeats(lines: readonly string[]): string[] {
-  const counted: string[] = [];
-  for (let start = 0, end = 0; start < lines.length; start = end) {
-    while (lines[end] === lines[start]) end++;
-    counted.push(end - start > 1 ? `${lines[start]} (×${end - start})` : lines[start]);
-  }
-  return counted;
-}
-
 /** A test's name, with its file unless the row or the trace shows that. */
 function nameOf({ id, testFile }: Failure, shown: Failure): string {
   return !testFile || isShown(testFile, shown) ? id : `${testFile} ${id}`.trim();
@@ -104,23 +100,7 @@ function isShown(file: string, failure: Failure): boolean {
   return file === failure.file || Boolean(failure.frames?.some((frame) => frame.file === file));
 }
 
-/** The callers of the failing place, innermost first. The test's own name is in the row already. */
-function traceLines(failure: Failure, shared: boolean, max: number): string[] {
-  const calls: { text: string; times: number }[] = [];
-  for (const [index, frame] of (failure.frames ?? []).entries()) {
-    if (index === 0 && formatPlace(frame) === formatPlace(failure)) continue;
-    const inTest = frame.file === failure.testFile && failure.id.includes(frame.name ?? "");
-    const text = frame.name && (shared || !inTest) ? `${formatPlace(frame)} ${frame.name}` : formatPlace(frame);
-    const again = calls.slice(-3).find((call) => call.text === text);
-    if (again) again.times++;
-    else calls.push({ text, times: 1 });
-  }
-  const texts = calls.map(({ text, times }) => times > 1 ? `${text} ×${times}` : text);
-  if (texts.length > max) texts.splice(Math.ceil(max / 2), texts.length - max, `… ${texts.length - max} frames`);
-  return texts.length > 0 ? [`at ${texts.join(" < ")}`] : [];
-}
-
-/** Who shares a cause: by name and with what sets each apart, then by file. */
+/** A line that says who shares a cause, which is empty where the row does, and then what sets each test apart. */
 function memberLines(group: Failure[], caps: Caps): string[] {
   const [first] = group;
   const cause = new Set(causeLines(first));
@@ -138,7 +118,10 @@ function memberLines(group: Failure[], caps: Caps): string[] {
   const suite = sharedSuite(group.map(({ id }) => id));
   const exampleName = (failure: Failure) => name({ ...failure, id: failure.id.slice(suite.length) });
 
-  const values = groupBy(group, (failure) => excerpt(ownLines(failure), caps.details / 6).join(" | "));
+  const values = groupBy(
+    group,
+    (failure) => excerpt(ownLines(failure), "details", caps.details / 6).map(({ text }) => text).join(" | "),
+  );
   const alike = values.get("") ?? [];
   values.delete("");
   const differing = [...values];
@@ -157,9 +140,7 @@ function memberLines(group: Failure[], caps: Caps): string[] {
   const isNamed = lead === "" && names.size === 1 && group.every(({ id }) => id === first.id);
   const label = (failure: Failure) => isNamed && name(failure) === name(first) ? "also" : exampleName(failure);
   return [
-    ...isNamed
-      ? []
-      : [few ? lead + listNames([...names]) : `${lead}${elsewhere}${where()}first ${first.id || name(first)}`],
+    isNamed ? "" : few ? lead + listNames([...names]) : `${lead}${elsewhere}${where()}first ${first.id || name(first)}`,
     ...named.map(({ text, members }) => `${[...new Set(members.map(label))].join(", ")}: ${text}`),
     ...unnamed > 0 ? [`… ${unnamed} more with ${differing.length > examples.length ? "other" : "these"} values`] : [],
   ];

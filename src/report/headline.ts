@@ -3,10 +3,11 @@ import type { Report } from "./types.ts";
 
 /** A run that took longer states its duration. */
 const LONG_SECONDS = 30;
+const GOOD_WORD = /\b(?:pass|ok\b|succe|clean|no )/i;
 const BAD_COUNT = /^(?:fail|error|cancel|timed|crash|unexpected)/;
 
-/** A report's totals in one phrase. */
-export function headline(report: Report): string {
+/** A report's totals in one phrase. `passed` says that the tool is known to have ended with status 0. */
+export function headline(report: Report, passed = false): string {
   const { counts = report.seen, verdict, unfinished, seconds = 0, failures = [], diagnostics = [] } = report;
   const parts = Object.entries(counts ?? {}).filter(([, count]) => count > 0).map(([word, count]) =>
     `${count} ${word}`
@@ -18,6 +19,8 @@ export function headline(report: Report): string {
   }
   if (verdict) parts.unshift(verdict);
   if (unfinished) parts.unshift(report.partial ? "seen in part" : "cut short");
+  const isGreen = passed && !unfinished && !hasBadCount(report) && !explainsFailure(report);
+  if (isGreen && parts.length > 0 && !parts.some((part) => GOOD_WORD.test(part))) parts.unshift("ok");
   const text = parts.join(", ") || (counts ? "0 tests" : "no findings");
   return seconds >= LONG_SECONDS ? `${text} in ${Math.round(seconds)}s` : text;
 }

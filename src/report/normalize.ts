@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { ownFrames } from "./own-frames.ts";
 import { shortenPath } from "./shorten-path.ts";
-import type { Diagnostic, Failure, Report } from "./types.ts";
+import type { Cause, Diagnostic, Failure, Frame, Report } from "./types.ts";
 
 const PLACE = /^[^\s:"'(]{1,300}(?::\d|\(\d|", line \d|:line \d)/;
 
@@ -24,20 +24,40 @@ export function normalize({ folder, ...report }: Report, root: string | undefine
     );
   }
 
+  function shortOwnFrames(frames: readonly Frame[] = []): Frame[] {
+    const all = frames.map((frame) => ({ ...frame, file: short(frame.file) }));
+    return ownFrames(all).map(({ file, line, name }) => ({ file, line, name }));
+  }
+
+  function normalizeCause({ message, details, frames }: Cause): Cause {
+    return { message, details: shortPlaces(details), frames: shortOwnFrames(frames) };
+  }
+
   function normalizeFailure(failure: Failure): Failure {
-    const all = (failure.frames ?? []).map((frame) => ({ ...frame, file: short(frame.file) }));
-    const frames = ownFrames(all).map(({ file, line, name }) => ({ file, line, name }));
+    const { id, message, phase, statement, details, diff, output } = failure;
+    const frames = shortOwnFrames(failure.frames);
+    const causes = failure.causes?.length ? failure.causes.map(normalizeCause) : undefined;
     const testFile = failure.testFile && short(failure.testFile);
     const stated = failure.file ? { file: short(failure.file), line: failure.line } : undefined;
+    const known = frames[0] ?? causes?.findLast(({ frames }) => frames?.length)?.frames![0];
     // A place inside a library is of no use where the project's own frame is known.
-    const place = stated && (frames.length === 0 || ownFrames([stated]).length > 0) ? stated : frames[0];
-    const { id, message, phase, details, diff, output } = failure;
-    const evidence = {
+    const place = stated && (!known || ownFrames([stated]).length > 0) ? stated : known;
+    const libraryFrames = failure.libraryFrames ?? (failure.frames?.length ?? 0) - frames.length;
+    return {
+      id,
+      file: place?.file ?? testFile,
+      line: place?.line,
+      testFile,
+      phase,
+      message,
+      statement: statement?.length ? statement : undefined,
       details: shortPlaces(details),
       diff: diff?.length ? diff : undefined,
       output: shortPlaces(output),
+      frames,
+      libraryFrames: libraryFrames || undefined,
+      causes,
     };
-    return { id, file: place?.file ?? testFile, line: place?.line, testFile, phase, message, ...evidence, frames };
   }
 
   const diagnostics = new Map<string, Diagnostic>();

@@ -1,9 +1,4 @@
-/** A line of evidence under a row. */
-export interface Note {
-  text: string;
-  /** How much less it matters than its row. */
-  discount: number;
-}
+import type { Evidence } from "../rank/excerpt.ts";
 
 /** One cause, with its evidence. */
 export interface TableRow {
@@ -11,7 +6,7 @@ export interface TableRow {
   /** A failure's test, or a diagnostic's code. */
   label: string;
   msg: string;
-  notes: Note[];
+  notes: Evidence[];
   /** How many failures or diagnostics it stands for. */
   count: number;
 }
@@ -32,6 +27,8 @@ export interface Caps {
   diff: number;
   output: number;
   lineChars: number;
+  /** The characters of a statement, and of an error that only wraps the root cause. */
+  asideChars: number;
   /** Tests that are named, and differing values that are shown, for one cause. */
   names: number;
   /** Places that are listed for one error, and for one warning. */
@@ -40,7 +37,17 @@ export interface Caps {
 }
 
 export function defaultCaps(frames: number): Caps {
-  return { frames, details: 30, diff: 40, output: 12, lineChars: 1000, names: 8, errorPlaces: 60, warningPlaces: 12 };
+  return {
+    frames,
+    details: 30,
+    diff: 40,
+    output: 12,
+    lineChars: 1000,
+    asideChars: 200,
+    names: 8,
+    errorPlaces: 60,
+    warningPlaces: 12,
+  };
 }
 
 export const NO_CAPS = Object.fromEntries(Object.keys(defaultCaps(0)).map((key) => [key, Infinity])) as unknown as Caps;

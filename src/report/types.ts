@@ -43,6 +43,8 @@ export interface Failure extends Place {
   diff?: string[];
   /** Innermost first. Without `file` on the failure, its place is the first frame of the project's own. */
   frames?: Frame[];
+  /** How many frames of libraries the renderer has taken out. Adapters leave it unset. */
+  libraryFrames?: number;
   /** What the test printed or logged. */
   output?: string[];
 }
@@ -73,6 +75,8 @@ export interface Report {
   diagnostics?: Diagnostic[];
   /** The names of passing tests when a verbose run listed them. Shown only where there are few. */
   passedNames?: string[];
+  /** A flag asked for those names, as `pytest -rA` does, so they are shown however many there are. */
+  namesAsked?: boolean;
   /** The folder that its relative paths start from, where a task runner ran the tool elsewhere. */
   folder?: string;
   /** The duration that the tool stated. */

@@ -18,10 +18,12 @@ const lines = optional(listOf(isText));
 const number = optional((value) => value === null || typeof value === "number");
 const PLACE = { file: text, line: number, column: number };
 
+const frames = optional(listOf(recordOf({ ...PLACE, file: isText, name: text })));
+
 const isFailure = recordOf({
   ...{ ...PLACE, id: isText, testFile: text, message: isText, phase: text },
-  ...{ details: lines, diff: lines, output: lines },
-  frames: optional(listOf(recordOf({ ...PLACE, file: isText, name: text }))),
+  ...{ statement: lines, details: lines, diff: lines, output: lines, frames, libraryFrames: number },
+  causes: optional(listOf(recordOf({ message: isText, details: lines, frames }))),
 });
 const isReport = recordOf({
   ...{ tool: isText, verdict: text, passedNames: lines, seconds: number, running: text },

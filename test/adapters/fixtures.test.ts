@@ -58,7 +58,8 @@ for (const fixture of loadCases(process.env.CASES?.split(","))) {
 
   test("decodes strictly, and holds the same data as TOON and as JSON", async () => {
     const { reports } = await reduceCase(fixture);
-    const [{ text }] = cuttableReports(reports, defaultCaps(DEFAULT_SETTINGS.traceLines)).render();
+    const pieces = cuttableReports(reports, defaultCaps(DEFAULT_SETTINGS.traceLines)).render();
+    const text = pieces.map(({ text }) => text).join("");
     const decoded = decode(text, { strict: true });
     for (const { tool } of reports) assert.equal(typeof decoded[tool], "string");
     const json = JSON.parse((await reduceCase(fixture, { format: "json" })).text);

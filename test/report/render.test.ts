@@ -7,8 +7,10 @@ import { normalize } from "../../src/report/normalize.ts";
 import { defaultCaps } from "../../src/report/table.ts";
 
 const render = (...reports) =>
-  cuttableReports(reports.map((report) => normalize({ tool: "t", ...report }, "/project")), defaultCaps(20)).render()[0]
-    .text;
+  cuttableReports(reports.map((report) => normalize({ tool: "t", ...report }, "/project")), defaultCaps(20), {
+    follows: () => true,
+  })
+    .render().map(({ text }) => text).join("");
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 Deno.test("one cause is said once, and the odd one out has its own row", () => {

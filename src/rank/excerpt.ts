@@ -1,0 +1,119 @@
+import { changesInText, changesOfDiff, contextOfChanges } from "../formats/diff.ts";
+import { matters } from "../text/matters.ts";
+import { plural } from "../text/plural.ts";
+import { EVIDENCE } from "./weights.ts";
+
+/** A line of evidence under a report's row. */
+export interface Evidence {
+  text: string;
+  /** How much less it weighs than its row. */
+  discount: number;
+  /** It marks a gap of so many lines. */
+  omitted?: number;
+}
+
+/** What is known of the failure that the lines belong to. */
+export interface Subject {
+  /** Its message. Lines that name the same things matter more. */
+  message?: string;
+  /** Whether a line only repeats what its diff shows. */
+  isNeedless?(line: string): boolean;
+}
+
+/** The room for a line, on average, and what a line costs beside its text. */
+const USUAL_LINE = 60;
+const LINE_COST = 10;
+/** Evidence is cut only where it is so many times its room, and a gap has to save more characters than this. */
+const WORTH_CUTTING = 1.3;
+const WORTH_A_GAP = 64;
+/** A shape of line that stands more often than this is repetition. */
+const MAX_ALIKE = 3;
+
+const CAUSE = /^\s*(?:caused by|\[cause\]|root cause|inner ?exception|--->)/i;
+const TELLING_WORD = /\w{5,}|\d{2,}/g;
+
+/** The lines that matter most, in the room of about `max` usual ones. Changes and a root cause come before all else. */
+export function excerpt(
+  lines: readonly string[],
+  kind: "details" | "diff" | "output",
+  max: number,
+  subject: Subject = {},
+): Evidence[] {
+  const evidence = weighEvidence(lines, kind, subject);
+  if (max === Infinity) return evidence;
+  const candidates = evidence.filter(({ discount }) => discount < EVIDENCE.needless);
+  const total = evidence.reduce((size, line) => size + costOf(line), 0);
+  let room = max * USUAL_LINE;
+  const fits = total <= room * WORTH_CUTTING || lines.length <= max;
+  const kept = new Set(
+    fits ? candidates : candidates.sort((a, b) => a.discount - b.discount).filter((line, rank) => {
+      room -= costOf(line);
+      return line.discount < EVIDENCE.repetition && (room >= 0 || rank < max || line.discount <= EVIDENCE.essential);
+    }),
+  );
+  return withGaps(evidence, (line) => kept.has(line), WORTH_A_GAP);
+}
+
+/** The kept lines, with a count at each gap. Lines stay where a gap would save no more than `worth` characters. */
+export function withGaps<T extends Evidence>(
+  lines: readonly T[],
+  kept: (line: T) => boolean,
+  worth: number,
+): Evidence[] {
+  const shown: Evidence[] = [];
+  for (let index = 0; index < lines.length; index++) {
+    const start = index;
+    while (index < lines.length && (lines[index].omitted || !kept(lines[index]))) index++;
+    const gap = lines.slice(start, index);
+    if (gap.reduce((size, line) => size + (line.omitted ? Infinity : costOf(line)), 0) <= worth) shown.push(...gap);
+    else {
+      const omitted = gap.reduce((count, line) => count + (line.omitted ?? 1), 0);
+      shown.push({ text: `… ${plural(omitted, "line")}`, discount: 0, omitted });
+    }
+    if (index < lines.length) shown.push(lines[index]);
+  }
+  return shown;
+}
+
+function costOf({ text }: Evidence): number {
+  return text.trimStart().length + LINE_COST;
+}
+
+function weighEvidence(lines: readonly string[], kind: "details" | "diff" | "output", subject: Subject): Evidence[] {
+  if (lines.length === 0) return [];
+  const changed = kind === "diff" ? changesOfDiff(lines) : changesInText(lines);
+  const hasChanges = changed.includes(true);
+  const context = hasChanges ? contextOfChanges(lines, changed) : new Set();
+  const rootCause = lines.findLastIndex((line) => CAUSE.test(line));
+  const named = new Set(subject.message?.match(TELLING_WORD));
+  const shapes = lines.map((line) => line.replace(/\d+/g, ""));
+  const totals = new Map<string, number>();
+  for (const shape of shapes) totals.set(shape, (totals.get(shape) ?? 0) + 1);
+  const seen = new Set<string>();
+  const changes = new Map<string, number>();
+
+  function discountOf(line: string, index: number, isNew: boolean): number {
+    if (index === rootCause) return EVIDENCE.rootCause;
+    if (changed[index]) {
+      // Each sign is counted apart, so that a long block of removed lines leaves room for the added ones.
+      const sign = /[-+?!]/.exec(line)![0];
+      changes.set(sign, (changes.get(sign) ?? 0) + 1);
+      return EVIDENCE.change + EVIDENCE.laterChange * Math.log2(changes.get(sign)!) + (isNew ? 0 : EVIDENCE.likeChange);
+    }
+    if (context.has(index)) return EVIDENCE.context;
+    if ((kind === "diff" && hasChanges) || subject.isNeedless?.(line)) return EVIDENCE.needless;
+    const fromEnd = Math.min(index, lines.length - 1 - index);
+    const isRepetition = !isNew && index < lines.length - 1 && totals.get(shapes[index])! > MAX_ALIKE;
+    const isNamed = named.size > 0 && line.match(TELLING_WORD)?.some((word) => named.has(word));
+    if (isRepetition) return EVIDENCE.repetition;
+    const bonus = (matters(line) || /\bwarn/i.test(line) ? EVIDENCE.troubleBonus : 0) +
+      (isNamed ? EVIDENCE.namedBonus : 0) + (isNew ? EVIDENCE.newBonus : 0) + EVIDENCE.endBonus / (1 + fromEnd);
+    return (kind === "output" ? EVIDENCE.output : EVIDENCE.details) - bonus;
+  }
+
+  return lines.map((text, index) => {
+    const isNew = !seen.has(shapes[index]);
+    seen.add(shapes[index]);
+    return { text, discount: discountOf(text, index, isNew) };
+  });
+}
