@@ -7,6 +7,7 @@ import { jvm } from "./jvm/mod.ts";
 import { other } from "./other/mod.ts";
 import { python } from "./python/mod.ts";
 import { rust } from "./rust/mod.ts";
+import { system } from "./system/mod.ts";
 import type { AdapterEntry } from "./types.ts";
 
 /** Every adapter. Where a line wakes several, the one that the command names is asked first, then these in order. */
@@ -20,4 +21,5 @@ export const ADAPTERS: readonly AdapterEntry[] = [
   ...other,
   ...apple,
   ...c,
+  ...system,
 ];

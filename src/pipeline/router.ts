@@ -175,6 +175,10 @@ export class Router {
       inTask: this.#current.task !== undefined,
       before: () => this.#before(this.#window.at(-1)),
       claim: (line) => this.#claim(entry, line as Row),
+      replace: (line, text) => {
+        Object.assign(line, { text, kind: "edited" });
+        this.claimants.add(entry.name);
+      },
       report: (report) => readers.handOver(entry, report),
     };
     this.#current.readers.set(entry, (await entry.load()).createReader(host));
