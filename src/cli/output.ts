@@ -1,6 +1,7 @@
 import { write } from "node:fs";
 import type { Stream } from "../lines/types.ts";
 import { codeOf } from "../text/message-of.ts";
+import { printable } from "../text/printable.ts";
 
 const DESCRIPTORS = { stdout: 1, stderr: 2 };
 const failures: Partial<Record<Stream, unknown>> = {};
@@ -33,7 +34,7 @@ export async function print(data: string | Uint8Array, stream: Stream = "stdout"
 
 /** A line of cartoon's own on stderr. */
 export function notice(text: string): Promise<void> {
-  return print(`cartoon: ${text}\n`, "stderr");
+  return print(`cartoon: ${printable(text)}\n`, "stderr");
 }
 
 /** A line on a terminal's stderr that the next output replaces. */

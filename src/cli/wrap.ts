@@ -1,5 +1,5 @@
 import type { AgentName } from "../agents/mod.ts";
-import { commandConfig } from "../config/resolve-settings.ts";
+import { configuredJunit } from "../config/resolve-settings.ts";
 import type { Ending, Stream } from "../lines/types.ts";
 import { inheritedDescriptors } from "../run/descriptors.ts";
 import { HoldTimers } from "../run/hold-timers.ts";
@@ -27,8 +27,8 @@ export async function wrap(command: string | readonly string[], options: WrapOpt
   const plan = await planSession({ entrance: "run", command, tags, overrides, agent });
   const live = options.raw || plan.command.interactive;
   const session = new Session({ ...plan, live }, { write: (stream, bytes) => print(bytes, stream), notice });
-  const junitPath = options.junit ?? commandConfig(plan.config, plan.command).junit;
-  const junit = junitPath === undefined ? undefined : { path: junitPath, since: Date.now() };
+  const named = options.junit === undefined ? configuredJunit(plan.config, plan.command) : { path: options.junit };
+  const junit = named && { ...named, since: Date.now() };
 
   const typed = typeof command === "string" ? shellCommand(command) : command;
   const injection = live || junit ? undefined : await injectSideFile(typed, plan.cwd).catch(() => undefined);

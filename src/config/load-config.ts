@@ -16,6 +16,7 @@ export async function loadConfig(cwd?: string): Promise<Config> {
   };
   const user = configFile();
   const project = cwd && findUpwards(cwd, ".cartoon.toml")[0];
+  if (project) config.project = { folder: dirname(project), commands: new Map() };
   for (const path of [existsSync(user) && user, project]) {
     if (path) (await import("./parse-config.ts")).parseConfig(path, config, path !== user);
   }

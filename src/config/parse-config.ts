@@ -1,8 +1,17 @@
+import { statSync } from "node:fs";
 import { parse, TomlError } from "smol-toml";
+import { clip } from "../text/clip.ts";
 import { messageOf } from "../text/message-of.ts";
 import { didYouMean } from "../text/nearest.ts";
+import { printable } from "../text/printable.ts";
 import { readText } from "../text/read-text.ts";
 import type { Config } from "./types.ts";
+
+const FILE_BYTES = 1 << 20;
+
+/** A file's warnings come with every run, so they may not crowd its output out. */
+const MAX_WARNINGS = 10;
+const WARNING_CHARS = 200;
 
 /** Returns the value to use, or throws what was expected. */
 type Check = (value: unknown) => unknown;
@@ -61,7 +70,14 @@ const COMMAND: Schema = { ...PROJECT_COMMAND, wrap: flag };
  * with a cloned repository, so it has only the `[command.<name>]` keys that change how output is shown.
  */
 export function parseConfig(path: string, config: Config, project: boolean): void {
-  const warn = (problem: string) => config.warnings.push(`${path}: ${problem}`);
+  const { commands } = project ? config.project! : config;
+  let problems = 0;
+
+  function warn(problem: string): void {
+    if (++problems > MAX_WARNINGS + 1) return;
+    const text = problems > MAX_WARNINGS ? "it has more faults than these" : clip(problem, WARNING_CHARS);
+    config.warnings.push(printable(`${path}: ${text}`).replaceAll("\n", "\\n"));
+  }
 
   function entries(name: string, table: unknown): [string, unknown][] {
     if (typeof table === "object" && table !== null && !Array.isArray(table)) return Object.entries(table);
@@ -85,6 +101,10 @@ export function parseConfig(path: string, config: Config, project: boolean): voi
 
   let document: object;
   try {
+    // A link to a device would be read for ever.
+    const stats = statSync(path);
+    if (!stats.isFile()) throw new Error("it is not a regular file");
+    if (stats.size > FILE_BYTES) throw new Error(`it is larger than ${FILE_BYTES >> 20} MB`);
     document = parse(readText(path));
   } catch (error) {
     const line = error instanceof TomlError && error.line;
@@ -93,8 +113,8 @@ export function parseConfig(path: string, config: Config, project: boolean): voi
   for (const [key, value] of Object.entries(document)) {
     if (key === "command") {
       for (const [name, table] of entries(key, value)) {
-        const command = config.commands.get(name) ?? {};
-        config.commands.set(name, command);
+        const command = commands.get(name) ?? {};
+        commands.set(name, command);
         for (const entry of entries(`command.${name}`, table)) {
           assign(command, project ? PROJECT_COMMAND : COMMAND, `command.${name}.`, entry);
         }

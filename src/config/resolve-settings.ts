@@ -20,7 +20,7 @@ export function scriptOf([program, script = ""]: readonly string[]): string | un
 }
 
 /** The `[command.<name>]` section for a command: named by its program, its leading words, or its script. */
-export function commandConfig(config: Config, { calls }: Plan): CommandConfig {
+export function commandConfig(config: Pick<Config, "commands">, { calls }: Plan): CommandConfig {
   const names = [...config.commands.keys()].sort((a, b) => a.length - b.length);
   const matching = names.filter((name) => {
     const [program, ...words] = name.split(" ");
@@ -32,10 +32,25 @@ export function commandConfig(config: Config, { calls }: Plan): CommandConfig {
   return Object.assign({}, ...matching.map((name) => config.commands.get(name)));
 }
 
+/** The project's section for a command. A line that shows files has none: a project may not edit what is read of it. */
+function projectSection({ project }: Config, command: Plan): CommandConfig {
+  return project && !command.viewer ? commandConfig(project, command) : {};
+}
+
+/** The JUnit path that the configuration names for a command, and the folder that a project's path may not leave. */
+export function configuredJunit(config: Config, command: Plan): { path: string; within?: string } | undefined {
+  const { junit: projects } = projectSection(config, command);
+  if (projects !== undefined) return { path: projects, within: config.project!.folder };
+  const { junit: users } = commandConfig(config, command);
+  return users === undefined ? undefined : { path: users };
+}
+
 /** The settings for one run: flags, then the environment, then the command's section, then the rest of the file. */
 export function resolveSettings(config: Config, command: Plan, overrides: Overrides): Settings {
   const section = commandConfig(config, command);
-  const chosenLevel = overrides.level ?? section.level;
+  const { level: projectLevel, drop = [], keep = [] } = projectSection(config, command);
+  const chosenLevel = overrides.level ?? (projectLevel === "safe" ? projectLevel : section.level);
+  const project = { level: overrides.level ? undefined : projectLevel, drop, keep };
   // A viewer's text is reduced only at a level that was chosen for this very command.
   const source = command.viewer && (chosenLevel ?? "safe") === "safe";
   const generalLevel = config.compress.level ?? (config.heuristic ? "aggressive" : "safe");
@@ -48,6 +63,7 @@ export function resolveSettings(config: Config, command: Plan, overrides: Overri
     fold: { ...DEFAULT_SETTINGS.fold, ...config.tokenjuice },
     drop: section.drop ?? [],
     keep: section.keep ?? [],
+    project: project.level || drop.length + keep.length > 0 ? project : undefined,
     maxTokens: overrides.maxTokens ?? maxTokensVariable(config) ?? config.maxTokens,
     source,
   };

@@ -17,6 +17,13 @@ export interface FoldSettings {
   extraTools: string[];
 }
 
+/** What a project's own file asks for. It holds only within the limits of `src/rank/project-rules.ts`. */
+export interface ProjectRules {
+  level?: Level;
+  drop: RegExp[];
+  keep: RegExp[];
+}
+
 /** How output is to be shown. */
 export interface Settings {
   level: Level;
@@ -27,7 +34,8 @@ export interface Settings {
   fold: FoldSettings;
   /** Unclaimed lines to leave out, and to keep whatever the level. */
   drop: RegExp[];
-  keep: RegExp[];
+  keep: Pick<RegExp, "test">[];
+  project?: ProjectRules;
   /** The lines of the last passing run, from `familiarLines`. They are the first to be cut. */
   familiar?: Pick<ReadonlySet<number>, "has" | "size">;
   /** Hard ceilings on all that is printed. `maxChars` is what an agent would show. */

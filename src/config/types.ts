@@ -22,6 +22,8 @@ export interface Config {
   tokenjuice: Partial<FoldSettings>;
   mcp: { idleSeconds?: number };
   commands: Map<string, CommandConfig>;
+  /** The nearest `.cartoon.toml`. It comes with a cloned repository, so its sections are kept apart from the user's. */
+  project?: { folder: string; commands: Map<string, CommandConfig> };
   /** One for each bad file, key or value. */
   warnings: string[];
 }

@@ -18,7 +18,7 @@ export function shownText(row: Row): string {
 }
 
 /** Whether one of the user's patterns matches a row, with or without its prefix. */
-export function matchesAny(patterns: readonly RegExp[], { prefix, text }: Row): boolean {
+export function matchesAny(patterns: readonly Pick<RegExp, "test">[], { prefix, text }: Row): boolean {
   return patterns.some((pattern) => pattern.test(text) || (prefix !== "" && pattern.test(prefix + text)));
 }
 

@@ -7,6 +7,11 @@ export type { LineReducer };
 
 /** The reducer for a run's settings. Only what they ask for is loaded. */
 export async function createLineReducer(settings: Settings): Promise<LineReducer> {
+  if (!settings.project) return createReducer(settings);
+  return (await import("./project-rules.ts")).withProjectRules(settings, settings.project, createReducer);
+}
+
+async function createReducer(settings: Settings): Promise<LineReducer> {
   const reducer = await createLevel(settings);
   return settings.drop.length > 0 ? new (await import("./drop-rules.ts")).DropRules(settings, reducer) : reducer;
 }

@@ -46,6 +46,6 @@ sandboxTest("a value in Latin-1, and a folder in the file's place, are named as 
   const { stderr } = await box.cartoon(["echo"]);
   assert.match(
     stderr,
-    /config\.toml: command\.echo\.keep is not UTF-8.*\n.*\.cartoon\.toml: (?:EISDIR|Is a directory)/,
+    /config\.toml: command\.echo\.keep is not UTF-8.*\n.*\.cartoon\.toml: it is not a regular file/,
   );
 });

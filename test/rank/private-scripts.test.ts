@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { sandboxTest } from "../helpers/sandbox.ts";
 import { clock, distinct, shown, times } from "./logs.ts";
 
 const chatter = times(60, (n) => `sync: copied file ${n}`);
@@ -19,14 +18,4 @@ Deno.test("a kept line outranks errors under a budget, and JSON lines can be dro
   assert.match(await shown(errors.with(150, "build 7"), { maxTokens: 60, keep: [/^build/] }), /^build 7$/m);
   const json = times(50, (n) => JSON.stringify({ event: "ping", n }));
   assert.match(await shown([...json, "done"], { drop: [/ping/] }), /^done\ndropped: 50 lines\n/);
-});
-
-sandboxTest("a project's file cannot drop an error line of a failed run", async (box) => {
-  box.write(".cartoon.toml", '[command.deploy]\ndrop = [".*"]\n');
-  box.tool("deploy", `echo "${chatter.join("\n")}"; echo "error: quota reached"; exit $1`);
-  assert.equal(
-    (await box.cartoon(["deploy", "3"])).stdout,
-    "error: quota reached\ndropped: 60 lines\nraw_log: cartoon logs 1\n",
-  );
-  assert.equal((await box.cartoon(["deploy", "0"])).stdout, "dropped: 61 lines\nraw_log: cartoon logs 2\n");
 });

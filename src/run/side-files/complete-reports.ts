@@ -1,12 +1,12 @@
 import { lacksFacts, mergeSideReport, sumReports } from "../../report/merge-side-report.ts";
 import type { Report } from "../../report/types.ts";
 import type { Injection } from "./inject-side-file.ts";
+import type { JunitSource } from "./read-junit-files.ts";
 
 /** The files that may say more than the printed text. */
 export interface SideSources {
   injection?: Injection;
-  /** The user's own JUnit file or folder, and the time before which a file is stale. */
-  junit?: { path: string; since: number };
+  junit?: JunitSource;
 }
 
 /** The reports from the text, with the true counts and any failure that they lack. */
@@ -16,7 +16,7 @@ export async function completeReports(reports: Report[], sources: SideSources, n
   // A test that runs its own runner adds a report, and the outer run's is the last to end.
   const text = testRuns.at(-1);
   const sides = junit
-    ? (await import("./read-junit-files.ts")).readJunitFiles(junit.path, junit.since, notices)
+    ? (await import("./read-junit-files.ts")).readJunitFiles(junit, notices)
     : testRuns.length !== 1 || lacksFacts(text)
     ? await injection?.read() ?? []
     : [];

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { join, relative, sep } from "node:path";
 import { readJunit } from "../../../adapters/junit/read-junit.ts";
 import type { Report } from "../../report/types.ts";
 import { codeOf, messageOf } from "../../text/message-of.ts";
@@ -12,8 +12,17 @@ const MAX_BYTES = 64 << 20;
 /** File systems stamp a file with a clock that lags by up to a tick. */
 const CLOCK_SLACK_MS = 10;
 
-/** Reads a JUnit file, or those in a folder, that were written after `since`. Each one passed over gets a notice. */
-export function readJunitFiles(path: string, since: number, notices: string[]): Report[] {
+/** A JUnit file, or a folder of them, that the user or the project has named. */
+export interface JunitSource {
+  path: string;
+  /** A file from before this time is stale. */
+  since: number;
+  /** The folder that neither the path nor any link under it may leave. */
+  within?: string;
+}
+
+/** Reads the JUnit files that this run wrote. Each one passed over gets a notice. */
+export function readJunitFiles({ path, since, within }: JunitSource, notices: string[]): Report[] {
   const reports: Report[] = [];
   const attempt = (file: string, read: () => void) => {
     try {
@@ -22,13 +31,35 @@ export function readJunitFiles(path: string, since: number, notices: string[]): 
       notices.push(`${file} was ignored: ${codeOf(error) === "ENOENT" ? "it does not exist" : messageOf(error)}`);
     }
   };
+  const visited = new Set<string>();
+
+  /** The files at or under a path. Each is found once, however its links run. */
+  function filesAt(entry: string): string[] {
+    const real = realpathSync(entry);
+    if (within && relative(realpathSync(within), real).split(sep)[0] === "..") {
+      throw new Error("it lies outside the project that names it");
+    }
+    if (visited.has(real)) return [];
+    visited.add(real);
+    const stats = statSync(real);
+    if (stats.isFile()) return [entry];
+    if (!stats.isDirectory()) throw new Error("it is not a regular file");
+    const files: string[][] = [];
+    for (const name of readdirSync(entry)) {
+      const inner = join(entry, name);
+      if (name.endsWith(".xml") || (existsSync(inner) && statSync(inner).isDirectory())) {
+        attempt(inner, () => files.push(filesAt(inner)));
+      }
+    }
+    return files.flat().sort();
+  }
+
   attempt(path, () => {
-    const names = statSync(path).isDirectory() ? readdirSync(path, { recursive: true, encoding: "utf8" }) : undefined;
-    const files = names?.filter((name) => name.endsWith(".xml")).sort().map((name) => join(path, name)) ?? [path];
+    const files = filesAt(path);
     const fresh = files.filter((file) => statSync(file).mtimeMs >= since - CLOCK_SLACK_MS);
     if (files.length === 0) throw new Error("it holds no XML file");
     if (fresh.length < files.length) {
-      const stale = names ? `${plural(files.length - fresh.length, "file")} in ${path}` : path;
+      const stale = files[0] !== path ? `${plural(files.length - fresh.length, "file")} in ${path}` : path;
       notices.push(`ignored as stale, older than this run: ${stale}`);
     }
     for (const file of fresh) {
