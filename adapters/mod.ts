@@ -1,11 +1,13 @@
 import { apple } from "./apple/mod.ts";
 import { c } from "./c/mod.ts";
+import { dotnet } from "./dotnet/mod.ts";
 import { go } from "./go/mod.ts";
 import { jsLint } from "./js-lint/mod.ts";
 import { jsTest } from "./js-test/mod.ts";
 import { jvm } from "./jvm/mod.ts";
-import { other } from "./other/mod.ts";
+import { php } from "./php/mod.ts";
 import { python } from "./python/mod.ts";
+import { ruby } from "./ruby/mod.ts";
 import { rust } from "./rust/mod.ts";
 import { system } from "./system/mod.ts";
 import type { AdapterEntry } from "./types.ts";
@@ -18,7 +20,9 @@ export const ADAPTERS: readonly AdapterEntry[] = [
   ...rust,
   ...go,
   ...jvm,
-  ...other,
+  ...ruby,
+  ...php,
+  ...dotnet,
   ...apple,
   ...c,
   ...system,
