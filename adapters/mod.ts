@@ -2,8 +2,7 @@ import { apple } from "./apple/mod.ts";
 import { c } from "./c/mod.ts";
 import { dotnet } from "./dotnet/mod.ts";
 import { go } from "./go/mod.ts";
-import { jsLint } from "./js-lint/mod.ts";
-import { jsTest } from "./js-test/mod.ts";
+import { js } from "./js/mod.ts";
 import { jvm } from "./jvm/mod.ts";
 import { php } from "./php/mod.ts";
 import { python } from "./python/mod.ts";
@@ -15,8 +14,7 @@ import type { AdapterEntry } from "./types.ts";
 /** Every adapter. Where a line wakes several, the one that the command names is asked first, then these in order. */
 export const ADAPTERS: readonly AdapterEntry[] = [
   ...python,
-  ...jsTest,
-  ...jsLint,
+  ...js,
   ...rust,
   ...go,
   ...jvm,

@@ -1,6 +1,6 @@
 import { isLogLine, parseTestLog } from "../go/test-log.ts";
-import { isFrame } from "../js-test/error/frame.ts";
-import { readError } from "../js-test/error/read-error.ts";
+import { isFrame } from "../../src/formats/traces/node.ts";
+import { readError } from "../js/error.ts";
 import { isJvmFrame, readJvmException } from "../jvm/stack-trace.ts";
 import { isDotnetFrame, readDotnetTrace } from "../dotnet/test.ts";
 import { readPhpunitFailure } from "../php/phpunit.ts";

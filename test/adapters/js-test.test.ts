@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { readError } from "../../adapters/js-test/error/read-error.ts";
+import { readError } from "../../adapters/js/error.ts";
 import { reduce } from "../../src/mod.ts";
 
 const recorded = (name) => readFileSync(new URL(`../../fixtures/${name}/output.log`, import.meta.url), "utf8");

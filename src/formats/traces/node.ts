@@ -93,16 +93,23 @@ function stackEnd(lines: readonly string[], head: number): number | undefined {
 }
 
 /** Joins a chain of errors. A cause keeps its frames up to where its stack meets one that was shown before. */
-export function toTrace([error, ...causes]: readonly PrintedError[], describe = describeError): Trace {
+export function toTrace(
+  [error, ...causes]: readonly PrintedError[],
+  describe: (error: PrintedError, isCause: boolean) => Cause = describeError,
+): Trace {
   const known = new Set(error.frames.map(placeKey));
+  const thrown = error.frames.find(({ library }) => !library);
+  const isCatcher = ({ file, name }: Frame) => name !== undefined && name === thrown?.name && file === thrown.file;
   return {
-    ...describe(error),
+    ...describe(error, false),
     frames: error.frames,
     statement: error.statement,
     causes: causes.length === 0 ? undefined : causes.map((cause) => {
-      const frames = cause.frames.filter((frame) => !known.has(placeKey(frame)));
+      const frames = cause.frames.filter((frame, index) =>
+        !known.has(placeKey(frame)) && !(index > 0 && isCatcher(frame))
+      );
       for (const frame of frames) known.add(placeKey(frame));
-      return { ...describe(cause), frames };
+      return { ...describe(cause, true), frames };
     }),
   };
 }
@@ -154,8 +161,7 @@ export function parseError(printed: readonly string[], depth = 0): PrintedError[
   error.frames = withoutTwins(error.frames);
   const place = error.frames.find(({ library }) => !library);
   const statement = quoted.get(place?.line) ?? (place === error.frames[0] ? quoted.get(undefined) : undefined);
-  // The message is what a `throw` said.
-  if (place && !statement?.[0].startsWith("throw ")) error.statement = statement;
+  if (place) error.statement = statement;
   return cause ? [error, ...parseError(cause, depth + 1)] : [error];
 }
 
@@ -276,7 +282,7 @@ export function isLibraryFrame(text: string): boolean {
 }
 
 /** A callback, its call and a matcher often share a line. More than three frames at one place are a recursion. */
-export function withoutTwins(frames: Frame[]): Frame[] {
+function withoutTwins(frames: Frame[]): Frame[] {
   const [first, ...callers] = frames.filter(({ library }) => !library);
   const elsewhere = callers.findIndex((frame) => placeKey(frame) !== placeKey(first));
   const twins = elsewhere < 0 ? callers : callers.slice(0, elsewhere);

@@ -1,11 +1,8 @@
-import { BlockReader, type Holds, parseCounts } from "../kit/mod.ts";
-import { COVERAGE_RULE, withoutLibraryFrames } from "./node-blocks.ts";
-import type { Failure, Host, Line, Reader } from "../types.ts";
-import { isDependency, isFrame } from "./error/frame.ts";
-import { indentOf, suiteTitles } from "./indentation.ts";
-import { readJestError } from "./jest-error.ts";
-import { readJestLog } from "./jest-log.ts";
-import { parseSeconds } from "./seconds.ts";
+import { isFrame, parseFrame, withoutExcerpts } from "../../src/formats/traces/node.ts";
+import { BlockReader, dedent, type Holds, type Log, parseCounts } from "../kit/mod.ts";
+import type { Failure, Frame, Host, Line, Reader } from "../types.ts";
+import { type ErrorText, readError, withoutLibraryFrames } from "./error.ts";
+import { COVERAGE_RULE, indentOf, parseSeconds, suiteTitles } from "./layout.ts";
 
 const SUITE = /^(?:(PASS|FAIL)| (PASS|FAIL) ) (?!.* > )(.+\.(?:[cm]?[jt]sx?|vue|coffee))(?: \([^()]{1,60}\)){0,2}$/;
 /** Any script may say that a file passed or failed. */
@@ -25,6 +22,12 @@ interface Suite {
   title: string;
   failures: Failure[];
 }
+
+/** Messages of Babel and ts-jest, which hold their place. */
+const PLACED = [
+  /^(?<kind>SyntaxError: )(?<file>.{1,500}?): (?<reason>.*\((?<line>\d+):\d+\):?)$/,
+  /^(?<file>\S+):(?<line>\d+):\d+ - (?<reason>error TS\d+: .*)$/,
+];
 
 export function createReader(host: Host): Reader {
   return new JestReader(host);
@@ -103,10 +106,16 @@ class JestReader extends BlockReader {
     this.run.started = this.awake = true;
     return this.openBlock(line, (text) => indentOf(text) >= 4, (body) => {
       const error = readJestError([`    ${message}`, ...body]);
-      const [place, ...callers] = error.frames!.filter((frame) => !isDependency(frame));
+      const [place, ...callers] = error.frames!.filter(({ library }) => !library);
       // No test is named, so the outermost caller is all that leads to it.
       const origin = callers.slice(-1).map(({ file, line }) => `at ${callers.length > 1 ? "… < " : ""}${file}:${line}`);
-      this.run.diagnostics.push({ severity: "error", ...place, message, details: error.details!.concat(origin) });
+      this.run.diagnostics.push({
+        severity: "error",
+        file: place?.file,
+        line: place?.line,
+        message,
+        details: error.details!.concat(origin),
+      });
     });
   }
 
@@ -182,4 +191,62 @@ function logBody(indent: number): Holds {
     afterBlank = text === "";
     return indentOf(text) > indent || /^ {4}> +\d+ \|/.test(text);
   };
+}
+
+/** Reads the body of a failure that Jest printed. */
+function readJestError(body: readonly string[]): ErrorText {
+  const error = readError(withoutRestatement(withoutAdvice(dedent(body))));
+  // Source maps make Jest name a frame after what it calls, which misleads.
+  for (const { frames = [] } of [error, ...error.causes ?? []]) for (const frame of frames) delete frame.name;
+  const placed = PLACED.map((pattern) => pattern.exec(error.message)?.groups).find(Boolean);
+  if (!placed) return error;
+  const { kind = "", file, line, reason } = placed;
+  return { ...error, file, line: Number(line), message: kind + reason };
+}
+
+/** A page of general advice stands before every file that does not parse. */
+function withoutAdvice(lines: string[]): string[] {
+  return lines[0] === "Jest encountered an unexpected token" ? lines.slice(lines.indexOf("Details:") + 1) : lines;
+}
+
+/** For Node's assert, Jest prints both values whole and then their diff. */
+function withoutRestatement(lines: string[]): string[] {
+  const start = lines.findIndex((line) => line.startsWith("Expected value to "));
+  const restated = start >= 0 && lines[start + 2] === "Received:" && lines.includes("- Expected", start);
+  return restated ? lines.toSpliced(start, 4).filter((line) => line !== "Difference:") : lines;
+}
+
+/**
+ * Reads what Jest prints for one console call. Jest tells the file and not the test, so the log goes with the next
+ * failure below the call, and says where it was written.
+ */
+function readJestLog(method: string, body: string[], failuresFor: (frames: Frame[]) => Failure[]): Log {
+  const printed = withoutExcerpts(body);
+  const end = printed.findLastIndex((line) => line.trim() !== "") + 1;
+  let start = end;
+  while (start > 0 && isFrame(printed[start - 1])) start--;
+  const frames = printed.slice(start, end).flatMap((line) => parseFrame(line) ?? []);
+  const origin = frames.find(({ library }) => !library);
+  return {
+    file: origin?.file,
+    line: origin?.line,
+    lines: dedent(printed.slice(0, start)),
+    warning: /^(?:warn|error|assert)$/.test(method),
+    attributed: true,
+    owner: () => nextBelow(failuresFor(frames), frames),
+    label: ({ testFile }) => !origin ? "" : `${origin.file === testFile ? "line " : `${origin.file}:`}${origin.line}: `,
+  };
+}
+
+/** A file's failures are in the order of its tests, so this is a binary search. */
+function nextBelow(failures: readonly Failure[], frames: readonly Frame[]): Failure | undefined {
+  const lineIn = (trace: readonly Frame[] = []) => trace.findLast(({ file }) => file === failures[0]?.testFile)?.line;
+  const called = lineIn(frames) ?? 0;
+  let low = 0;
+  for (let high = failures.length - 1; low < high;) {
+    const middle = (low + high) >> 1;
+    if ((lineIn(failures[middle].frames) ?? Infinity) < called) low = middle + 1;
+    else high = middle;
+  }
+  return failures[low];
 }

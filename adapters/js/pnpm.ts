@@ -37,6 +37,6 @@ export function createReader(host: Host): Reader {
       }
       return isBar || NOISE.some((pattern) => pattern.test(text));
     },
-    finish: () => [],
+    finish() {},
   };
 }

@@ -1,5 +1,5 @@
-import { toDiagnostic } from "../kit/mod.ts";
-import type { Diagnostic, Line, Reader, ReaderState, Report } from "../types.ts";
+import { DiagnosticReader, toDiagnostic } from "../kit/mod.ts";
+import type { Host, Line, Reader } from "../types.ts";
 
 const FINDING = String.raw`(?<severity>error|warning|message) (?<code>TS\d+): (?<message>.*)$`;
 const PLAIN = new RegExp(String.raw`^(?:(?<file>\S.*?)\((?<line>\d+),(?<column>\d+)\): )?${FINDING}`);
@@ -17,12 +17,11 @@ const BUILT_IN_DECLARATION = /[\\/]lib\.[\w.]+\.d\.ts:\d+: .* declared here\.$/;
 type Stage = "idle" | "message" | "gap" | "source" | "underline" | "summary";
 
 /** Reads the plain and the pretty format. */
-export function createReader(): Reader {
-  return new TscReader();
+export function createReader(host: Host): Reader {
+  return new TscReader(host, "tsc");
 }
 
-class TscReader implements Reader {
-  readonly #runs: Diagnostic[][] = [[]];
+class TscReader extends DiagnosticReader {
   #stage: Stage = "idle";
   #stream = "";
   #isPretty = false;
@@ -30,19 +29,12 @@ class TscReader implements Reader {
   /** Up to version 6, a related place's message follows its excerpt. */
   #relatedPlace: string | undefined;
 
-  get state(): ReaderState {
-    return this.#stage === "idle" ? "idle" : "running";
-  }
-
   read({ text, stream }: Line): boolean {
     if (stream !== this.#stream && this.#stage !== "idle") return false;
     this.#stream = stream;
     this.#stage = this.#readExcerpt(text) ?? this.#readFinding(text) ?? this.#readFollowUp(text) ?? "idle";
-    return this.#stage !== "idle";
-  }
-
-  finish(): Report[] {
-    return this.#runs.filter((run) => run.length > 0).map((diagnostics) => ({ tool: "tsc", diagnostics }));
+    this.state = this.#stage === "idle" ? "idle" : "running";
+    return this.state === "running";
   }
 
   #readExcerpt(text: string): Stage | undefined {
@@ -58,7 +50,7 @@ class TscReader implements Reader {
     const plain = PLAIN.exec(text)?.groups;
     const groups = plain ?? PRETTY.exec(text)?.groups;
     if (!groups) return;
-    this.#runs.at(-1)!.push(toDiagnostic(groups));
+    this.diagnostics.push(toDiagnostic(groups));
     // A finding without a place looks the same in both formats.
     this.#isPretty = !plain?.file;
     this.#excerptLine = groups.line;
@@ -73,7 +65,7 @@ class TscReader implements Reader {
     if (!this.#isPretty) return;
     if (text === "") return "gap";
     if (SUMMARY.test(text)) {
-      this.#runs.push([]);
+      this.close();
       return "summary";
     }
     if (/^ {4,}\S/.test(text)) return this.#addRelated(text.slice(4));
@@ -91,7 +83,7 @@ class TscReader implements Reader {
   }
 
   #addDetail(detail: string, next: Stage): Stage {
-    (this.#runs.at(-1)!.at(-1)!.details ??= []).push(detail);
+    (this.diagnostics.at(-1)!.details ??= []).push(detail);
     return next;
   }
 }

@@ -1,8 +1,7 @@
-import type { Host, Line, Reader } from "../types.ts";
 import { BlockReader } from "../kit/mod.ts";
-import { withoutLibraryFrames } from "./node-blocks.ts";
-import { type ErrorText, readError } from "./error/read-error.ts";
-import { parseSeconds } from "./seconds.ts";
+import type { Host, Line, Reader } from "../types.ts";
+import { type ErrorText, readError, withoutLibraryFrames } from "./error.ts";
+import { parseSeconds } from "./layout.ts";
 
 const BANNER = /^bun test v\d/;
 const FILE = /^(?:::group::)?(\S.*\.[cm]?[jt]sx?):$/;

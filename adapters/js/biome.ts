@@ -1,5 +1,5 @@
 import { toDiagnostic } from "../kit/mod.ts";
-import type { Diagnostic, Line, Reader, ReaderState, Report } from "../types.ts";
+import type { Diagnostic, Host, Line, Reader, ReaderState } from "../types.ts";
 
 const PLACE = String.raw`(?<file>\S.*?)(?::(?<line>\d+):(?<column>\d+))?`;
 const CATEGORY = String
@@ -14,17 +14,22 @@ const CHECKED =
 const FOUND = /^Found (\d+) ((?:error|warning|info)s?)\.$/;
 const ECHO = /^Some errors were emitted while |^Biome exited because the configuration resulted in errors/;
 
-export function createReader(): Reader {
-  return new BiomeReader();
+export function createReader(host: Host): Reader {
+  return new BiomeReader(host);
 }
 
 class BiomeReader implements Reader {
+  readonly #host: Host;
   readonly #diagnostics: Diagnostic[] = [];
   #open: Diagnostic | undefined;
   #stream = "";
   #verdict: string | undefined;
   #counts: Record<string, number> | undefined;
   #expectsTotals = false;
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
 
   get state(): ReaderState {
     return this.#open || this.#expectsTotals ? "running" : "idle";
@@ -45,11 +50,13 @@ class BiomeReader implements Reader {
     return true;
   }
 
-  finish(): Report[] {
+  finish(): void {
     const hasCause = this.#diagnostics.some(({ severity, message }) => severity === "error" && !ECHO.test(message));
     const diagnostics = this.#diagnostics.filter(({ message }) => !(hasCause && ECHO.test(message)));
-    if (diagnostics.length > 0) return [{ tool: "biome", counts: this.#counts, diagnostics }];
-    return this.#verdict ? [{ tool: "biome", counts: this.#counts, verdict: this.#verdict }] : [];
+    const verdict = diagnostics.length > 0 ? undefined : this.#verdict;
+    if (verdict || diagnostics.length > 0) {
+      this.#host.report({ tool: "biome", counts: this.#counts, verdict, diagnostics });
+    }
   }
 
   #readBody(open: Diagnostic, text: string): true {

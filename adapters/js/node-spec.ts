@@ -1,11 +1,9 @@
 import { appendTo } from "../../src/text/append-to.ts";
-import type { Failure, Host, Line, Reader } from "../types.ts";
 import { BlockReader, type Holds } from "../kit/mod.ts";
-import { readError } from "./error/read-error.ts";
-import { indentOf } from "./indentation.ts";
-import { locate } from "./node-location.ts";
-import { PrintedLines } from "./node-printed.ts";
-import { NodeTotals } from "./node-totals.ts";
+import type { Failure, Host, Line, Reader } from "../types.ts";
+import { readError } from "./error.ts";
+import { indentOf } from "./layout.ts";
+import { locate, NodeTotals, PrintedLines } from "./node-test.ts";
 
 const RESULT = /^( *)([✔✖﹣⚠▶]) (.*) \((\d+(?:(\.\d{3,})|\.\d\d?)?)ms\)( # .*)?$/;
 const SUITE = /^( *)▶ (.*)$/;

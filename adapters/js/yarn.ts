@@ -29,6 +29,6 @@ export function createReader(): Reader {
       if (text === "info All dependencies") expects = "packages";
       return expects !== undefined || (sawBanner && DONE.test(text)) || NOISE.some((pattern) => pattern.test(text));
     },
-    finish: () => [],
+    finish() {},
   };
 }

@@ -1,10 +1,9 @@
+import { isFrame, toPath } from "../../src/formats/traces/node.ts";
 import { appendTo } from "../../src/text/append-to.ts";
 import { BlockReader, parseCounts } from "../kit/mod.ts";
-import { withoutLibraryFrames } from "./node-blocks.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
-import { isFrame, toPath } from "./error/frame.ts";
-import { readError } from "./error/read-error.ts";
-import { parseSeconds } from "./seconds.ts";
+import { readError, withoutLibraryFrames } from "./error.ts";
+import { parseSeconds } from "./layout.ts";
 
 const FILE = /^running \d+ tests? from (\S.*)$/;
 const RESULT = /^(.*) \.\.\. (ok|FAILED|ignored|cancelled|INCOMPLETE)( \(due to [^()]*\))?(?: \(\d[\w.µ]*\))?$/;

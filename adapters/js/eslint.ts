@@ -1,12 +1,12 @@
+import { isLibraryFrame } from "../../src/formats/traces/node.ts";
 import { isCodeFrame, parseCounts, toDiagnostic } from "../kit/mod.ts";
-import type { Diagnostic, Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import type { Diagnostic, Host, Line, Reader, ReaderState } from "../types.ts";
 
 const ROW = /^ {2,8}(?<line>\d+):(?<column>\d+) +(?<severity>error|warning) {2}(?<rest>.+)$/;
 const FILE = /^(?:(?:\/|\.\.?[\\/]|[A-Za-z]:[\\/]).*[^\d\s]|<text>|\S*[^\s.]\.[a-z]{1,6})$/;
 const RULE = /^@?[\w-]+(?:\/[\w@.-]+)*$/;
 const SUMMARY = /^[✖⚠×] \d+ problems? \((?<counts>\d+ errors?, \d+ warnings?)\)$/;
 const FIXABLE = /^ {2}(\d+) errors? and (\d+) warnings? potentially fixable with the `--fix` option\.$/;
-const LIBRARY_FRAME = /^ {4}at .*(?:[\\/]node_modules[\\/]|\bnode:|\(<anonymous>\)$|\(index \d+\)$)/;
 const ESLINT_FRAME = /[\\/]node_modules[\\/]@?eslint[\\/]|\bnode:/;
 
 /** Reads the default format, `stylish`. */
@@ -16,7 +16,8 @@ export function createReader(host: Host): Reader {
 
 class EslintReader implements Reader {
   readonly #host: Host;
-  readonly #reports: Report[] = [];
+  /** The totals, while the line that counts fixable problems may still follow. */
+  #counts: Record<string, number> | undefined;
   #stage: "idle" | "rows" | "closing" | "crash" | "trace" = "idle";
   #diagnostics: Diagnostic[] = [];
 
@@ -30,6 +31,7 @@ class EslintReader implements Reader {
 
   read({ text }: Line): boolean {
     const row = ROW.exec(text)?.groups;
+    if (row && this.#counts) this.finish();
     if (row) return this.#readRow(row);
     if (text === "Oops! Something went wrong! :(") {
       this.#claimBlank();
@@ -41,10 +43,12 @@ class EslintReader implements Reader {
     return this.#stage !== "idle" && this.#readCrash(text);
   }
 
-  finish(): Report[] {
-    const diagnostics = this.#diagnostics;
-    if (diagnostics.length > 0) this.#reports.push({ tool: "eslint", diagnostics, unfinished: true });
-    return this.#reports;
+  finish(): void {
+    const [diagnostics, counts] = [this.#diagnostics.splice(0), this.#counts];
+    const ending = counts ? { counts } : { unfinished: true, partial: this.#host.partial };
+    if (diagnostics.length > 0) this.#host.report({ tool: "eslint", diagnostics, ...ending });
+    this.#counts = undefined;
+    this.#stage = "idle";
   }
 
   #readRow(row: Record<string, string>): boolean {
@@ -86,16 +90,15 @@ class EslintReader implements Reader {
     const summary = SUMMARY.exec(text)?.groups;
     if (!summary) return false;
     this.#claimBlank();
-    this.#reports.push({ tool: "eslint", counts: parseCounts(summary.counts), diagnostics: this.#diagnostics });
-    this.#diagnostics = [];
+    this.#counts = parseCounts(summary.counts);
     this.#stage = "closing";
     return true;
   }
 
   #readClosing(text: string): boolean {
     const fixable = FIXABLE.exec(text);
-    if (fixable) this.#reports.at(-1)!.counts!.fixable = Number(fixable[1]) + Number(fixable[2]);
-    else this.#stage = "idle";
+    if (fixable) this.#counts!.fixable = Number(fixable[1]) + Number(fixable[2]);
+    else this.finish();
     return Boolean(fixable) || text === "";
   }
 
@@ -108,7 +111,7 @@ class EslintReader implements Reader {
     }
     const isFirst = this.#stage === "crash";
     this.#stage = "trace";
-    return (isFirst ? ESLINT_FRAME : LIBRARY_FRAME).test(text);
+    return isFirst ? ESLINT_FRAME.test(text) : isLibraryFrame(text);
   }
 
   #claimBlank(): void {

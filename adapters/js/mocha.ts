@@ -1,10 +1,8 @@
-import type { Host, Line, Reader } from "../types.ts";
+import { isFrame } from "../../src/formats/traces/node.ts";
 import { BlockReader, type Holds } from "../kit/mod.ts";
-import { printedError } from "./node-blocks.ts";
-import { isFrame } from "./error/frame.ts";
-import { readError } from "./error/read-error.ts";
-import { suiteTitles } from "./indentation.ts";
-import { parseSeconds } from "./seconds.ts";
+import type { Host, Line, Reader } from "../types.ts";
+import { printedError, readError } from "./error.ts";
+import { parseSeconds, suiteTitles } from "./layout.ts";
 
 const PASSED = /^(?: {2})+[✔✓√] (.*)$/;
 const FAILED = /^(?: {2})+\d+\) \S/;

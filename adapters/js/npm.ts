@@ -1,5 +1,4 @@
-import type { Diagnostic, Host, Line, Reader, ReaderState, Report } from "../types.ts";
-import { scriptBanner } from "./script-banner.ts";
+import type { Diagnostic, Host, Line, Reader, ReaderState } from "../types.ts";
 
 const NOISE = [
   /^\d+ packages? (?:is|are) looking for funding$/,
@@ -11,6 +10,9 @@ const DEPRECATED = /^npm (?:warn|WARN) deprecated (?<release>\S+): (?<reason>.*)
 const ERROR = /^npm (?:error|ERR!)(?: (?<text>.*))?$/;
 const LOG_FILE = /^A complete log of this run can be found in:|^ {4}\S.*-debug(?:-\d+)?\.log$/;
 const LIFECYCLE_ECHO = /^(?:code \d+$|location |command failed$|command (?:sh -c|\S*cmd\.exe) )/;
+
+const TITLE = /^> (?:(?<name>(?:@[\w.-]+\/)?[\w.-]*)@[\w.+-]* )?[\w:./-]+(?: (?:\/|[A-Z]:\\).*)?$/;
+const WORKSPACE_FLAG = /^(?:-ws?|--workspaces?)(?:=|$)/;
 
 export function createReader(host: Host): Reader {
   return new NpmReader(host);
@@ -38,9 +40,9 @@ class NpmReader implements Reader {
     return NOISE.some((pattern) => pattern.test(line.text)) || this.#readDeprecation(line.text);
   }
 
-  finish(): Report[] {
+  finish(): void {
     const diagnostics = this.#deprecations;
-    return diagnostics.length > 0 ? [{ tool: "npm", diagnostics }] : [];
+    if (diagnostics.length > 0) this.#host.report({ tool: "npm", diagnostics });
   }
 
   #readError(text: string): boolean {
@@ -69,4 +71,46 @@ class NpmReader implements Reader {
     this.#deprecations.push({ severity: "warning", file: release, message: "deprecated" });
     return true;
   }
+}
+
+/** Claims the two lines, set off by blank ones, that npm and pnpm print before a script: its name and its command. */
+function scriptBanner(host: Host): Reader {
+  const spansWorkspaces = host.args?.some((arg) => WORKSPACE_FLAG.test(arg));
+  let title: { line: Line; name?: string } | undefined;
+  let lastPackage: string | undefined;
+  let expectsBlank = false;
+
+  function readTitle(line: Line): typeof title {
+    const groups = TITLE.exec(line.text)?.groups;
+    if (!groups) return;
+    const [previous] = host.before();
+    // Without a package's name this could be any quotation, so the command has to vouch for it.
+    if (previous?.text || (groups.name === undefined && !(host.args && previous))) return;
+    return { line, name: groups.name };
+  }
+
+  function claimBanner({ line, name }: NonNullable<typeof title>): void {
+    const [, blank] = host.before();
+    if (blank?.text === "") host.claim(blank);
+    // Among several packages, the title says whose output follows.
+    const namesAnother = lastPackage === undefined ? spansWorkspaces : name !== lastPackage;
+    if (!namesAnother) host.claim(line);
+    lastPackage = name;
+  }
+
+  return {
+    get state(): ReaderState {
+      return title || expectsBlank ? "running" : "idle";
+    },
+    read(line) {
+      if (title && title.line.stream !== line.stream) return false;
+      const endsBanner = expectsBlank && line.text === "";
+      const [previous] = title ? host.before() : [];
+      expectsBlank = title !== undefined && previous === title.line && line.text.startsWith("> ");
+      if (expectsBlank) claimBanner(title!);
+      title = expectsBlank ? undefined : readTitle(line);
+      return expectsBlank || endsBanner;
+    },
+    finish() {},
+  };
 }

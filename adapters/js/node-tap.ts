@@ -1,12 +1,9 @@
+import { isFrame, splitProperties } from "../../src/formats/traces/node.ts";
 import { BlockReader, dedent } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
-import { parseFrame, withoutTwin } from "./error/frame.ts";
-import { splitProperties, tellingProperties } from "./error/properties.ts";
-import { readError } from "./error/read-error.ts";
-import { indentOf } from "./indentation.ts";
-import { locate } from "./node-location.ts";
-import { PrintedLines } from "./node-printed.ts";
-import { NodeTotals } from "./node-totals.ts";
+import { readError } from "./error.ts";
+import { indentOf } from "./layout.ts";
+import { locate, NodeTotals, PrintedLines } from "./node-test.ts";
 
 const SUBTEST = /^( *)# Subtest: (.*)$/;
 const RESULT = /^( *)(not )?ok \d+(?: - (.*?))?( # (?:SKIP|TODO|EXPECTED FAILURE)\b.*)?$/;
@@ -101,14 +98,10 @@ function readFields(fields: Map<string, string[]>): Omit<Failure, "id"> {
   const [name] = scalar(fields.get("name"));
   const [first = "failed", ...rest] = scalar(fields.get("error"));
   const stack = scalar(fields.get("stack"));
-  const error = readError([name ? `${name}: ${first}` : first, ...rest]);
+  const frames = stack.map((text) => `    at ${text}`).filter(isFrame);
   for (const key of READ_KEYS) fields.delete(key);
   for (const [key, [text]] of fields) if (text.endsWith(": ~")) fields.delete(key);
-  return {
-    ...error,
-    details: error.details!.concat(tellingProperties(fields, [first, ...rest].join("\n"))),
-    frames: withoutTwin(error.frames!.concat(stack.flatMap((text) => parseFrame(`at ${text}`) ?? []))),
-  };
+  return readError([name ? `${name}: ${first}` : first, ...rest, ...frames], fields);
 }
 
 /** The lines of a field's value: a block, or a string as Node inspects it. */

@@ -1,9 +1,8 @@
+import { isFrame } from "../../src/formats/traces/node.ts";
 import { BlockReader, dedent } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
-import { isFrame } from "./error/frame.ts";
-import { readError } from "./error/read-error.ts";
-import { indentOf } from "./indentation.ts";
-import { parseSeconds } from "./seconds.ts";
+import { readError } from "./error.ts";
+import { indentOf, parseSeconds } from "./layout.ts";
 
 const BANNER = /^Running \d+ tests? using \d+ workers?(?:, shard \d+ of \d+)?$/;
 const TITLE = /^(?:(\[[^\]]+\]) › )?([^›]+?):(\d+):\d+ › (.*)$/;

@@ -1,0 +1,167 @@
+import {
+  describeError,
+  isFrame,
+  isLibraryFrame,
+  parseError,
+  type PrintedError,
+  toTrace,
+} from "../../src/formats/traces/node.ts";
+import type { Holds } from "../kit/mod.ts";
+import type { Cause, Failure } from "../types.ts";
+import { indentOf } from "./layout.ts";
+
+export type ErrorText = Omit<Failure, "id">;
+
+const CUT = /…|\{ Object \(|\[ Array\(/;
+const CUT_COMPARISON =
+  /^expected (?:[$\w]*[{[]|').{0,200}[}\]'] (to (?:(?:deeply |strictly )?equal|be|match object)) (?:[$\w]*[{[]|')/;
+/** Parts of a first line that are the same for every failed assertion. */
+const BOILERPLATE =
+  /^AssertionError(?: \[ERR_ASSERTION\])?: (?=\S)|^Error: (?=expect\()| \/\/ (?:Object\.is equality|deep equality|indexOf)$/g;
+/** A test's first snapshot has the test's own name. */
+const FIRST_SNAPSHOT = /^Snapshot name: `[^:]* 1`$/;
+const HINT = new RegExp(
+  "^(?:" + [
+    "Add a timeout value to this test to increase the timeout",
+    "If this is a long-running (?:test|hook), pass a timeout value",
+    "This error was not caught from a test and caused the test runner to fail",
+    "It most likely originated from a dangling promise",
+  ].join("|") + ")",
+);
+/** The messages of Node's assert that quote the values. */
+const QUOTES_VALUES = /\bExpected (?:values|"actual")|^\+ actual - expected|\bThe input |^\S.* [!=]==? \S/m;
+/** Assertions that have no values to tell. */
+const VALUELESS = /^operator: '(?:fail|ifError)'|^actual: (?:false|undefined),?\nexpected: (?:true|undefined)/m;
+const OPENS_TEST = /^(?:test|it|describe|(?:before|after)(?:Each|All)?)(?:\.\w+)*\(.*\{$/;
+const LONG_EXPECTED = /(\.to[A-Z]\w{1,40}\()(?:.{30,}|[[{`]*)$/;
+const ASSERTION_PROPERTIES = ["actual", "expected", "operator"];
+
+const ONE_LINE_LEGEND = /^\s*\+ (?:actual - expected|expected - actual)(?= \.\.\. Lines skipped$|$)/;
+const MINUS_LEGEND = /^\s*- (Expected|Snapshot)(?: +- \d+)?$/;
+const PLUS_LEGEND = /^\s*\+ (Received)(?: +\+ \d+)?$/;
+const COMPARISON = /\bexpected |[!=]==? /;
+
+interface Comparison {
+  /** The lines that are not part of a diff. */
+  text: string[];
+  /** What the signs mean, which differs from runner to runner. */
+  legend?: string;
+  diff?: string[];
+}
+
+/** Reads an error as a test runner prints it. `properties` are for a runner that prints them apart from it. */
+export function readError(printed: readonly string[], properties?: Map<string, string[]>): ErrorText {
+  const chain = parseError(printed);
+  if (properties) chain[0].properties = properties;
+  // Jest wraps what is not an Error in one that has the same message and no frame of the project.
+  if (chain[1] && chain[1].text[0] === chain[0].text[0]) chain[0].frames.unshift(...chain.splice(1, 1)[0].frames);
+  const error: ErrorText = toTrace(chain, describeAssertion);
+  error.statement = shortStatement(error);
+  // esbuild lists its errors under a heading.
+  const [, file, line] = /^(\S+):(\d+):\d+: ERROR: /.exec(error.details![0] ?? "") ?? [];
+  return file ? { ...error, file, line: Number(line) } : error;
+}
+
+/** An error's message and diff, without what says the compared values again. */
+function describeAssertion(error: PrintedError, isCause: boolean): Cause & { diff?: string[] } {
+  const { text, legend, diff } = isCause ? { text: error.text } : splitDiff(error.text);
+  const described = describeError({
+    ...error,
+    text: text.filter((line) => !HINT.test(line) && !FIRST_SNAPSHOT.test(line)),
+    properties: withoutKnownValues(error),
+  });
+  const message = described.message.replace(BOILERPLATE, "");
+  const details = withoutRestatedValues(message, joinLabels(described.details!)).concat(legend ?? []);
+  const restated = diff || details[0]?.startsWith("Expected: ");
+  return { message: restated ? withoutCutValues(message) : message, details, diff };
+}
+
+/** A statement without a long expected value that the evidence shows. The line that opens a test says nothing. */
+function shortStatement({ statement, details = [], diff }: ErrorText): string[] | undefined {
+  if (!statement || OPENS_TEST.test(statement[0])) return undefined;
+  const isShown = diff || details.some((line) => line.startsWith("Expected"));
+  return isShown ? statement.map((line) => line.replace(LONG_EXPECTED, "$1…)")) : statement;
+}
+
+function withoutKnownValues({ text, properties }: PrintedError): Map<string, string[]> {
+  const compared = ASSERTION_PROPERTIES.map((key) => properties.get(key)?.[0]).join("\n");
+  const areKnown = properties.has("operator") && (QUOTES_VALUES.test(text.join("\n")) || VALUELESS.test(compared));
+  return areKnown ? new Map([...properties].filter(([key]) => !ASSERTION_PROPERTIES.includes(key))) : properties;
+}
+
+/** Chai cuts the values in its message short, which is of no use where the lines below have them whole. */
+function withoutCutValues(message: string): string {
+  const verb = CUT.test(message) && !message.includes(": expected ") && CUT_COMPARISON.exec(message)?.[1];
+  return verb ? `expected … ${verb} …` : message;
+}
+
+/** Vitest gives values of different types each a heading. */
+function joinLabels(details: string[]): string[] {
+  const received = details.findIndex((line) => line.trimEnd() === "+ Received:");
+  if (details[0]?.trimEnd() !== "- Expected:" || received < 0) return details;
+  const labelled = (label: string, [first = "", ...rest]: string[]) => [`${label}: ${first}`, ...rest];
+  // What a promise should have been rejected with is a placeholder.
+  if (details[2] === '  "message": "rejected promise",') return labelled("Received", details.slice(received + 1));
+  return [...labelled("Expected", details.slice(1, received)), ...labelled("Received", details.slice(received + 1))];
+}
+
+function withoutRestatedValues(message: string, details: string[]): string[] {
+  const values = details.map((line) => /^(?:Expected|Received): (.*)$/.exec(line)?.[1]);
+  // Where nothing was thrown, Vitest compares two placeholders.
+  const placeholders = message.endsWith(" to throw an error") && values.join() === "null,undefined";
+  return placeholders || (values.length === 2 && statesValues(message, values)) ? [] : details;
+}
+
+/** Separates a message from its diff. A second diff is the runner's own view of the same two values. */
+function splitDiff(lines: readonly string[]): Comparison {
+  const legends = [...lines.keys()].filter((index) => legendAt(lines, index));
+  if (legends.length === 0) return { text: [...lines] };
+  const text = lines.slice(0, legends[0]);
+  const diffs: Required<Omit<Comparison, "text">>[] = [];
+  for (const [order, start] of legends.entries()) {
+    const legend = legendAt(lines, start)!;
+    const indent = indentOf(lines[start]);
+    const body = lines.slice(start + (legend.startsWith("-") ? 2 : 1), legends[order + 1]);
+    let end = body.findLastIndex((line) => indentOf(line) === indent && /[-+]/.test(line[indent])) + 1;
+    while (end < body.length && /^ +\S|^\.\.\.$/.test(body[end].slice(indent))) end++;
+    const diff = body.slice(0, end).map((line) => line.slice(Math.min(indent, indentOf(line))));
+    const content = diff.slice(Math.max(0, diff.findIndex((line) => !/^(?:@@ .*)?$/.test(line))));
+    if (diffs.length === 0 || diffs[0].legend !== legend) diffs.push({ legend, diff: content });
+    else for (const line of content) diffs[0].diff.push(line);
+    for (const line of body.slice(end)) text.push(line);
+  }
+  const [first] = diffs;
+  const values = first.diff.map((line) => /^[-+] ?(.*)$/.exec(line)?.[1]);
+  return values.length <= 2 && statesValues(text.join("\n"), values) ? { text } : { text, ...first };
+}
+
+/** Whether a message compares these very values, so that they need no lines of their own. */
+function statesValues(message: string, values: readonly (string | undefined)[]): boolean {
+  return COMPARISON.test(message) && values.every((value) => {
+    if (!value) return false;
+    const quoted = /^"(.*)"$/.exec(value)?.[1];
+    return `${message}\n`.includes(`'${quoted ?? value}'`) ||
+      ` ${message.replaceAll("\n", " ")} `.includes(` ${value} `);
+  });
+}
+
+function legendAt(lines: readonly string[], index: number): string | undefined {
+  const minus = MINUS_LEGEND.exec(lines[index]);
+  const plus = minus && PLUS_LEGEND.exec(lines[index + 1] ?? "");
+  return plus ? `- ${minus[1]} + ${plus[1]}` : ONE_LINE_LEGEND.exec(lines[index])?.[0].trim();
+}
+
+/** Holds an error as Node prints it: any text, then frames and perhaps properties. */
+export function printedError(): Holds {
+  let traced = false;
+  return (text) => {
+    if (traced && text === "}") return "last";
+    traced ||= isFrame(text);
+    return !traced || text.startsWith("  ");
+  };
+}
+
+/** A logged error comes with the runner's own frames. */
+export function withoutLibraryFrames(lines: readonly string[]): string[] {
+  return lines.filter((text) => !isLibraryFrame(text));
+}

@@ -1,0 +1,61 @@
+import { originAt, toPath } from "../../src/formats/traces/node.ts";
+import type { TestRun } from "../kit/mod.ts";
+import type { Failure, Host, Line } from "../types.ts";
+import { type ErrorText, readError } from "./error.ts";
+
+const TOTAL = /^[#ℹ] (tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) ([\d.]+)$/;
+const KEPT_LINES = 1000;
+
+/** The closing summary of `node --test`. It counts only once it is complete: a test may print a line like it. */
+export class NodeTotals {
+  #lines: Line[] = [];
+  #values: Record<string, number> = {};
+
+  /** Whether the line is one of a summary. The last one claims them all, and ends the run. */
+  take(line: Line, host: Host, run: TestRun): boolean {
+    const [, label, value] = TOTAL.exec(line.text) ?? [];
+    if (!label) return false;
+    if (label === "tests") [this.#lines, this.#values] = [[], {}];
+    this.#lines.push(line);
+    this.#values[label] = Number(value);
+    const { tests, pass, fail, cancelled = 0, skipped = 0, todo = 0, duration_ms } = this.#values;
+    if (label !== "duration_ms" || tests === undefined || pass === undefined || fail === undefined) return true;
+    for (const held of this.#lines.splice(0)) host.claim(held);
+    run.counts = { failed: fail, cancelled, passed: pass, skipped, todo };
+    run.seconds = duration_ms / 1000;
+    return true;
+  }
+}
+
+/** What test files printed since the last result. It stays unclaimed, unless it is the error that ended a file. */
+export class PrintedLines {
+  #entries: { line: Line; text: string }[] = [];
+
+  add(line: Line, text = line.text): void {
+    if (this.#entries.push({ line, text }) > 2 * KEPT_LINES) this.#entries = this.#entries.slice(-KEPT_LINES);
+  }
+
+  clear(): void {
+    this.#entries = [];
+  }
+
+  /** Claims the uncaught error with which Node ended a test file: from the place above it to the version below. */
+  claimCrash(host: Host): ErrorText | undefined {
+    const texts = this.#entries.map(({ text }) => text);
+    const end = texts.findLastIndex((text) => /^Node\.js v\d/.test(text));
+    const start = texts.findLastIndex((_, index) => index < end && originAt(texts, index));
+    if (start < 0) return;
+    for (const { line } of this.#entries.slice(start, end + 1)) host.claim(line);
+    return readError(texts.slice(start, end));
+  }
+}
+
+/** Adds where a test is declared, `file:line:column`. That is its place if no frame leads to the project. */
+export function locate(failure: Failure, location: string): void {
+  const [, path, line] = /^(.+):(\d+):\d+$/.exec(location) ?? [];
+  if (!path) return;
+  const file = failure.testFile = toPath(path);
+  // A file that fails as a whole is reported as a test named after it.
+  if (line === "1" && (file.endsWith(failure.id) || failure.id.endsWith(file))) failure.id = "";
+  else if ((failure.frames ?? []).every(({ library }) => library)) failure.frames = [{ file, line: Number(line) }];
+}
