@@ -1,17 +1,26 @@
+import { findGoCrash, findGoTest, parseGoCrash } from "../../src/formats/traces/go.ts";
+import type { Trace } from "../../src/formats/traces/trace.ts";
 import type { Failure, Host, Line } from "../types.ts";
-import { traceIndexes } from "./printed-traces.ts";
-import { claimLaterPrints, claimLoggedLines } from "./unattributed-lines.ts";
-import { type Crash, parseCrash } from "./crash.ts";
-import { type FailedTest, toFailures } from "./failed-test.ts";
-import { UNCLAIMED_LINES } from "./passing-output.ts";
+import { claimLaterPrints, claimLoggedLines, traceIndexes, UNCLAIMED_LINES } from "./prints.ts";
 import { isRaceFence, Races } from "./races.ts";
-import { asOutput, isLogLine } from "./test-log.ts";
+import { asOutput, hasAssertion, isLogLine, parseTestLog } from "./test-log.ts";
 
 const EVENT = /^=== (?<event>RUN|PAUSE|CONT|NAME)(?: +(?<name>\S+))? *$/;
 const RESULT = /^(?<indent> *)--- (?<status>PASS|FAIL|SKIP): (?<name>\S+)(?: \([\d.]+ ?s(?:econds)?\))?$/;
 const EXIT = /^(?:exit status \S+|signal: [\w /()]+)$/;
+const RECOVERY = /^(?:tRunner|fRunner|runExample)\.func/;
+const RUNNING_TEST = /^\t\t(\S+) \([\dhms.]+\)$/;
 const LONG_OUTPUT = 12;
 const RACE_NOTICE = /^ {4}testing\.go:\d+: race detected during execution of test$/;
+
+interface FailedTest {
+  name: string;
+  /** The column of its `--- FAIL` line. */
+  indent: number;
+  lines: string[];
+  failedChild?: FailedTest;
+  race?: Omit<Failure, "id">;
+}
 
 /** Is told of each test that did not fail, with the unclaimed lines that it wrote. */
 export type OnPass = (name: string, status: "PASS" | "SKIP", lines: Line[]) => void;
@@ -106,8 +115,8 @@ export class PackageRun {
     const tail = this.#open.get(this.#writer!)?.slice() ?? [...this.#host.before()].reverse();
     const exit = EXIT.test(tail.at(-1)?.text ?? "") ? tail.pop() : undefined;
     if (exit) this.#host.claim(exit);
-    const crash = parseCrash(tail.map(({ text }) => text));
-    if (crash) return this.#withCrash(name, crash, new Set(tail.slice(crash.start)));
+    const crashStart = findGoCrash(tail.map(({ text }) => text));
+    if (crashStart >= 0) return this.#withCrash(name, tail.slice(crashStart));
 
     const failures = this.flush();
     if (this.#verdict === "FAIL" && failures.length > 0) return failures;
@@ -117,15 +126,17 @@ export class PackageRun {
     return [...failures, { id: this.#writer ?? name, message, output, ...this.#races.take() }];
   }
 
-  #withCrash(name: string, { message, details, frames, test, wasCaught }: Crash, lines: Set<Line>): Failure[] {
+  #withCrash(name: string, lines: Line[]): Failure[] {
     this.#hasBegun = true;
-    for (const line of lines) this.#host.claim(line);
+    const { test, ...crash } = blameTest(parseGoCrash(this.#claim(lines)));
+    // The testing package has just reported a test whose panic it caught.
+    const wasCaught = crash.frames.some(({ name }) => RECOVERY.test(name!));
     const caught = wasCaught ? this.#failed.pop() : undefined;
     const writer = this.#writer;
     const id = caught?.name ?? (writer && (!test || writer.startsWith(`${test}/`)) ? writer : test) ?? name;
-    const written = caught?.lines ?? this.#claimLines(id, lines);
+    const written = caught?.lines ?? this.#claimLines(id, new Set(lines));
     const failures = this.flush();
-    return [...failures, { id, message, details, frames, output: asOutput(written) }];
+    return [...failures, { id, ...crash, output: asOutput(written) }];
   }
 
   #readEvent(text: string): boolean {
@@ -229,4 +240,21 @@ export class PackageRun {
 function isOwnReport(lines: readonly Line[]): boolean {
   return lines.length > LONG_OUTPUT && lines.length <= UNCLAIMED_LINES &&
     !lines.some(({ text }) => isLogLine(text, false));
+}
+
+/** A test that failed only through a subtest is no failure of its own, and hands its lines down. */
+function toFailures({ name, lines, failedChild, race }: FailedTest): Failure[] {
+  if (race && !(failedChild && !race.file)) return [{ id: name, ...race, output: asOutput(lines) }];
+  if (!failedChild || hasAssertion(lines)) return parseTestLog(lines).map((failure) => ({ id: name, ...failure }));
+  failedChild.lines = [...asOutput(lines), ...failedChild.lines];
+  return [];
+}
+
+/** Finds the test that a crash names: the only one in a timeout's list, or else the one on the stack. */
+function blameTest({ details = [], ...crash }: Trace): Trace & { test?: string } {
+  const running = details.flatMap((text) => RUNNING_TEST.exec(text)?.[1] ?? []);
+  const innermost = running.filter((name, index) => !running[index + 1]?.startsWith(`${name}/`));
+  if (innermost.length !== 1) return { ...crash, details, test: findGoTest(crash.frames) };
+  const others = details.filter((text) => text !== "\trunning tests:" && !RUNNING_TEST.test(text));
+  return { ...crash, details: others, test: innermost[0] };
 }

@@ -1,5 +1,5 @@
+import { describeStack, parseStacks } from "../../src/formats/traces/go.ts";
 import type { Failure, Host, Line } from "../types.ts";
-import { describeStack, parseStacks } from "./stacks.ts";
 
 const FENCE = "==================";
 const TITLE = "WARNING: DATA RACE";

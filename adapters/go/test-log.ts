@@ -1,7 +1,5 @@
-import type { Failure } from "../types.ts";
-import { condenseTraces } from "./printed-traces.ts";
-import { GOROUTINE, parseStacks } from "./stacks.ts";
-import { parseTestify } from "./testify.ts";
+import { describeStack, GOROUTINE, parseStacks, placeOfCall } from "../../src/formats/traces/go.ts";
+import type { Failure, Frame } from "../types.ts";
 
 /** One call of `t.Log` or `t.Error`, which print alike, or a line that the test wrote itself. */
 interface Entry {
@@ -19,6 +17,11 @@ const TROUBLE = /\b(?:not|never|no|fail\w*|err|error|cannot|but)\b|n't\b/i;
 const FEW_CHECKS = 3;
 const DIFF_LEGEND = /\(-\w+,? \+\w+\)/;
 const FUZZ_HINT = /^ {4}(?:To re-run:|go test -run=\S+)$/;
+const FIELD = /^\t(?:(?<label>[A-Z][\w ]*):)? *\t(?<value>.*)$/;
+const FRAME = /^(?<file>.+):(?<line>\d+)$/;
+const VALUE = /^(?:expected|actual {2}): /;
+/** Up to this length two values are easier to compare than their diff, and beyond it harder. */
+const SHORT_VALUE = 100;
 
 /** Whether a line was printed by the testing package for `t.Log`, given whether the one before it was. */
 export function isLogLine(text: string, followsLogLine: boolean): boolean {
@@ -111,4 +114,57 @@ function spellOut(entry: Entry): string[] {
   const { message, details = [], diff = [], frames = [] } = toFailure(entry);
   const callers = frames.filter(({ library }) => !library).map(({ file, line }) => `${file}:${line}`);
   return [`${entry.file}:${entry.line}: ${message}`, ...details, ...diff, ...callers];
+}
+
+/** Reads the labelled fields of a failed testify assertion. */
+function parseTestify(lines: readonly string[]): Omit<Failure, "id"> | undefined {
+  if (!lines[0]?.startsWith("\tError Trace:")) return;
+  const frames: Frame[] = [];
+  const error: string[] = [];
+  const notes: string[] = [];
+  let label = "";
+  for (const text of lines) {
+    const field = FIELD.exec(text)?.groups;
+    label = field?.label ?? label;
+    const frame = label === "Error Trace" ? FRAME.exec(field?.value.trim() ?? "")?.groups : undefined;
+    if (frame) frames.push({ file: frame.file, line: Number(frame.line) });
+    else if (label === "Error") error.push(field?.value ?? text);
+    else if (!field || label !== "Test") notes.push(field?.value ?? text);
+  }
+
+  const diffStart = error.findIndex((text, index) => text === "Diff:" && error[index + 1] === "--- Expected");
+  const [message = "", ...body] = diffStart < 0
+    ? condenseTraces(error.map((text) => text.replace(/^\tPanic stack:\t/, "")))
+    : error.slice(0, diffStart);
+  const prefersDiff = diffStart >= 0 && body.some((text) => VALUE.test(text) && text.length > SHORT_VALUE);
+  const details = [...body.filter((text) => !(prefersDiff && VALUE.test(text))), ...notes].filter((text) =>
+    text.trim()
+  );
+  const diff = prefersDiff ? error.slice(diffStart + 1) : undefined;
+  // A message such as `Received unexpected error:` says nothing without the line that completes it.
+  const completion = message.endsWith("error:") ? ` ${details.shift() ?? ""}` : "";
+  return { message: (message + completion).trimEnd(), details, diff, frames };
+}
+
+/**
+ * Puts each stack trace in a test's text on one line, and says the same trace once. Servers and test suites print
+ * these when they recover from a panic, and the frame at fault is somewhere among the library's.
+ */
+function condenseTraces(lines: readonly string[]): string[] {
+  const condensed: string[] = [];
+  const said = new Set<string>();
+  for (let index = 0; index < lines.length; index++) {
+    let end = index + 1;
+    if (GOROUTINE.test(lines[index])) { while (placeOfCall(lines, end)) end += 2; }
+    const [stack] = end > index + 1 ? parseStacks(lines.slice(index, end), GOROUTINE).stacks : [];
+    const [trace] = stack ? describeStack({ ...stack, heading: "at" }) : [];
+    if (trace === undefined) {
+      condensed.push(lines[index]);
+      continue;
+    }
+    if (!said.has(trace)) condensed.push(trace);
+    said.add(trace);
+    index = end - 1;
+  }
+  return condensed;
 }

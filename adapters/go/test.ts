@@ -1,7 +1,7 @@
 import { appendTo } from "../../src/text/append-to.ts";
 import type { Failure, Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { PackageRun } from "./package-run.ts";
-import { PassingOutput } from "./passing-output.ts";
+import { PassingOutput } from "./prints.ts";
 
 const PACKAGE_RESULT =
   /^(?<status>ok {2}|FAIL|\? {3})\t(?<name>\S+)(?:\t(?<time>[\d.]+s|\(cached\)))?(?:\t(?<coverage>coverage: .*?))?(?:\s(?<note>\[(?:no test|build|setup)[\w ]+\]))?$/;

@@ -1,6 +1,6 @@
 import type { Failure, Host, Line } from "../types.ts";
 import { dedent } from "../kit/mod.ts";
-import { readJvmException } from "./stack-trace.ts";
+import { readJvmException } from "./exception.ts";
 
 const EVENT = / (PASSED|FAILED|SKIPPED|STARTED|STANDARD_OUT|STANDARD_ERROR)$/;
 export const TOTALS = /^(\d+) tests? completed, (\d+) failed(?:, (\d+) skipped)?$/;

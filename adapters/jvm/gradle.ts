@@ -1,7 +1,7 @@
 import { dedent } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader, ReaderState, Report, Stream } from "../types.ts";
 import { GradleTests, TOTALS } from "./gradle-tests.ts";
-import { deeperLibraryFrames } from "./stack-trace.ts";
+import { deeperLibraryFrames } from "./exception.ts";
 
 const TASK = /^> Task (:\S+)(?: (UP-TO-DATE|NO-SOURCE|FROM-CACHE|SKIPPED|FAILED))?$/;
 const OPENING =

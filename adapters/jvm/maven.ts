@@ -1,6 +1,7 @@
+import { isJavaFrame } from "../../src/formats/traces/java.ts";
 import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { isDownload, isMavenNoise } from "./maven-noise.ts";
-import { deeperLibraryFrames, isJvmFrame } from "./stack-trace.ts";
+import { deeperLibraryFrames } from "./exception.ts";
 import { Surefire } from "./surefire.ts";
 
 const LEVEL = /^\[(INFO|WARNING|ERROR)\](?: |$)/;
@@ -130,7 +131,7 @@ class Build {
       if (this.#inFault) this.#faults.push({ phase, lines: new Set(message ? [message] : []) });
       else this.#compiling = phase;
     } else if (!this.#inFault) return false;
-    else if (!isJvmFrame(text)) {
+    else if (!isJavaFrame(text)) {
       this.#faults.at(-1)!.lines.add(message.replace(/^org\.apache\.maven\.surefire\.[\w.]+Exception: /, ""));
     }
     return true;

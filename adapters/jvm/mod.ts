@@ -31,7 +31,12 @@ export const jvm: AdapterEntry[] = [
     name: "javac",
     commands: ["javac"],
     cues: [".java:", " a deprecated API", " unchecked or unsafe "],
-    load: () => import("./javac.ts"),
+    load: async () => (await import("./compilers.ts")).javac,
   },
-  { name: "kotlinc", commands: ["kotlinc"], cues: [".kt:", ".kts:"], load: () => import("./kotlinc.ts") },
+  {
+    name: "kotlinc",
+    commands: ["kotlinc"],
+    cues: [".kt:", ".kts:"],
+    load: async () => (await import("./compilers.ts")).kotlinc,
+  },
 ];

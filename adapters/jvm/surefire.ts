@@ -1,6 +1,7 @@
+import { isJavaFrame } from "../../src/formats/traces/java.ts";
 import { flakeWarning } from "../kit/mod.ts";
 import type { Diagnostic, Failure, Host, Line } from "../types.ts";
-import { isJvmFrame, readJvmException } from "./stack-trace.ts";
+import { readJvmException } from "./exception.ts";
 
 const RUNNING = /^Running ([\w.$]+)$/;
 const CLASS = /(?<=^|\()((?:[a-z_]\w*\.){1,20})([A-Z]\w*)/;
@@ -52,7 +53,7 @@ export class Surefire {
     const running = level === "INFO" || !level ? RUNNING.exec(text) : null;
     if (this.#open) {
       const { body } = this.#open;
-      const ended = isJvmFrame(body.at(-1) ?? "")
+      const ended = isJavaFrame(body.at(-1) ?? "")
         ? !/^(?:\s+\S|Caused by: )/.test(line.text)
         : fault > 0 || (body.at(-1) === "" && (level === "INFO" || tally || running || text === "Results :"));
       if (!ended) return body.push(line.text) > 0;
@@ -130,7 +131,7 @@ export class Surefire {
     const testClass = /^[^.(]+\(([\w.$]+)\)$/.exec(id)?.[1] ?? id;
     const failure = { id, ...readJvmException(body, testClass), output: this.#printed.map(({ text }) => text) };
     for (const line of this.#printed) this.#host.claim(line);
-    for (const text of body.concat(id)) if (!isJvmFrame(text)) this.#said.add(text.trim());
+    for (const text of body.concat(id)) if (!isJavaFrame(text)) this.#said.add(text.trim());
     const key = `${id}\n${failure.message}`;
     if (!this.#failures.has(key)) this.#failures.set(key, failure);
     this.#records++;

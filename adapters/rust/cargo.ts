@@ -1,6 +1,6 @@
+import { BACKTRACE_HINT, isRustLibrary, SYMBOL, SYMBOL_PLACE } from "../../src/formats/traces/rust.ts";
 import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { BuildReader } from "./build-reader.ts";
-import { claimLibraryFrame } from "./claim-library-frame.ts";
 import { LibtestReader } from "./libtest-reader.ts";
 import { NextestReader } from "./nextest-reader.ts";
 
@@ -52,4 +52,13 @@ class CargoReader implements Reader {
     } else if (claimant) this.#build.dropVerdict();
     return claimant !== undefined;
   }
+}
+
+/** Claims the library frames of a backtrace that belongs to no test: a build script's, a thread's or a program's. */
+function claimLibraryFrame({ text }: Line, host: Host): boolean {
+  if (!isRustLibrary(SYMBOL_PLACE.exec(text)?.[1] ?? "")) return BACKTRACE_HINT.test(text) && text.includes("=full");
+  const [symbol] = host.before();
+  if (!symbol || !SYMBOL.test(symbol.text)) return false;
+  host.claim(symbol);
+  return true;
 }

@@ -1,7 +1,6 @@
+import { claimBefore } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader, ReaderState, Report } from "../types.ts";
-import { readTestLine, RUNNING } from "./libtest-lines.ts";
-import { TestBinary } from "./test-binary.ts";
-import { UncapturedPanics } from "./uncaptured-panics.ts";
+import { readTestLine, RUNNING, TestBinary, UncapturedPanics } from "./test-binary.ts";
 
 const TARGET = /^(?: {5}Running (?:(.+\.rs) \(.+\)|\S+[\\/]deps[\\/]\S+)| {3}Doc-tests [\w-]+)$/;
 const RERUN = /error: (?:doc)?test failed, to rerun pass [`']/;
@@ -87,7 +86,7 @@ export class LibtestReader implements Reader {
       new TestBinary(Number(total), this.#target?.stream === stream ? this.#file() : undefined),
     );
     this.#hasEnded = false;
-    this.#claimBefore("");
+    claimBefore(this.#host, /^$/);
     return true;
   }
 
@@ -110,7 +109,7 @@ export class LibtestReader implements Reader {
   #readDeath(text: string, open?: TestBinary): boolean {
     const status = this.#hasEnded && DEATH.exec(text)?.[1];
     if (!status) return false;
-    this.#claimBefore("Caused by:");
+    claimBefore(this.#host, /^Caused by:$/);
     const isOrdinary = status.endsWith(": 101)") && this.#binaries.at(-1)?.counts.failed;
     const message = `process didn't exit successfully: … ${status}`;
     if (open) open.death = message;
@@ -122,10 +121,5 @@ export class LibtestReader implements Reader {
   #file(): string | undefined {
     const file = TARGET.exec(this.#target?.text ?? "")?.[1];
     return file?.startsWith("unittests ") ? undefined : file;
-  }
-
-  #claimBefore(text: string): void {
-    const [previous] = this.#host.before();
-    if (previous?.text === text) this.#host.claim(previous);
   }
 }

@@ -1,7 +1,7 @@
-import { parseCounts } from "../kit/mod.ts";
+import { claimBefore, parseCounts } from "../kit/mod.ts";
 import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
-import { CAPTURED, readTestLine, RESULT, RUNNING } from "./libtest-lines.ts";
 import { readFailure } from "./read-failure.ts";
+import { CAPTURED, readTestLine, RESULT, RUNNING } from "./test-binary.ts";
 
 const RULE = /^(?:─{12}|-{12})$/;
 const START = /^(?: Nextest run ID \S+ with nextest profile: | {4}Starting \d+ tests? across \d+ binar)/;
@@ -69,8 +69,7 @@ export class NextestReader implements Reader {
   }
 
   #start(): true {
-    const [previous] = this.#host.before();
-    if (RULE.test(previous?.text ?? "")) this.#host.claim(previous);
+    claimBefore(this.#host, RULE);
     const last = this.#runs.at(-1);
     if (!last?.report.unfinished || last.failed.size > 0) {
       this.#runs.push({ report: { tool: "nextest", counts: {}, unfinished: true }, failed: new Map() });

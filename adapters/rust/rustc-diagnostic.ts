@@ -1,6 +1,6 @@
+import { isRustLibrary } from "../../src/formats/traces/rust.ts";
 import { toDiagnostic } from "../kit/mod.ts";
 import type { Diagnostic } from "../types.ts";
-import { isLibrary } from "./is-library.ts";
 
 export const HEADING = /^(?<severity>error|warning)(?:\[(?<code>E\d+)\])?: (?<message>.+)$/;
 export const ARROW = /^ {0,9}(?:-->|:::) (.+):(\d+):(\d+)$/;
@@ -68,7 +68,7 @@ export class RustcDiagnostic {
     if (!diagnostic.file) return void Object.assign(diagnostic, { file, line: Number(line), column: Number(column) });
     if (!this.#headingLine || this.#details.at(-1) !== this.#remark) return;
     const heading = this.#details.pop()!;
-    if (!isLibrary(file)) this.#details.push(this.#prefix(this.#headingLine, diagnostic.line) + heading);
+    if (!isRustLibrary(file)) this.#details.push(this.#prefix(this.#headingLine, diagnostic.line) + heading);
     else if (!heading.endsWith(" defined here")) this.#details.push(heading);
   }
 
@@ -100,7 +100,7 @@ export class RustcDiagnostic {
     if (suggests) this.#changes = [];
     const lint = LINT.exec(remark)?.[1] ?? CLIPPY_LINK.exec(remark)?.[1];
     if (lint) this.#diagnostic.code ??= lint.replace("clippy::", "").replaceAll("-", "_");
-    else if (remark !== "note: in this macro invocation" || !isLibrary(this.#file ?? "")) this.#add(remark);
+    else if (remark !== "note: in this macro invocation" || !isRustLibrary(this.#file ?? "")) this.#add(remark);
   }
 
   /** Shows the code as it would be after the change; what it is now can be read in the file. */
@@ -120,7 +120,7 @@ export class RustcDiagnostic {
   #prefix(line: number, knownLine?: number): string {
     if (this.#file === this.#diagnostic.file) return line === knownLine ? "" : `${line}: `;
     const isNamed = line === this.#headingLine && this.#details.at(-1)?.startsWith(`${this.#file}:`);
-    return isNamed || isLibrary(this.#file ?? "") ? "" : `${this.#file}:${line}: `;
+    return isNamed || isRustLibrary(this.#file ?? "") ? "" : `${this.#file}:${line}: `;
   }
 
   #add(detail: string): void {

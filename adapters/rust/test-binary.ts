@@ -1,11 +1,24 @@
-import type { Failure } from "../types.ts";
-import { CAPTURED, readTestLine, RESULT } from "./libtest-lines.ts";
+import { PANIC } from "../../src/formats/traces/rust.ts";
+import type { Failure, Host, Line } from "../types.ts";
 import { readFailure } from "./read-failure.ts";
-import type { UncapturedPanics } from "./uncaptured-panics.ts";
 
+/** The lines of libtest, the harness in every Rust test binary. */
+export const RUNNING = /^running (\d+) tests?$/;
+export const RESULT =
+  /^test result: (?:ok|FAILED)\. (\d+) passed; (\d+) failed; (\d+) ignored; (\d+) measured; (\d+) filtered out(?:; finished in ([\d.]+)s)?$/;
+export const CAPTURED = /^---- (.+) stdout ----$/;
+const MODE = / - (?:should panic|compile fail|compile)$/;
 const OUTCOME = /^(ok|FAILED|ignored)(?:$|, | <[\d.]+s>$| \(time limit exceeded\))/;
 const DOTS = /^([.iF]+)(?: \d+\/\d+)?$/;
 const PASSED_NAMES = 10;
+
+/** Splits `test <name> ... <outcome>`. A serial run prints the name first, so the outcome may be anything. */
+export function readTestLine(text: string): { name: string; outcome: string } | undefined {
+  const dots = text.startsWith("test ") ? text.indexOf(" ...") : -1;
+  if (dots < 0) return undefined;
+  const name = text.slice(5, dots).trimEnd().replace(MODE, "");
+  return { name, outcome: text.slice(dots + 5) };
+}
 
 /** The run of one test binary, from `running 3 tests` to `test result:`. */
 export class TestBinary {
@@ -131,5 +144,47 @@ export class TestBinary {
     this.seconds = seconds || 0;
     this.section = "done";
     return true;
+  }
+}
+
+/**
+ * The panics that go straight to stderr, under `--nocapture` or at an abort. They can come before or after their test's
+ * outcome on stdout, and stay unclaimed unless that test has failed.
+ */
+export class UncapturedPanics {
+  /** The test that ran out of stack. */
+  overflowed?: string;
+  readonly #host: Host;
+  readonly #threads = new Map<string, Line[]>();
+  #open?: Line[];
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  /** Notes a line that is neither cargo's nor libtest's. Some versions run a serial test on the main thread. */
+  read(line: Line, serialTest?: string): void {
+    const [, thread, , overflow] = PANIC.exec(line.text) ?? [];
+    if (thread) {
+      const name = thread === "main" ? serialTest ?? thread : thread;
+      if (overflow) this.overflowed = name;
+      this.#open = this.#threads.get(name) ?? [];
+      this.#threads.set(name, this.#open);
+    } else if (this.#open?.[0].stream !== line.stream) return;
+    this.#open.push(line);
+    if (line.text.startsWith("note: ")) this.#open = undefined;
+  }
+
+  /** A line of cargo's or libtest's ends the panic on its stream. */
+  interrupt({ stream }: Line): void {
+    if (this.#open?.[0].stream === stream) this.#open = undefined;
+  }
+
+  /** Claims a test's panics. */
+  take(name: string): string[] {
+    const lines = this.#threads.get(name) ?? [];
+    this.#threads.delete(name);
+    for (const line of lines) this.#host.claim(line);
+    return lines.map(({ text }) => text);
   }
 }

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { diffComparedTexts } from "../../adapters/jvm/compared-texts.ts";
-import { readJvmException } from "../../adapters/jvm/stack-trace.ts";
+import { readJvmException } from "../../adapters/jvm/exception.ts";
 import { reduce } from "../../src/mod.ts";
 
 const recorded = (name) => readFileSync(new URL(`../../fixtures/${name}/output.log`, import.meta.url), "utf8");
@@ -74,10 +73,8 @@ Deno.test("frames of other owners' packages are a library's", () => {
 });
 
 Deno.test("compared texts of different lengths become a diff", () => {
-  assert.deepEqual(diffComparedTexts(["receipt ==> expected: <a", "b", "z> but was: <a", "c", "d", "z>"]), {
-    message: "receipt ==> expected (-) but was (+)",
-    diff: [" a", "-b", "+c", "+d", " z"],
-  });
+  const { message, diff } = readJvmException(["receipt ==> expected: <a", "b", "z> but was: <a", "c", "d", "z>"], "");
+  assert.deepEqual([message, diff], ["receipt ==> expected (-) but was (+)", [" a", "-b", "+c", "+d", " z"]]);
 });
 
 Deno.test("Gradle's last line on stdout may overtake its verdict on stderr", async () => {

@@ -1,8 +1,8 @@
-import { dedent, isCodeFrame, toDiagnostic } from "../kit/mod.ts";
-import type { Diagnostic, Line, Reader, ReaderState, Report } from "../types.ts";
+import { dedent, DiagnosticReader, isCodeFrame, toDiagnostic } from "../kit/mod.ts";
+import type { Adapter, Diagnostic, Host, Line } from "../types.ts";
 
 /** What javac and kotlinc print, bare and under a build tool. */
-export interface CompilerFormat {
+interface CompilerFormat {
   tool: string;
   /** The compiler's own form, which a source line and carets follow. */
   bare: RegExp;
@@ -19,13 +19,37 @@ export interface CompilerFormat {
 
 const MAVEN_LEVEL = /^\[(?:ERROR|WARNING)\] /;
 
-export class CompilerReader implements Reader {
-  state: ReaderState = "idle";
+const JAVAC: CompilerFormat = {
+  tool: "javac",
+  bare:
+    /^ {0,4}(?<file>[^\s[].*?\.java):(?<line>\d+): (?<severity>error|warning): (?:\[(?<code>[\w-]+)\] )?(?<message>.+)$/,
+  wrapped: [
+    /^\[(?<severity>ERROR|WARNING)\] (?<file>\S.*?\.java):\[(?<line>\d+)(?:,(?<column>\d+))?\] (?:error: )?(?<message>.+)$/,
+    /^ {0,4}(?<severity>Note): (?<message>.+ (?:or overrides? a deprecated API|unchecked or unsafe operations).*)$/,
+  ],
+  unplaced: /^ {0,4}(?<severity>error|warning): (?<message>.+)$/,
+  noise: /^ {0,4}(?:\d+ (?:error|warning)s?$|Note: (?:Recompile with -X|Some messages have been simplified))/,
+  isRedundant: namesOwnClass,
+};
+
+const KOTLINC: CompilerFormat = {
+  tool: "kotlinc",
+  bare: /^(?<file>[^\s[].*?\.kts?):(?<line>\d+):(?<column>\d+): (?<severity>error|warning): (?<message>.+)$/,
+  wrapped: [
+    /^\[?(?<severity>[ew](?=:)|ERROR|WARNING)[:\]] (?:file:\/\/)?(?<file>\S.*?\.kts?):(?: \(|\[)?(?<line>\d+)(?::|, ?)(?<column>\d+)[)\]]?:? (?<message>.+)$/,
+  ],
+  continuation: /^(?:$|(?:[a-z]+ ){0,4}(?:fun|constructor|val|var)\b.*[(:])/,
+};
+
+export const javac: Adapter = { createReader: (host) => new CompilerReader(host, JAVAC) };
+export const kotlinc: Adapter = { createReader: (host) => new CompilerReader(host, KOTLINC) };
+
+class CompilerReader extends DiagnosticReader {
   readonly #format: CompilerFormat;
-  readonly #diagnostics: Diagnostic[] = [];
   #open: { diagnostic: Diagnostic; details: string[]; indent: number } | undefined;
 
-  constructor(format: CompilerFormat) {
+  constructor(host: Host, format: CompilerFormat) {
+    super(host, format.tool);
     this.#format = format;
   }
 
@@ -47,9 +71,9 @@ export class CompilerReader implements Reader {
     return isNoise;
   }
 
-  finish(): Report[] {
+  override finish(): void {
     this.#close();
-    return this.#diagnostics.length > 0 ? [{ tool: this.#format.tool, diagnostics: this.#diagnostics }] : [];
+    super.finish();
   }
 
   #follow(text: string): boolean {
@@ -76,7 +100,12 @@ export class CompilerReader implements Reader {
     if (!this.#open) return;
     const { diagnostic, details } = this.#open;
     const kept = dedent(details.filter((detail) => detail !== "" && !this.#format.isRedundant?.(detail, diagnostic)));
-    this.#diagnostics.push(kept.length > 0 ? { ...diagnostic, details: kept } : diagnostic);
+    this.diagnostics.push(kept.length > 0 ? { ...diagnostic, details: kept } : diagnostic);
     this.#open = undefined;
   }
+}
+
+function namesOwnClass(detail: string, { file = "" }: Diagnostic): boolean {
+  const name = /^ +location: class (?:[\w.]+\.)?(\w+)$/.exec(detail)?.[1];
+  return file.split(/[\\/]/).at(-1) === `${name}.java`;
 }

@@ -1,3 +1,4 @@
+import { GOROUTINE, placeOfCall } from "../../src/formats/traces/go.ts";
 import type { Host, Line } from "../types.ts";
 import { isLogLine } from "./test-log.ts";
 
@@ -8,6 +9,8 @@ const FEW_TESTS = 10;
 const FEW_PRINTS = 20;
 /** The errors of a package that is still being built can land in the middle of another's test. */
 const BUILD_ERROR = /^# \S+|^\S+\.go:\d+:\d+: /;
+/** A record of `log`, `slog`, logrus, zap or zerolog. */
+const RECORD = /^(?:\d{4}[/-]\d\d[/-]\d\d[ T]\d\d:\d\d:\d\d|time="?\d{4}-|\{"(?:time|level)":)/;
 
 /**
  * What passing and skipped tests wrote under `-v`. A run of a few tests is made to see just that, so it stays. In a
@@ -53,4 +56,35 @@ export class PassingOutput {
   #claim(lines: Line[]): void {
     for (const line of lines.splice(0)) this.#host.claim(line);
   }
+}
+
+/** Claims the log records among unclaimed lines, where they are too many to read. */
+export function claimLoggedLines(host: Host, lines: readonly Line[]): Line[] {
+  return claimMany(host, lines.filter(({ text }) => RECORD.test(text)));
+}
+
+/**
+ * Claims what was printed since a package's last failure, where that is too much to read, and counts it. Beside a stack
+ * trace or a race, which may be those of a failed test's goroutine, only log records go.
+ */
+export function claimLaterPrints(host: Host): number {
+  const lines = [...host.before()].reverse();
+  const hasTrouble = lines.some(({ text }) => GOROUTINE.test(text) || text === "WARNING: DATA RACE");
+  return (hasTrouble ? claimLoggedLines(host, lines) : claimMany(host, lines)).length;
+}
+
+function claimMany(host: Host, lines: Line[]): Line[] {
+  if (lines.length <= FEW_PRINTS) return [];
+  for (const line of lines) host.claim(line);
+  return lines;
+}
+
+/** Where these lines hold stack traces, each with the line above it, which says what happened. */
+export function traceIndexes(lines: readonly string[]): number[] {
+  const indexes = new Set<number>();
+  lines.forEach((text, index) => {
+    if (GOROUTINE.test(text)) indexes.add(Math.max(index - 1, 0)).add(index);
+    else if (indexes.size > 0 && text[0] !== " " && placeOfCall(lines, index)) indexes.add(index).add(index + 1);
+  });
+  return [...indexes];
 }
