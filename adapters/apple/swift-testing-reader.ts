@@ -1,6 +1,6 @@
+import { startsCrash, takeCrash } from "../../src/formats/traces/swift.ts";
+import type { TestRun } from "../kit/mod.ts";
 import type { Failure, Host, Line } from "../types.ts";
-import { startsCrash, takeCrash } from "./take-crash.ts";
-import type { TestResults } from "./test-results.ts";
 
 /** Every line starts with a symbol, which differs by platform. */
 const MARKED = /^([^\0-\x7f]{1,3}) {1,2}(.*)$/;
@@ -14,8 +14,10 @@ const ISSUE = / at ([^\s:][^:\n]{0,200}\.swift):(\d+):\d+: /;
 
 /** Reads Swift Testing. Its tests run side by side, so what they print belongs to none and stays unclaimed. */
 export class SwiftTestingReader {
+  /** A process ended before its summary. */
+  unfinished = false;
   readonly #host: Host;
-  readonly #results: TestResults;
+  readonly #run: TestRun;
   /** How many tests of each name are under way. */
   readonly #running = new Map<string, number>();
   #isOpen = false;
@@ -27,9 +29,9 @@ export class SwiftTestingReader {
   #crashLines: Line[] = [];
   #inCrash = false;
 
-  constructor(host: Host, results: TestResults) {
+  constructor(host: Host, run: TestRun) {
     this.#host = host;
-    this.#results = results;
+    this.#run = run;
   }
 
   get inRecord(): boolean {
@@ -44,7 +46,7 @@ export class SwiftTestingReader {
     const [, symbol, text] = MARKED.exec(line.text) ?? [];
     if (text === "Test run started.") {
       this.finish();
-      return this.#isOpen = this.#results.hasRun = true;
+      return this.#isOpen = this.#run.started = true;
     }
     if (!this.#isOpen) return false;
     if (symbol && FOLLOW_UP.test(symbol)) {
@@ -65,11 +67,11 @@ export class SwiftTestingReader {
     const names = [...this.#running.keys()];
     const inTrace = names.find((name) => crash?.frames?.some((frame) => `.${frame.name}`.endsWith(`.${name}`)));
     const id = inTrace ?? (names.length === 1 ? names[0] : "");
-    if (crash) this.#results.failures.push({ id: unquote(id), ...crash });
-    if (crash) this.#results.count("failed");
+    if (crash) this.#run.failures.push({ id: unquote(id), ...crash });
+    if (crash) this.#run.saw("failed");
     const more = names.length > 5 ? ` and ${names.length - 5} more` : "";
-    this.#results.unfinished = true;
-    if (!crash || !id) this.#results.running = names.slice(0, 5).join(", ") + more || undefined;
+    this.unfinished = true;
+    if (!crash || !id) this.#run.running = names.slice(0, 5).join(", ") + more || undefined;
     this.#reset();
   }
 
@@ -88,7 +90,7 @@ export class SwiftTestingReader {
     this.#caseLines = undefined;
     this.#inCrash = false;
     if (seconds) {
-      this.#results.seconds += Number(seconds);
+      this.#run.seconds = (this.#run.seconds ?? 0) + Number(seconds);
       this.#reset();
     } else if (!event) this.#caseLines = this.#endsCase(text) ? undefined : [];
     else if (verb.startsWith("recorded")) {
@@ -98,7 +100,7 @@ export class SwiftTestingReader {
   }
 
   #count(name: string, event: string): void {
-    if (event !== "started") this.#results.count(event);
+    if (event !== "started") this.#run.saw(event);
     if (event === "skipped") return;
     const count = (this.#running.get(name) ?? 0) + (event === "started" ? 1 : -1);
     if (count > 0) this.#running.set(name, count);
@@ -128,7 +130,7 @@ export class SwiftTestingReader {
   #flushIssue(): void {
     const { name, lines } = this.#issue ?? {};
     this.#issue = undefined;
-    if (name !== undefined) this.#results.failures.push(readIssue(unquote(name), lines!.join("\n")));
+    if (name !== undefined) this.#run.failures.push(readIssue(unquote(name), lines!.join("\n")));
   }
 }
 

@@ -34,14 +34,12 @@ class SwiftReader extends ToolchainReader {
     return true;
   }
 
-  protected report(diagnostics: Diagnostic[], tests?: Omit<Report, "tool">): Report[] {
+  protected report(diagnostics: Diagnostic[], tests?: Omit<Report, "tool">): void {
     const unfinished = (this.isBuilding && !this.hasErrors && this.echoes.length === 0) || undefined;
     const verdict = this.#isComplete && !this.isBuilding && !tests ? "Build complete!" : undefined;
-    const reports: Report[] = [];
     if (diagnostics.length > 0 || unfinished || verdict) {
-      reports.push({ tool: "swift_build", verdict, diagnostics, unfinished });
+      this.host.report({ tool: "swift_build", verdict, diagnostics, unfinished });
     }
-    if (tests) reports.push({ tool: "swift_test", ...tests });
-    return reports;
+    if (tests) this.host.report({ tool: "swift_test", ...tests });
   }
 }

@@ -1,9 +1,8 @@
 import { CompilerDiagnostics } from "../c/compiler-diagnostics.ts";
 import { LinkerDiagnostics } from "../c/linker-diagnostics.ts";
-import { toDiagnostic } from "../kit/mod.ts";
+import { TestRun, toDiagnostic } from "../kit/mod.ts";
 import type { Diagnostic, Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { SwiftTestingReader } from "./swift-testing-reader.ts";
-import { TestResults } from "./test-results.ts";
 import { XctestReader } from "./xctest-reader.ts";
 
 const PACKAGES = new RegExp(
@@ -18,7 +17,8 @@ const ECHO =
 export abstract class ToolchainReader implements Reader {
   state: ReaderState = "idle";
   protected readonly host: Host;
-  protected readonly results = new TestResults();
+  /** One command runs both test libraries in turn. Tests are counted by their lines, as the totals count assertions. */
+  protected readonly run = new TestRun();
   protected readonly compiler: CompilerDiagnostics;
   /** Between a build's first line and its last, a diagnostic is the build's whatever its file. */
   protected isBuilding = false;
@@ -33,13 +33,13 @@ export abstract class ToolchainReader implements Reader {
     this.host = host;
     this.compiler = new CompilerDiagnostics(host, (file) => this.isBuilding || file.endsWith(".swift"));
     this.#linker = new LinkerDiagnostics((diagnostic) => this.compiler.add(diagnostic));
-    this.#xctest = new XctestReader(host, this.results);
-    this.#testing = new SwiftTestingReader(host, this.results);
+    this.#xctest = new XctestReader(host, this.run);
+    this.#testing = new SwiftTestingReader(host, this.run);
   }
 
   /** Reads the lines of the tool that drives the build. */
   protected abstract readDriver(line: Line): boolean;
-  protected abstract report(diagnostics: Diagnostic[], tests?: Omit<Report, "tool">): Report[];
+  protected abstract report(diagnostics: Diagnostic[], tests?: Omit<Report, "tool">): void;
 
   read(line: Line): boolean {
     // The summary of xcodebuild, or a new build, is the only end that a dead test process gets.
@@ -53,19 +53,19 @@ export abstract class ToolchainReader implements Reader {
     return claimed;
   }
 
-  finish(): Report[] {
+  finish(): void {
     this.#xctest.finish();
     this.#testing.finish();
     this.compiler.close();
-    const { hasRun, ...tests } = this.results;
-    const reports = this.report(this.compiler.list, hasRun ? tests : undefined);
+    const { started, seen: counts, failures, seconds, running } = this.run;
+    const unfinished = this.#xctest.unfinished || this.#testing.unfinished || undefined;
+    this.report(this.compiler.list, started ? { counts, failures, seconds, running, unfinished } : undefined);
     if (this.hasErrors) { for (const line of this.echoes) this.host.claim(line); }
-    return reports;
   }
 
   /** Whether lines without a cue may follow. */
   protected get isExpecting(): boolean {
-    return this.isBuilding || this.results.hasRun;
+    return this.isBuilding || this.run.started;
   }
 
   protected get hasErrors(): boolean {

@@ -1,7 +1,6 @@
-import { dedent } from "../kit/mod.ts";
+import { takeCrash } from "../../src/formats/traces/swift.ts";
+import { dedent, type TestRun } from "../kit/mod.ts";
 import type { Failure, Host, Line } from "../types.ts";
-import { takeCrash } from "./take-crash.ts";
-import type { TestResults } from "./test-results.ts";
 
 const SUITE = /^Test Suite '.+' (started|passed|failed) at \d/;
 const EXECUTED = /^\s+Executed \d+ tests?, with .* \(([\d.]+)\) seconds$/;
@@ -17,16 +16,18 @@ const UI_STEP = /^ {4}t = +[\d.na]+s /;
 
 /** Reads XCTest, in the spellings of Darwin and Linux. What passing tests print stays unclaimed. */
 export class XctestReader {
+  /** A process ended before its summary. */
+  unfinished = false;
   readonly #host: Host;
-  readonly #results: TestResults;
+  readonly #run: TestRun;
   #test?: { name: string; lines: Line[] };
   #depth = 0;
   /** SwiftPM's parallel run lists all tests, and then shows the failed ones. */
   #parallel = { done: 0, total: 0, failed: 0 };
 
-  constructor(host: Host, results: TestResults) {
+  constructor(host: Host, run: TestRun) {
     this.#host = host;
-    this.#results = results;
+    this.#run = run;
   }
 
   get inTest(): boolean {
@@ -47,21 +48,21 @@ export class XctestReader {
     const name = STARTED.exec(text)?.[1];
     if (name) this.#test = { name, lines: [] };
     else if (!this.#readSuite(text) && !this.#readParallel(text)) return false;
-    return this.#results.hasRun = true;
+    return this.#run.started = true;
   }
 
   finish(): void {
     this.#abandon();
     const { done, total, failed } = this.#parallel;
-    if (this.#depth > 0 || done < total) this.#results.unfinished = true;
-    this.#results.counts["passed or skipped"] = Math.max(0, done - failed);
+    if (this.#depth > 0 || done < total) this.unfinished = true;
+    this.#run.seen["passed or skipped"] = Math.max(0, done - failed);
   }
 
   #readSuite(text: string): boolean {
     const event = SUITE.exec(text)?.[1];
     if (event) this.#depth = Math.max(0, this.#depth + (event === "started" ? 1 : -1));
-    const seconds = this.#results.hasRun && EXECUTED.exec(text)?.[1];
-    if (seconds && this.#depth === 0) this.#results.seconds += Number(seconds);
+    const seconds = this.#run.started && EXECUTED.exec(text)?.[1];
+    if (seconds && this.#depth === 0) this.#run.seconds = (this.#run.seconds ?? 0) + Number(seconds);
     return Boolean(event || seconds);
   }
 
@@ -69,8 +70,8 @@ export class XctestReader {
     const [step, done, total] = IN_PARALLEL.exec(text) ?? [];
     if (step) Object.assign(this.#parallel, { done: Number(done), total: Number(total) });
     const [event, id, outcome] = ON_CLONE.exec(text) ?? [];
-    if (outcome) this.#results.count(outcome);
-    if (outcome === "failed") this.#results.failures.push({ id, message: outcome });
+    if (outcome) this.#run.saw(outcome);
+    if (outcome === "failed") this.#run.failures.push({ id, message: outcome });
     return Boolean(step || event);
   }
 
@@ -82,7 +83,7 @@ export class XctestReader {
     if (!outcome || at > 0) lines.push(line);
     if (!outcome) return false;
     this.#test = undefined;
-    this.#results.count(outcome);
+    this.#run.saw(outcome);
     if (outcome === "failed") this.#fail(name, lines, lines, { message: outcome });
     for (const line of outcome === "failed" ? [] : lines) {
       if (UI_STEP.test(line.text) || line.text.includes(`${name} : Test skipped`)) this.#host.claim(line);
@@ -97,8 +98,9 @@ export class XctestReader {
     this.#test = undefined;
     const { crash, rest } = takeCrash(lines);
     const ending = crash ?? (restart ? { message: restart } : undefined);
-    if (ending) this.#results.count("failed");
-    if (!restart) Object.assign(this.#results, { unfinished: true, running: crash ? undefined : toId(name) });
+    if (ending) this.#run.saw("failed");
+    this.unfinished ||= !restart;
+    if (!restart && !crash) this.#run.running = toId(name);
     if (ending || lines.some(({ text }) => text.includes(`error: ${name} : `))) {
       this.#fail(name, lines, rest, ending, true);
     }
@@ -128,7 +130,7 @@ export class XctestReader {
     const failures = [...places.values()];
     if (ending && (hasDied || failures.length === 0)) failures.push({ id, ...ending });
     failures[0].output = dedent(output);
-    for (const failure of failures) this.#results.failures.push(failure);
+    for (const failure of failures) this.#run.failures.push(failure);
   }
 }
 

@@ -1,6 +1,6 @@
-import type { Diagnostic, Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import { plural } from "../../src/text/plural.ts";
+import type { Diagnostic, Host, Line, Reader, ReaderState } from "../types.ts";
 import { CompilerDiagnostics } from "./compiler-diagnostics.ts";
-import { isBuildNoise, isCommand } from "./is-build-noise.ts";
 import { LinkerDiagnostics } from "./linker-diagnostics.ts";
 
 const SOURCE = /\.(?:[ch](?:c|h|pp|xx|\+\+)?|C|mm?|cuh?|[it]pp|tcc|in[cl]|def|cppm|[sSyl])$/;
@@ -11,6 +11,18 @@ const AFTERMATH = /^(?:Target [`'].+' not remade because of errors\.|\*\*\* Wait
 const RECAP =
   /^(?:compilation terminated\.|\d+ (?:warning|error)s?(?: and \d+ errors?)? generated\.|cc1\w*: (?:all|some) warnings being treated as errors|ninja: build stopped: subcommand failed\.)$/;
 const SHOWS_COMMANDS = /^(?:-[a-z]*n[a-z]*|-v|--(?:dry-run|just-print|recon|verbose|trace)|V=1|VERBOSE=\w+)$/;
+const STEP =
+  /^\[ {0,2}(\d+)(?:%|\/(\d+))\] (?:Building \S+ object |Linking (?:\S+ (?:executable|\w+ (?:library|module))|(?:static )?target) |Built target |Compiling \S+ object )/;
+const CHATTER = new RegExp(
+  "^(?:-- (?:The \\S+ compiler identification is |Detecting \\S+ compile[r ].*(?<!failed)$|Configuring done|Generating done" +
+    "|Check for working \\S+ compiler: .*(?<!broken)$|(?:Looking for|Performing Test) .*(?<!not found|Failed)$)" +
+    "|(?:Scanning|Consolidate compiler generated) dependencies of target |ninja: Entering directory " +
+    "| {2}(?:CC|CXX|CCLD|CXXLD|AR|LD) {2,9}\\S+$)",
+);
+const COMMAND =
+  /^(?:libtool: \w+: +|ccache |: && )?(?:\S*[\\/-])?(?:cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(?:-\d+)? (?:.* )?-[co] /;
+const ARCHIVING =
+  /^(?:libtool: \w+: +)?(?:ar -?[crsuvD]{1,5} \S+\.a |ranlib \S+\.a$|make(?: -[\w-]+)* -C \S+(?: [\w-]+)?$)/;
 
 /** After so many lines of something else, the build is over or has started a program. */
 const PATIENCE = 20;
@@ -58,12 +70,11 @@ class CcReader implements Reader {
     return true;
   }
 
-  finish(): Report[] {
+  finish(): void {
     this.#compiler.close();
-    if (this.#last) return [{ tool: "cc", diagnostics: this.#compiler.list }];
-    return this.#commands
-      ? [{ tool: "cc", counts: { [this.#commands > 1 ? "commands ran" : "command ran"]: this.#commands } }]
-      : [];
+    const commands = this.#commands;
+    if (this.#last) this.#host.report({ tool: "cc", diagnostics: this.#compiler.list });
+    else if (commands) this.#host.report({ tool: "cc", verdict: `${plural(commands, "command")} ran` });
   }
 
   #sleep(): void {
@@ -82,8 +93,11 @@ class CcReader implements Reader {
     const [, depth = "0", message] = MAKE.exec(text) ?? [];
     if (message) return this.#readMake(Number(depth), message, line);
     if (RECAP.test(text)) return this.#last !== undefined;
-    if (this.#commands !== undefined && isCommand(text)) this.#commands++;
-    return isBuildNoise(text, this.#showsCommands);
+    if (this.#commands !== undefined && COMMAND.test(text)) this.#commands++;
+    // The last step stays: it is all that a good build has to say.
+    const step = STEP.exec(text);
+    if (step) return step[2] ? step[1] !== step[2] : !text.startsWith("[100%] Built");
+    return CHATTER.test(text) || (!this.#showsCommands && (COMMAND.test(text) || ARCHIVING.test(text)));
   }
 
   #readMake(depth: number, message: string, { stream }: Line): boolean {

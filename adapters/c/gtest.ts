@@ -1,141 +1,163 @@
-import type { Failure, Host, Line, Reader, ReaderState, Report } from "../types.ts";
-import { ASSERTION, readAssertions } from "./read-assertions.ts";
-import { takeSanitizerReports } from "./take-sanitizer-reports.ts";
+import { dedent, type HandBack, type Reading, type Rule, testRunner } from "../kit/mod.ts";
+import type { Failure } from "../types.ts";
+import { findSanitizerReports } from "./sanitizer.ts";
 
-const TAGGED = /^\[([ A-Z=-]{10})\] (.*)$/;
-const OUTCOME = /\[ {2,7}(OK|FAILED|SKIPPED) {1,2}\] ([^\s,]+)(?:, (where .+))?/;
 const BANNER = /^(?:Running main\(\) from \S+|Note: Google Test filter = .*)$/;
 const START = /^\[={10}\] Running \d+ tests? from \d+ test \w+\.$/;
-const RECAP = /^ ?\d+ FAILED TEST(?:S| SUITES?)?$/;
+const TAGGED = /^\[[ A-Z=-]{10}\] /;
+/** A print without a newline may stand before it. */
+const OUTCOME = /\[ {2,7}(OK|FAILED|SKIPPED) {1,2}\] ([^\s,]+)(?:, (where .+?))?(?: \(\d+ ms\))?$/;
+/** The line over a failed assertion; MSVC builds put the message on it. */
+const ASSERTION = /^(?:(?:(.+):(\d+)|unknown file): Failure|(?:(.+)\((\d+)\)|unknown file): error: (.*))$/;
+/** Says that a number is itself. */
+const LITERAL = /^(-?[\d.]+) evaluates to \1(?:,|, and|\.)$/;
+const WORDS: Record<string, string> = { OK: "passed", PASSED: "passed", FAILED: "failed", SKIPPED: "skipped" };
 
-export function createReader(host: Pick<Host, "claim">): GtestReader {
-  return new GtestReader(host);
+interface State {
+  suite: string;
+  failed: Set<string>;
 }
 
-/** Reads GoogleTest. One report holds all binaries of a run. What passing tests print stays unclaimed. */
-class GtestReader implements Reader {
-  state: ReaderState = "idle";
-  readonly #host: Pick<Host, "claim">;
-  readonly #counts = { failed: 0, passed: 0, skipped: 0, disabled: 0 };
-  readonly #failures: Failure[] = [];
-  readonly #failed = new Set<string>();
-  /** The test being run and its lines. `--gtest_brief` names a test only at its end, and a suite's set-up has no name. */
-  #test?: { name?: string; lines: Line[] };
-  #suite = "";
-  /** The counts when the binary began, which its closing lines add to. */
-  #before = { ...this.#counts };
-  #isOpen = false;
-  #hasRun = false;
-  #crash?: { running?: string };
-  #seconds = 0;
-  #skipsBlank = false;
+const CLOSING: Rule<State>[] = [
+  {
+    on: /^\[ {2}(PASSED|FAILED|SKIPPED) {1,2}\] (\d+) tests?[.,]/,
+    wakes: true,
+    then: ([, tag, count], { run, end }) => end({ ...run.counts ?? run.seen, [WORDS[tag]]: Number(count) }),
+  },
+  {
+    on: /^\[ {2}FAILED {2}\] ([^\s,]+\.[^\s,]+)(?:, where .+)?$/,
+    wakes: true,
+    when: (_, { run, host }) => run.ended || Boolean(host.partial && !run.started),
+    then([, id], { run, state }) {
+      if (!state.failed.has(id)) run.failures.push({ id, message: "FAILED" });
+    },
+  },
+  {
+    on: /^ {2}YOU HAVE (\d+) DISABLED TESTS?$/,
+    then: ([, count], { run, end }) => end({ ...run.counts, disabled: +count }),
+  },
+  {
+    on:
+      /^(?: ?\d+ FAILED TEST(?:S| SUITES?)?|\[ (?: SKIPPED|DISABLED) \] \S+|\[ {2}FAILED {2}\] \S+: SetUpTestSuite .*|)$/,
+  },
+];
 
-  constructor(host: Pick<Host, "claim">) {
-    this.#host = host;
-  }
+/** Reads GoogleTest. What passing tests print stays unclaimed. */
+export const { createReader } = testRunner<State>({
+  tool: "gtest",
+  state: () => ({ suite: "", failed: new Set() }),
+  start: START,
+  rules: [
+    { on: /^\[ RUN {6}\] (.+)/, wakes: true, then: ([, name], reading) => readTest(reading, [], name) },
+    // `--gtest_brief` names a test only at its end, and a suite's set-up has no name.
+    {
+      on: /^(?!\d+: )(?:.+\.[ch]\w*:\d+|unknown file): Failure$/,
+      wakes: true,
+      then: ([first], reading) => readTest(reading, [first]),
+    },
+    {
+      on: /^\[-{10}\] (?:\d+ tests? from ([^\s,]+)(?:$|,))?/,
+      then: ([, suite = ""], { state }) => state.suite = suite,
+    },
+    {
+      on: /^\[={10}\] \d+ tests? from .* ran\.(?: \((\d+) ms total\))?$/,
+      wakes: true,
+      then([, milliseconds = 0], { run, end }) {
+        run.seconds = Number(milliseconds) / 1000;
+        end({ ...run.seen });
+      },
+    },
+    ...CLOSING,
+    // A filter has removed the test's start.
+    {
+      on: new RegExp(`^(?=\\[.+\\..)${OUTCOME.source}`),
+      wakes: true,
+      then: (outcome, reading) => count(outcome, [], reading),
+    },
+    { on: BANNER, wakes: true, tentative: true, then: (_, { host, line }) => host.claim(line) },
+  ],
+  after: CLOSING,
+});
 
-  read(line: Line): boolean {
-    const claimed = this.#readTest(line) ?? this.#readOutside(line);
-    this.#skipsBlank = claimed;
-    if (this.#test) this.state = "record";
-    else if (claimed || this.state === "record") this.state = "running";
-    return claimed;
-  }
+/** Reads a test's lines up to its outcome, or up to the death of its binary. */
+function readTest(reading: Reading<State>, head: string[], name?: string): void {
+  const { run, state } = reading;
+  let outcome: RegExpExecArray | undefined;
+  run.running = name;
+  reading.block((body, handBack) => {
+    if (!outcome) return abandon(name ?? state.suite, [...head, ...body], reading, handBack);
+    run.running = undefined;
+    const printed = outcome.index > 0 ? body : body.slice(0, -1);
+    count(outcome, [...head, ...printed], reading);
+    if (outcome[1] === "FAILED") return;
+    const reason = printed.findIndex((text) => text.endsWith(": Skipped"));
+    handBack(0, reason < 0 ? printed.length : reason);
+    if (reason >= 0) handBack(reason + 2, printed.length);
+  }, (text) => {
+    const match = OUTCOME.exec(text);
+    if (match && (name ?? match[2]) === match[2]) outcome = match;
+    return outcome ? "last" : !START.test(text) && (name !== undefined || !TAGGED.test(text));
+  });
+}
 
-  finish(): Report[] {
-    this.#abandon();
-    if (!this.#hasRun) return [];
-    const report = { tool: "gtest", counts: this.#counts, failures: this.#failures, seconds: this.#seconds };
-    const verdict = this.#crash || this.#counts.failed + this.#counts.passed > 0 ? undefined : "0 tests passed";
-    return [{ ...report, verdict, unfinished: this.#crash && true, ...this.#crash }];
-  }
+function count([, tag, name, parameter]: RegExpExecArray, lines: string[], { run, state }: Reading<State>): void {
+  run.saw(WORDS[tag]);
+  if (tag !== "FAILED") return;
+  state.failed.add(name);
+  for (const failure of readAssertions(parameter ? `${name}, ${parameter}` : name, lines)) run.failures.push(failure);
+}
 
-  /** Undefined for a line that is outside any test. */
-  #readTest(line: Line): boolean | undefined {
-    const { text } = line;
-    const test = this.#test;
-    if (!test) return undefined;
-    const outcome = OUTCOME.exec(text.replace(/ \(\d+ ms\)$/, ""));
-    if (outcome && (test.name ?? outcome[2]) === outcome[2]) {
-      // A print without a newline stands before the outcome.
-      if (outcome.index > 0) test.lines.push(line);
-      this.#end(outcome, test.lines);
-      return outcome.index === 0;
+/** The last words of a test without an outcome stay as they are, unless an assertion or a sanitizer is among them. */
+function abandon(id: string, lines: string[], { run }: Reading<State>, handBack: HandBack): void {
+  const { failures, rest } = findSanitizerReports(id, lines);
+  const others = rest.map((index) => lines[index]);
+  const assertions = others.some((text) => ASSERTION.test(text)) ? readAssertions(id, others) : [];
+  for (const index of assertions.length > 0 ? [] : rest) handBack(index, index + 1);
+  for (const failure of [...assertions, ...failures]) run.failures.push(failure);
+}
+
+/** Reads the lines of a failed GoogleTest test: one failure for each place that failed. */
+function readAssertions(id: string, lines: readonly string[]): Failure[] {
+  const output: string[] = [];
+  const places = new Map<string, { file?: string; line?: number; body: string[] }>();
+  let body = output;
+  for (const text of lines) {
+    const match = ASSERTION.exec(text);
+    if (!match) {
+      body.push(text);
+      continue;
     }
-    if (START.test(text) || (test.name === undefined && TAGGED.test(text))) return undefined;
-    test.lines.push(line);
-    return false;
+    const [file, line, message] = [match[1] ?? match[3], match[2] ?? match[4], match[5]];
+    const key = `${file}:${line}`;
+    if (!places.has(key)) places.set(key, { file, line: line ? Number(line) : undefined, body: [] });
+    body = places.get(key)!.body;
+    if (message) body.push(message);
   }
+  if (places.size === 0) return [{ id, message: "FAILED", output: dedent(output) }];
+  return [...places.values()].map(({ body, ...place }, index) => ({
+    id,
+    ...place,
+    ...readBody(body),
+    output: index === 0 ? dedent(output) : undefined,
+  }));
+}
 
-  #end([, outcome, name, parameter]: RegExpExecArray, lines: Line[]): void {
-    this.#test = undefined;
-    this.#counts[outcome === "OK" ? "passed" : outcome === "FAILED" ? "failed" : "skipped"]++;
-    if (outcome === "FAILED") {
-      this.#failed.add(name);
-      this.#fail(parameter ? `${name}, ${parameter}` : name, lines);
-    } else if (outcome === "SKIPPED") {
-      const reason = lines.findIndex(({ text }) => text.endsWith(": Skipped"));
-      if (reason >= 0) { for (const line of lines.slice(reason, reason + 2)) this.#host.claim(line); }
-    }
+function readBody(body: string[]): Pick<Failure, "message" | "details" | "diff"> {
+  const start = body.indexOf("With diff:");
+  let diff: string[] | undefined;
+  if (start >= 0) {
+    const length = body.slice(start + 1).findIndex((text) => !/^[ +@-]/.test(text));
+    diff = body.splice(start, length < 0 ? Infinity : length + 1).slice(1);
   }
-
-  #fail(id: string, lines: Line[]): void {
-    this.#hasRun = true;
-    for (const line of lines) this.#host.claim(line);
-    for (const failure of readAssertions(id, lines.map(({ text }) => text))) this.#failures.push(failure);
-  }
-
-  #readOutside(line: Line): boolean {
-    const { text } = line;
-    if (START.test(text)) {
-      this.#abandon();
-      this.#before = { ...this.#counts };
-      return this.#isOpen = this.#hasRun = true;
-    }
-    const [, tag, rest] = TAGGED.exec(text) ?? [];
-    if (tag) {
-      if (this.#test) this.#fail(this.#suite, this.#test.lines);
-      this.#test = undefined;
-      return this.#readTagged(tag.trim(), rest);
-    }
-    if (BANNER.test(text)) return true;
-    if (this.state === "idle" && !/\.c\w*:\d+: Failure$/.test(text)) return false;
-    if (text.endsWith(": Failure") && ASSERTION.test(text)) this.#test = { lines: [line] };
-    const disabled = /^ {2}YOU HAVE (\d+) DISABLED TESTS?$/.exec(text);
-    if (disabled) this.#counts.disabled += Number(disabled[1]);
-    return disabled !== null || RECAP.test(text) || (text === "" && this.#skipsBlank);
-  }
-
-  #readTagged(tag: string, rest: string): boolean {
-    const count = Number(/^(\d+) tests?\b/.exec(rest)?.[1] ?? NaN);
-    if (tag === "RUN") {
-      this.#test = { name: rest, lines: [] };
-      return this.#isOpen = this.#hasRun = true;
-    }
-    if (tag.startsWith("=") && count >= 0) {
-      this.#seconds += Number(/ \((\d+) ms total\)$/.exec(rest)?.[1] ?? 0) / 1000;
-      this.#isOpen = false;
-      return this.#hasRun = true;
-    }
-    if (tag.startsWith("-")) this.#suite = /^\d+ tests? from ([^\s,]+)(?:$|,)/.exec(rest)?.[1] ?? "";
-    else if ((tag === "PASSED" || tag === "SKIPPED") && count >= 0) {
-      const word = tag === "PASSED" ? "passed" : "skipped";
-      this.#before[word] = this.#counts[word] = this.#before[word] + count;
-    } else if (tag === "FAILED") return count >= 0 || this.#failed.has(rest.split(",", 1)[0]);
-    else return tag === "SKIPPED" || tag === "DISABLED";
-    return true;
-  }
-
-  /** Ends a binary that died. Its last words stay as they are, unless an assertion or a sanitizer is among them. */
-  #abandon(): void {
-    const test = this.#test;
-    if (this.#isOpen) this.#crash = { running: test?.name };
-    if (!test) return;
-    this.#test = undefined;
-    const id = test.name ?? this.#suite;
-    const lines = new Set(test.lines);
-    const reports = takeSanitizerReports(id, test.lines, (line) => lines.delete(line) && this.#host.claim(line));
-    if ([...lines].some(({ text }) => ASSERTION.test(text)) && this.state !== "idle") this.#fail(id, [...lines]);
-    for (const failure of reports) this.#failures.push(failure);
-  }
+  const lines: string[] = [];
+  body.forEach((text, index) => {
+    if (LITERAL.test(text)) return;
+    if (!text.startsWith("    Which is: ") || lines.length === 0) return void (text !== "" && lines.push(text));
+    // A diff holds both values.
+    if (!diff || index > start) lines[lines.length - 1] += ` ${text.trim()}`;
+  });
+  // `FAIL()` says only "Failed" before the user's message.
+  if (lines[0] === "Failed" && lines.length > 1) lines.shift();
+  const [message = "Failure", ...details] = lines;
+  return { message, details: details.map((text) => text.replace(/^ {2}(?! )/, "")), diff };
 }

@@ -2,8 +2,8 @@ import type { AdapterEntry } from "../types.ts";
 
 // deno-fmt-ignore
 export const c: AdapterEntry[] = [
-  { name: "ctest", commands: ["ctest"], cues: ["\nTest project ", "\nInternal ctest ", "\nUpdateCTestConfiguration ", " Test #", " Test  #"], load: () => import("./ctest.ts") },
-  { name: "gtest", commands: [], cues: ["[==========] ", "[ RUN      ] ", "\nRunning main() from ", "\nNote: Google Test ", ": Failure\n"], load: () => import("./gtest.ts") },
+  { name: "ctest", commands: ["ctest"], cues: ["\nTest project ", "\nInternal ctest ", "\nUpdateCTestConfiguration ", " Test #", " Test  #", " Test   #", "% tests passed"], load: () => import("./ctest.ts") },
+  { name: "gtest", commands: [], cues: ["[==========] ", "[ RUN      ] ", "[       OK ] ", "[  PASSED  ] ", "[  FAILED  ] ", "[  SKIPPED ] ", "\nRunning main() from ", "\nNote: Google Test ", ": Failure\n"], load: () => import("./gtest.ts") },
   { name: "sanitizer", commands: [], cues: ["Sanitizer: "], load: () => import("./sanitizer.ts") },
   {
     name: "cc",

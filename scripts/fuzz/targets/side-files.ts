@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
-import { resultBundle } from "../../../adapters/apple/result-bundle.ts";
+import { resultBundle } from "../../../adapters/apple/side-files.ts";
 import { readJunit } from "../../../adapters/junit/read-junit.ts";
 import { parseXml } from "../../../adapters/junit/xml.ts";
 import { ADAPTERS } from "../../../adapters/mod.ts";

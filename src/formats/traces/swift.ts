@@ -1,4 +1,6 @@
-import type { Failure, Frame, Line } from "../types.ts";
+// Swift's fatal errors, and the backtraces of its runtime.
+import type { Frame, Place } from "../../report/types.ts";
+import type { Trace } from "./trace.ts";
 
 const FATAL = /^(.+?\.swift):(\d+): ((?:Fatal error|Precondition failed|Assertion failed)(?:: .*)?)$/;
 const CRASHED = /^\*\*\* (Program crashed: .+?)(?: at 0x[\da-f]+)? \*\*\*$/;
@@ -15,10 +17,12 @@ export function startsCrash(text: string): boolean {
 }
 
 /** Takes Swift's fatal error and the runtime's backtrace out of a dead process's last lines. */
-export function takeCrash(lines: readonly Line[]): { crash?: Omit<Failure, "id">; rest: Line[] } {
+export function takeCrash<Line extends { text: string }>(
+  lines: readonly Line[],
+): { crash?: Trace & Place; rest: Line[] } {
   const rest: Line[] = [];
   const frames: Frame[] = [];
-  let crash: Omit<Failure, "id"> | undefined;
+  let crash: Place & { message: string } | undefined;
   let inDump = false;
   let inCrashedThread = false;
   for (const line of lines) {

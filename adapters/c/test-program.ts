@@ -1,0 +1,52 @@
+import { dedent } from "../kit/mod.ts";
+import type { Failure, Line, Report } from "../types.ts";
+import { createReader } from "./gtest.ts";
+import { findSanitizerReports } from "./sanitizer.ts";
+
+const UNITY_RESULT = /^(\S.{0,500}?):(\d+):(\w+(?:\(.{0,200}\))?):(PASS$|IGNORE|FAIL)(?::? (.*))?$/;
+const UNITY_TOTALS = /^\d+ Tests \d+ Failures \d+ Ignored ?$/;
+
+/** Reads what a test program printed: the failures by GoogleTest, Unity and the sanitizers, and the other lines. */
+export function readProgram(lines: readonly Line[]): { failures: Failure[]; running?: string; rest: Line[] } {
+  const unclaimed = new Set(lines);
+  const claim = (line: Line) => void unclaimed.delete(line);
+  const reports: Report[] = [];
+  const report = (report: Report) => void reports.push(report);
+  const gtest = createReader({ args: undefined, mentions: () => false, before: () => [], replace() {}, claim, report });
+  for (const line of lines) if (gtest.read(line)) claim(line);
+  gtest.finish();
+  const checks = takeUnityResults([...unclaimed], claim);
+  const others = [...unclaimed];
+  const sanitized = findSanitizerReports("", others.map(({ text }) => text));
+  return {
+    failures: [...reports.flatMap(({ failures = [] }) => failures), ...checks, ...sanitized.failures],
+    running: reports.at(-1)?.running,
+    rest: sanitized.rest.map((index) => others[index]),
+  };
+}
+
+/** The failures of a program that a build system ran as one test. `hasExited` is false for a signal or a timeout. */
+export function programFailures(name: string, status: string, hasExited: boolean, lines: readonly Line[]): Failure[] {
+  const { failures, running, rest } = readProgram(lines);
+  const output = dedent(rest.map(({ text }) => text));
+  if (failures.length === 0 || running || !hasExited) {
+    const details = running && running !== name ? [`in ${running}`] : undefined;
+    return [...failures, { id: name, message: status, details, output }];
+  }
+  failures[0].output = [...failures[0].output ?? [], ...output];
+  return failures.map(({ id, ...failure }) => ({ id: id.startsWith(name) ? id : `${name} ${id}`.trim(), ...failure }));
+}
+
+function takeUnityResults(lines: readonly Line[], take: (line: Line) => void): Failure[] {
+  const failures: Failure[] = [];
+  lines.forEach((line, index) => {
+    if (UNITY_TOTALS.test(line.text) && lines[index - 1]?.text === "-".repeat(23)) {
+      const verdict = /^(?:OK|FAIL)$/.test(lines[index + 1]?.text ?? "") ? 2 : 1;
+      lines.slice(index - 1, index + verdict).forEach(take);
+    }
+    const [, file, number, id, outcome, message = "FAIL"] = UNITY_RESULT.exec(line.text) ?? [];
+    if (outcome) take(line);
+    if (outcome === "FAIL") failures.push({ id, file, line: Number(number), message });
+  });
+  return failures;
+}
