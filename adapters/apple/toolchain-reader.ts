@@ -9,6 +9,7 @@ const PACKAGES = new RegExp(
   "^(?:(?:Fetching|Fetched|Updating|Updated)(?: from)? (?:https?://|git@)|Comput(?:ing version for|ed) (?:https?://|git@)" +
     "|Creating working copy (?:for|of) |Working copy of \\S+ resolved at |Checking out \\S+ of package )",
 );
+const LINKING = /^(?:\[\d+\/\d+\] Linking (.+)$|Ld .* \(in target '([^']+)' )/;
 const UNPLACED = /^(?:(?<file>\/[^:]+): ?)?(?<severity>error|warning): (?<message>.+)$/;
 const ECHO =
   /^(?:error: (?:[\w-]+ command failed with exit code \d+ \(use -v|fatalError$)|Command (?:Swift\w+|Compile\w+|EmitSwiftModule|Ld) failed with a nonzero exit code|\d+ (?:warning|error)s?(?: and \d+ errors?)? generated\.$)/;
@@ -82,6 +83,8 @@ export abstract class ToolchainReader implements Reader {
 
   #readBuild(line: Line): boolean {
     const { text } = line;
+    const target = LINKING.exec(text);
+    if (target) this.#linker.announce(target[1] ?? target[2]);
     if (this.readDriver(line) || (text === "" && this.#skipsBlank)) return true;
     if (this.#testing.isOpen || (!this.isBuilding && text.includes(" Violation: "))) return false;
     if (this.compiler.read(text)) return true;

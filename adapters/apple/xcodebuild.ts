@@ -22,6 +22,8 @@ const SECTIONS: [heading: RegExp, body: RegExp][] = [
   [/^\/\* com\.apple\.\w+\.compilation-results \*\/$/, /^\/[^:]+$/],
   [/^--- xcodebuild: WARNING: Using the first of multiple matching destinations:$/, /^\{ platform:/],
 ];
+const FLAGS = /^'?-(?:target|std|[DIFWOfg]|isysroot|ivfsoverlay|iquote)\S* .*(?<= )'?-[A-Za-z]/;
+const ENTITLEMENT = /^(?: {4}Entitlements:$| {4}\{$|\}$| {4,}(?:\S.{0,300} = .*[;({]|[)}][;,]?|"[^"]*",?|[\w.]+,?)$)/;
 const NOISE = new RegExp(
   "^(?:(?:Resolve Package Graph|Prepare packages|Compute\\w+DependencyGraph|GatherProvisioningInputs|CreateBuild\\w+" +
     "|SendProjectDescription|Testing started(?: on '.+')?|Ignoring --strip-bitcode because --sign was not passed" +
@@ -41,6 +43,7 @@ class XcodebuildReader extends ToolchainReader {
   /** Whether a build step has been seen: `xcodebuild -list` has none. */
   #hasSteps = false;
   #body?: RegExp;
+  #inEntitlements = false;
   readonly #verdicts = new Set<string>();
   /** The lists at the end, each with its heading. Their stream may be ahead of the other, so they are judged last. */
   readonly #recaps: Line[][] = [];
@@ -68,11 +71,24 @@ class XcodebuildReader extends ToolchainReader {
 
   /** Reads a step, its command lines or other progress. */
   #readStep(text: string): boolean {
-    if (this.#body?.test(text)) return true;
+    if (this.#body?.test(text) || this.#readQuoted(text)) return true;
     const section = SECTIONS.find(([heading]) => heading.test(text)) ?? this.#claimHeading(text);
-    this.#body = section?.[1];
+    // A line of another program, or a warning, may stand inside a step.
+    if (section || text === "") {
+      this.#body = section?.[1];
+      this.#inEntitlements = false;
+    }
     this.#hasSteps ||= section === SECTIONS[0];
     return section !== undefined || NOISE.test(text);
+  }
+
+  /** Reads what a step quotes: the flags in a response file that it wrote, or the entitlements that it packages. */
+  #readQuoted(text: string): boolean {
+    if (this.#body !== SECTIONS[0][1]) return false;
+    this.#inEntitlements ||= text === "    Entitlements:";
+    if (!this.#inEntitlements) return FLAGS.test(text);
+    if (text === "}") this.#inEntitlements = false;
+    return ENTITLEMENT.test(text);
   }
 
   /** A step of any name shows itself by the `cd` under it. */

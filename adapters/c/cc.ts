@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { plural } from "../../src/text/plural.ts";
 import type { Diagnostic, Host, Line, Reader, ReaderState } from "../types.ts";
 import { CompilerDiagnostics } from "./compiler-diagnostics.ts";
@@ -6,18 +7,22 @@ import { LinkerDiagnostics } from "./linker-diagnostics.ts";
 const SOURCE = /\.(?:[ch](?:c|h|pp|xx|\+\+)?|C|mm?|cuh?|[it]pp|tcc|in[cl]|def|cppm|[sSyl])$/;
 const MAKE = /^(?:g|mingw32-)?make(?:\[(\d+)\])?: (.+)$/;
 const DIRECTORY = /^(Entering|Leaving) directory [`'](.+)'$/;
-const RECIPE_FAILED = /^\*\*\* \[.+\] Error \d+$/;
+const NINJA_DIRECTORY = /^ninja: Entering directory `(.+)'$/;
+const RECIPE_FAILED = /^\*\*\* \[(?:.{1,500}?:\d+: |<builtin>: )?(.+)\] Error \d+$/;
 const AFTERMATH = /^(?:Target [`'].+' not remade because of errors\.|\*\*\* Waiting for unfinished jobs\.+)$/;
 const RECAP =
   /^(?:compilation terminated\.|\d+ (?:warning|error)s?(?: and \d+ errors?)? generated\.|cc1\w*: (?:all|some) warnings being treated as errors|ninja: build stopped: subcommand failed\.)$/;
 const SHOWS_COMMANDS = /^(?:-[a-z]*n[a-z]*|-v|--(?:dry-run|just-print|recon|verbose|trace)|V=1|VERBOSE=\w+)$/;
 const STEP =
-  /^\[ {0,2}(\d+)(?:%|\/(\d+))\] (?:Building \S+ object |Linking (?:\S+ (?:executable|\w+ (?:library|module))|(?:static )?target) |Built target |Compiling \S+ object )/;
+  /^\[ {0,2}(\d+)(?:%|\/(\d+))\] (?:Building \S+ object |Linking (?:\S+ (?:executable|\w+ (?:library|module))|(?:static )?target) |Built target |Compiling \S+ object |Generating symbol file )/;
 const CHATTER = new RegExp(
-  "^(?:-- (?:The \\S+ compiler identification is |Detecting \\S+ compile[r ].*(?<!failed)$|Configuring done|Generating done" +
-    "|Check for working \\S+ compiler: .*(?<!broken)$|(?:Looking for|Performing Test) .*(?<!not found|Failed)$)" +
-    "|(?:Scanning|Consolidate compiler generated) dependencies of target |ninja: Entering directory " +
-    "| {2}(?:CC|CXX|CCLD|CXXLD|AR|LD) {2,9}\\S+$)",
+  "^(?:(?:Scanning|Consolidate compiler generated) dependencies of target | {2}(?:CC|CXX|CCLD|CXXLD|AR|LD) {2,9}\\S+$" +
+    "|Making (?:all|check|install) in \\S+$|INFO: (?:autodetecting backend as|calculating backend command to run:) )",
+);
+/** What automake's rules and libtool echo around each compiler command. */
+const AUTOTOOLS = new RegExp(
+  "^(?:depbase=`echo |mv -f \\S+\\.Tpo \\S+\\.Pl?o$|libtool: (?:compile|link|relink|install|finish): " +
+    "|\\S*sh \\S*libtool .*--mode=(?:compile|link) |\\S*make {2}(?:all|check|install)-[\\w-]+$)",
 );
 const COMMAND =
   /^(?:libtool: \w+: +|ccache |: && )?(?:\S*[\\/-])?(?:cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(?:-\d+)? (?:.* )?-[co] /;
@@ -38,7 +43,7 @@ class CcReader implements Reader {
   readonly #compiler: CompilerDiagnostics;
   readonly #linker: LinkerDiagnostics;
   readonly #showsCommands: boolean;
-  /** The folders that make has entered. A compiler's paths start from the last. */
+  /** The folders that make or ninja has entered. A compiler's paths start from the last. */
   readonly #folders: string[] = [];
   /** ninja's `FAILED:` line, which is noise once an error follows it. */
   #failedStep?: Line;
@@ -88,8 +93,15 @@ class CcReader implements Reader {
 
   #readBuild(line: Line): boolean {
     const { text } = line;
-    if (text.startsWith("FAILED: ")) this.#failedStep = line;
-    else if (text.startsWith("[")) this.#failedStep = undefined;
+    if (text.startsWith("FAILED: ")) {
+      this.#failedStep = line;
+      this.#linker.announce(text.replace(/^FAILED: (?:\[code=\d+\] )?/, "").trim());
+    } else if (text.startsWith("[")) this.#failedStep = undefined;
+    const buildFolder = NINJA_DIRECTORY.exec(text)?.[1];
+    if (buildFolder) {
+      this.#folders.splice(0, Infinity, buildFolder);
+      return true;
+    }
     const [, depth = "0", message] = MAKE.exec(text) ?? [];
     if (message) return this.#readMake(Number(depth), message, line);
     if (RECAP.test(text)) return this.#last !== undefined;
@@ -97,7 +109,8 @@ class CcReader implements Reader {
     // The last step stays: it is all that a good build has to say.
     const step = STEP.exec(text);
     if (step) return step[2] ? step[1] !== step[2] : !text.startsWith("[100%] Built");
-    return CHATTER.test(text) || (!this.#showsCommands && (COMMAND.test(text) || ARCHIVING.test(text)));
+    return CHATTER.test(text) ||
+      (!this.#showsCommands && [COMMAND, ARCHIVING, AUTOTOOLS].some((form) => form.test(text)));
   }
 
   #readMake(depth: number, message: string, { stream }: Line): boolean {
@@ -116,12 +129,15 @@ class CcReader implements Reader {
       this.#compiler.list.slice(this.#explained).some(({ severity }) => severity === "error");
     this.#explained = this.#compiler.list.length;
     this.#failedDepth = depth;
-    return RECIPE_FAILED.test(message) && (isEcho || isExplained);
+    const target = RECIPE_FAILED.exec(message)?.[1];
+    if (target) this.#linker.blame(target);
+    // automake's summary has just named the log.
+    return target !== undefined && (isEcho || isExplained || target === "test-suite.log");
   }
 
   #resolve(file: string): string {
     const folder = this.#folders.at(-1);
     const path = file.replace(/^\.\//, "");
-    return folder && !/^(?:[\\/]|[A-Za-z]:)/.test(file) ? `${folder}/${path}` : path;
+    return folder && !/^(?:[\\/]|[A-Za-z]:)/.test(file) ? posix.join(folder, path) : path;
   }
 }

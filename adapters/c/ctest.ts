@@ -63,7 +63,7 @@ export const { createReader } = testRunner<State>({
     },
     // The places where a missing program was looked for. A line on stderr names the program again.
     {
-      on: /^Could not find executable .*?([^ \\/]+)$/,
+      on: /^Could not find executable (?:.*[ \\/])?([^ \\/]+)$/,
       then: ([, program], { block }) =>
         block(
           () => {},

@@ -104,7 +104,10 @@ function count([, tag, name, parameter]: RegExpExecArray, lines: string[], { run
   run.saw(WORDS[tag]);
   if (tag !== "FAILED") return;
   state.failed.add(name);
-  for (const failure of readAssertions(parameter ? `${name}, ${parameter}` : name, lines)) run.failures.push(failure);
+  const failures = readAssertions(name, lines);
+  // The id has to be one that `--gtest_filter` takes.
+  if (parameter) (failures[0].details ??= []).push(parameter);
+  for (const failure of failures) run.failures.push(failure);
 }
 
 /** The last words of a test without an outcome stay as they are, unless an assertion or a sanitizer is among them. */

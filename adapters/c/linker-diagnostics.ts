@@ -11,6 +11,9 @@ const RECAP =
 
 /** Reads the messages of GNU ld, gold, lld, mold and Apple's linker. */
 export class LinkerDiagnostics {
+  #announced?: string;
+  /** The first error that has no target yet. */
+  #unblamed?: Diagnostic;
   readonly #add: (diagnostic: Diagnostic) => void;
   #details?: string[];
   #continuation = /^>>> /;
@@ -41,6 +44,20 @@ export class LinkerDiagnostics {
     this.#continuation = isApple ? /^ {2,}(?:"|\S+(?: .*)? in \S|\/|\.\.\.|\(maybe )/ : /^>>> /;
     this.#hasErrors ||= diagnostic.severity === "error";
     this.#add(diagnostic);
+    if (diagnostic.severity === "error") this.#unblamed ??= diagnostic;
+    if (this.#announced && this.#unblamed) this.blame(this.#announced);
     return true;
+  }
+
+  /** Notes what is being linked, where the build says so before the linker speaks. */
+  announce(target: string): void {
+    this.#announced = target;
+    this.#unblamed = undefined;
+  }
+
+  /** Names the target that the latest errors kept from being linked. The linker does not say it. */
+  blame(target: string): void {
+    this.#unblamed?.details!.unshift(`linking ${target}`);
+    this.#unblamed = this.#announced = undefined;
   }
 }
