@@ -1,5 +1,6 @@
 import type { Cuttable, Item } from "../rank/types.ts";
-import { weighRows } from "../rank/weigh-rows.ts";
+import { weighRows } from "../rank/weigh.ts";
+import { ROW } from "../rank/weights.ts";
 import type { Settings } from "../config/settings.ts";
 import { shownText } from "../lines/row.ts";
 import type { Stream } from "../lines/types.ts";
@@ -17,14 +18,14 @@ export function asData(findings: Findings, settings: Settings): Cuttable {
   for (const stretch of documents) {
     add(
       stretch,
-      50,
+      ROW.document,
       stretch.reduce((size, { minified }) => size + minified.length, 0) / 2,
     );
   }
   for (const { failures = [], diagnostics = [] } of reports) {
-    for (const failure of failures) add(failure, 96, failure.message.length + 20);
+    for (const failure of failures) add(failure, ROW.failure, failure.message.length + 20);
     for (const finding of diagnostics) {
-      add(finding, finding.severity === "error" ? 94 : 52, finding.message.length + 20);
+      add(finding, ROW[finding.severity], finding.message.length + 20);
     }
   }
 

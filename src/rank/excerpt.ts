@@ -1,7 +1,8 @@
 import { changesInText, changesOfDiff, contextOfChanges } from "../formats/diff.ts";
 import { matters } from "../text/matters.ts";
 import { plural } from "../text/plural.ts";
-import { EVIDENCE } from "./weights.ts";
+import { heaviestWithin } from "./fit.ts";
+import { DOUBLING, EVIDENCE, lossByDoubling } from "./weights.ts";
 
 /** A line of evidence under a report's row. */
 export interface Evidence {
@@ -21,7 +22,7 @@ export interface Subject {
 }
 
 /** The room for a line, on average, and what a line costs beside its text. */
-const USUAL_LINE = 60;
+const USUAL_LINE = 70;
 const LINE_COST = 10;
 /** Evidence is cut only where it is so many times its room, and a gap has to save more characters than this. */
 const WORTH_CUTTING = 1.3;
@@ -41,17 +42,13 @@ export function excerpt(
 ): Evidence[] {
   const evidence = weighEvidence(lines, kind, subject);
   if (max === Infinity) return evidence;
-  const candidates = evidence.filter(({ discount }) => discount < EVIDENCE.needless);
-  const total = evidence.reduce((size, line) => size + costOf(line), 0);
-  let room = max * USUAL_LINE;
-  const fits = total <= room * WORTH_CUTTING || lines.length <= max;
-  const kept = new Set(
-    fits ? candidates : candidates.sort((a, b) => a.discount - b.discount).filter((line, rank) => {
-      room -= costOf(line);
-      return line.discount < EVIDENCE.repetition && (room >= 0 || rank < max || line.discount <= EVIDENCE.essential);
-    }),
-  );
-  return withGaps(evidence, (line) => kept.has(line), WORTH_A_GAP);
+  const room = max * USUAL_LINE;
+  const isShort = lines.length <= max || evidence.reduce((sum, line) => sum + costOf(line), 0) <= room * WORTH_CUTTING;
+  // A long line is clipped later, and takes no more room here than two usual ones.
+  const items = evidence.filter(({ discount }) => discount < (isShort ? EVIDENCE.needless : EVIDENCE.repetition))
+    .map((line) => ({ line, weight: -line.discount, size: Math.min(costOf(line), 2 * USUAL_LINE) }));
+  const kept = new Set([...heaviestWithin(items, isShort ? Infinity : room)].map(({ line }) => line));
+  return withGaps(evidence, (line) => kept.has(line) || line.discount <= EVIDENCE.essential, WORTH_A_GAP);
 }
 
 /** The kept lines, with a count at each gap. Lines stay where a gap would save no more than `worth` characters. */
@@ -98,7 +95,7 @@ function weighEvidence(lines: readonly string[], kind: "details" | "diff" | "out
       // Each sign is counted apart, so that a long block of removed lines leaves room for the added ones.
       const sign = /[-+?!]/.exec(line)![0];
       changes.set(sign, (changes.get(sign) ?? 0) + 1);
-      return EVIDENCE.change + EVIDENCE.laterChange * Math.log2(changes.get(sign)!) + (isNew ? 0 : EVIDENCE.likeChange);
+      return EVIDENCE.change + lossByDoubling(DOUBLING.changes, changes.get(sign)!) + (isNew ? 0 : EVIDENCE.likeChange);
     }
     if (context.has(index)) return EVIDENCE.context;
     if ((kind === "diff" && hasChanges) || subject.isNeedless?.(line)) return EVIDENCE.needless;

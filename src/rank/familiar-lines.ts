@@ -1,6 +1,6 @@
 import { LineSplitter } from "../lines/line-splitter.ts";
 import { troubleIn } from "../text/matters.ts";
-import { mix } from "./words.ts";
+import { mix } from "./shapes.ts";
 
 /** A hash of a line that ignores what changes from run to run: spacing, and any word with a digit in it. */
 export function lineSignature(text: string, trouble: number): number {

@@ -7,6 +7,7 @@ import type { Budget, Cuttable, Item } from "./types.ts";
 
 /** Real output has no more characters to a token, which bounds the items that are worth trying. */
 export const CHARS_PER_TOKEN = 16;
+export const USUAL_CHARS_PER_TOKEN = 4;
 const LONGEST_TOKEN = 128;
 
 /** How often an item that does not fit is passed over for smaller ones, and the room that is worth it. */
@@ -25,7 +26,7 @@ function roomBeside(pieces: readonly Piece[], { chars, tokens, count }: Budget):
   );
   const [out, err] = ["stdout", "stderr"].map((name) => joinPieces(read.filter(({ stream }) => stream === name)));
   const used = Math.max(count(out) + count(err), out && err ? count(joinPieces(read)) : 0);
-  return Math.min(room, 4 * (tokens - used));
+  return Math.min(room, USUAL_CHARS_PER_TOKEN * (tokens - used));
 }
 
 export function isWithin(pieces: readonly Piece[], budget: Budget): boolean {
@@ -42,28 +43,50 @@ export function fit(output: Cuttable, budget: Budget): Piece[] | undefined {
     if (isWithin(whole, budget)) return whole;
   }
 
-  let waiting = items.toSorted((a, b) => b.weight - a.weight);
+  let waiting = heaviestFirst(items);
   const kept = new Set<Item>();
   let best: Piece[] | undefined;
   for (let round = 0; round < ROUNDS && (round === 0 || room >= WORTH_FILLING); round++) {
     waiting = waiting.filter(({ size }) => size <= room);
-    const ranks = new Map<Item, number>();
-    for (let size = 0; ranks.size < waiting.length && (size += waiting[ranks.size].size) <= room;) {
-      ranks.set(waiting[ranks.size], ranks.size);
-    }
-    let taken = 0;
-    for (let low = Math.min(round, 1), high = ranks.size; low <= high;) {
-      const count = (low + high) >> 1;
+    const ranks = new Map(waiting.slice(0, countWithin(waiting, room)).map((item, rank) => [item, rank]));
+    const fits = (count: number): boolean => {
       const pieces = output.render((item) => kept.has(item) || (ranks.get(item) ?? Infinity) < count);
       const left = roomBeside(pieces, budget);
-      if (left < 0) high = count - 1;
-      else [best, room, taken, low] = [pieces, left, count, count + 1];
-    }
-    if (!best) return undefined;
+      if (left >= 0) [best, room] = [pieces, left];
+      return left >= 0;
+    };
+    const taken = mostThatFit(ranks.size, fits);
+    if (!best && !fits(0)) return undefined;
     for (const item of waiting.slice(0, taken)) kept.add(item);
     waiting = waiting.slice(taken + 1);
   }
   return best;
+}
+
+/** The heaviest items whose sizes add up to no more than `room`. Among equals the earlier stay. */
+export function heaviestWithin<T extends Item>(items: readonly T[], room: number): Set<T> {
+  const sorted = heaviestFirst(items);
+  return new Set(sorted.slice(0, countWithin(sorted, room)));
+}
+
+/** The highest count up to `limit` that fits, or 0. */
+export function mostThatFit(limit: number, fits: (count: number) => boolean): number {
+  let low = 0;
+  for (let high = limit; low < high;) {
+    const middle = Math.ceil((low + high) / 2);
+    if (fits(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+function heaviestFirst<T extends Item>(items: readonly T[]): T[] {
+  return items.toSorted((a, b) => b.weight - a.weight);
+}
+
+function countWithin(items: readonly Item[], room: number): number {
+  const over = items.findIndex(({ size }) => (room -= size) < 0);
+  return over < 0 ? items.length : over;
 }
 
 /** The notices that fit under the ceiling, and what they leave of it for the output. */

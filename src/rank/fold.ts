@@ -1,10 +1,10 @@
-import { closeLines, gapRows } from "./gap.ts";
+import { closeLines, gapRows } from "./gaps.ts";
 import type { Settings } from "../config/settings.ts";
 import { matchesAny, shownText } from "../lines/row.ts";
 import type { Ending, Row } from "../lines/types.ts";
 import { clip } from "../text/clip.ts";
+import { RankedLines } from "./ranked-lines.ts";
 import { SafeTier } from "./safe-tier.ts";
-import { Sieve } from "./sieve.ts";
 import type { LineReducer } from "./types.ts";
 
 /** The first lines, the last lines, and a count of those between. */
@@ -12,7 +12,7 @@ export class Fold implements LineReducer {
   declined = false;
   readonly #settings: Settings;
   /** The output as the safe tier would show it, for where it is not folded after all. */
-  readonly #whole: Sieve;
+  readonly #whole: RankedLines;
   readonly #repeats: SafeTier | undefined;
   /** The head, the gaps and the lines to keep. */
   readonly #shown: Row[] = [];
@@ -25,7 +25,7 @@ export class Fold implements LineReducer {
 
   constructor(settings: Settings) {
     this.#settings = settings;
-    this.#whole = new Sieve(settings);
+    this.#whole = new RankedLines(settings);
     this.#repeats = settings.fold.dedupe ? new SafeTier() : undefined;
   }
 

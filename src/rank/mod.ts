@@ -17,7 +17,7 @@ async function createReducer(settings: Settings): Promise<LineReducer> {
 }
 
 async function createLevel(settings: Settings): Promise<LineReducer> {
-  if (settings.level === "aggressive") return new (await import("./aggressive-tier.ts")).AggressiveTier(settings);
+  if (settings.level === "aggressive") return new (await import("./aggressive.ts")).AggressiveLevel(settings);
   if (settings.level === "fold") return new (await import("./fold.ts")).Fold(settings);
-  return hasBudget(settings) ? new (await import("./sieve.ts")).Sieve(settings) : new SafeTier();
+  return hasBudget(settings) ? new (await import("./ranked-lines.ts")).RankedLines(settings) : new SafeTier();
 }

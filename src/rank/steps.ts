@@ -1,6 +1,5 @@
-import { laneOf } from "../lines/ci-prefix.ts";
+import { CI_TIMESTAMP, laneOf } from "../lines/ci-prefix.ts";
 import type { Row } from "../lines/types.ts";
-import type { Entry } from "./entry.ts";
 
 /** One step of a CI job. Output without any is a single step. */
 export interface Step {
@@ -8,12 +7,17 @@ export interface Step {
   number: number;
   /** Its position among the steps that failed, from 1, or 0. */
   failure: number;
-  /** The index of its last entry, or of the last one that told of its failure. */
+  /** The index of its last row, or of the last one that told of its failure. */
   end: number;
+  /** Its verdict comes only after later steps, as GitLab's does for a job's script. */
+  judgedLater: boolean;
 }
 
-/** The lines of one container, build step or task, among those of others. */
-export interface Lane {
+/** What a CI service says itself: a step's name, the script that it echoes, or that the step has failed. */
+export type Role = "heading" | "script" | "verdict";
+
+/** One container, build step or task, whose lines are interleaved with those of others. */
+export interface TaskRun {
   number: number;
   failed: boolean;
 }
@@ -23,67 +27,98 @@ const GITLAB_STAGE =
 const TRAVIS_ENDING = /" (?:failed and )?exited with (\d+)(?: during [\w ]*)?\.$/;
 const JOB_STOPPED =
   /^(?:ERROR: Job failed|No output has been received in the last|The (?:job|log length has) exceeded the)/;
-const BUILD_STEP = /^(#\d+) (\[|ERROR)?/;
-const LANE_FAILED = /^(\S+) exited with code (?!0|143)\d|^ ?(?:ERROR|Failed:) +(\S+#[^\s:,]+(?::\w+)*)/;
-const MAX_LANES = 500;
+/** A problem matcher tags a tool's own errors in the same way as the runner tags these. */
+const STEP_STOPPED = /exit(?:ed with)? code|cancel|exceeded|timed out|shutdown/i;
+const BUILD_STEP = /^(#\d+) (ERROR)?/;
+const BUILD_HEADING = /^#\d+ \[/;
+const TASK_FAILED = /^(\S+) exited with code (?!0|143)\d|^ ?(?:ERROR|Failed:) +(\S+#[^\s:,]+(?::\w+)*)/;
+const MAX_TASKS = 500;
+const BUILD_SECONDS = /(#\d+ )\d+\.\d+ ?/;
+const GROUPING = /##\[(?:group|endgroup|section|command)\]|::(?:end)?group::|(?:travis_\w+|section_\w+):\S*/g;
+const ERASED_MARKER = /^(?:travis_fold|section_start):/;
+/** Red at the start of a line. Bright red is left out, since `docker build` shows all of stderr in it. */
+const RED = /^[^\x1b]{0,40}(?:\x1b\[[01]?m)*\x1b\[(?:0?[01];)?31(?:;1)?m/;
+
+export function isRed({ kind, raw }: Row): boolean {
+  return kind === "edited" && RED.test(raw);
+}
+
+/** Whether a row shows that the output is a CI job's log. */
+export function isFromCi({ prefix, kind, raw }: Row): boolean {
+  return prefix === "" ? kind === "edited" && ERASED_MARKER.test(raw) : CI_TIMESTAMP.test(prefix);
+}
+
+/** How a CI service has tagged a row. */
+export function annotationOf({ prefix }: Row): "error" | "warning" | undefined {
+  if (!prefix.endsWith("]")) return undefined;
+  return prefix.endsWith("##[error]") ? "error" : prefix.endsWith("##[warning]") ? "warning" : undefined;
+}
+
+/** A prefix without its times, which cost more than most lines and make equal lines differ. */
+export function withoutTimes(prefix: string): string {
+  const rest = prefix.replace(CI_TIMESTAMP, "");
+  return rest.includes("#") ? rest.replace(BUILD_SECONDS, "$1") : rest;
+}
+
+/** A prefix without group markers, and with the job's name only in a heading. Undefined for a row that is all marker. */
+export function withoutMarkers({ prefix, text }: Row, role: Role | undefined): string | undefined {
+  const ungrouped = prefix.replace(GROUPING, "");
+  if (text === "" && ungrouped !== prefix) return undefined;
+  return role === "heading" ? ungrouped : ungrouped.slice(ungrouped.lastIndexOf("\t") + 1);
+}
 
 /** Follows the steps of a CI log, and notes which of them fail. */
-export class Steps {
-  /** The step, lane and role of the latest row. */
-  step: Step = { number: 0, failure: 0, end: 0 };
-  lane: Lane | undefined;
-  role: Entry["role"];
-  readonly #lanes = new Map<string, Lane>();
-  #failures = 0;
-  #inPreamble = false;
+export class CiSteps {
+  /** The step and the role of the latest row. */
+  step: Step = { number: 0, failure: 0, end: 0, judgedLater: false };
+  role: Role | undefined;
+  /** How many steps have failed. */
+  failures = 0;
+  #inScript = false;
   #ended = false;
   #job = "";
-  /** GitLab gives its verdict only after the stages that follow the script. */
-  #script: Step | undefined;
+  #awaitingVerdict: Step | undefined;
 
   read(row: Row, index: number): void {
     const { text, prefix } = row;
-    this.role = this.lane = undefined;
+    this.role = undefined;
     if (this.#ended) this.#start();
     if (prefix !== "") this.#readPrefix(row, index);
     if (row.kind === "edited") this.#readErased(row.raw);
     if (this.step.failure === 0) this.step.end = index;
-    if (this.#inPreamble) return void (this.role ??= "preamble");
-
-    if (text.charCodeAt(text.length - 1) === 0x2e || JOB_STOPPED.test(text)) this.#readVerdict(text, index);
-    if (text.charCodeAt(0) === 0x23 || this.#lanes.size > 0) this.#readLane(text);
+    if (this.#inScript) this.role ??= "script";
+    else if (text !== "") this.#readText(text, index);
   }
 
-  #readVerdict(text: string, index: number): void {
-    const travis = text.includes("exited with") && TRAVIS_ENDING.exec(text);
-    if (travis) this.#ended = true;
-    if (text.startsWith("ERROR: Job failed")) this.#fail(this.#script ?? this.step, this.#script?.end ?? index);
-    else if (travis ? travis[1] !== "0" : JOB_STOPPED.test(text)) this.#fail(this.step, index);
-    else if (text === "Post job cleanup.") this.#start();
+  #readText(text: string, index: number): void {
+    // Nearly every line is ruled out by its first letter, which is quicker than the patterns.
+    const initial = text[0];
+    if (initial === "#" && BUILD_HEADING.test(text)) this.role = "heading";
+    else if (initial === "P" && text === "Post job cleanup.") this.#start();
+    else if ((initial === "E" || initial === "N" || initial === "T") && JOB_STOPPED.test(text)) {
+      const judged = initial === "E" ? this.#awaitingVerdict : undefined;
+      this.#fail(judged ?? this.step, judged?.end ?? index);
+    } else if (text[text.length - 1] === "." && text.includes("exited with")) {
+      const status = TRAVIS_ENDING.exec(text)?.[1];
+      this.#ended = status !== undefined;
+      if (this.#ended && status !== "0") this.#fail(this.step, index);
+    }
   }
 
   #readPrefix({ prefix, text }: Row, index: number): void {
-    const job = prefix.slice(0, prefix.lastIndexOf("\t") + 1);
-    if (job !== "" && job !== this.#job) {
+    const job = prefix.includes("\t") ? prefix.slice(0, prefix.lastIndexOf("\t")) : this.#job;
+    if (job !== this.#job) {
       this.#job = job;
       this.#start("heading");
     }
-    if (prefix.endsWith("]")) {
-      const runs = prefix.endsWith("##[group]") && text.startsWith("Run ");
-      if (runs || (prefix.endsWith("##[section]") && text.startsWith("Starting: "))) this.#start("heading");
-      if (prefix.endsWith("group]")) this.#inPreamble = runs;
-      if (!prefix.endsWith("##[error]")) return;
-      this.#inPreamble = false;
-      this.#fail(this.step, index);
-      // A problem matcher tags a tool's own errors in the same way.
-      if (!/exit(?:ed with)? code|cancel|exceeded|timed out|shutdown/i.test(text)) this.role = undefined;
-    } else if (!prefix.endsWith("Z ")) {
-      const name = laneOf(prefix);
-      if (name) this.lane = this.#laneNamed(name);
-      if (name && (text === "Failed" || text.startsWith("ERROR: command finished with error"))) {
-        this.lane!.failed = true;
-      }
-    }
+    if (!prefix.endsWith("]")) return;
+    const runs = prefix.endsWith("##[group]") && text.startsWith("Run ");
+    if (runs || (prefix.endsWith("##[section]") && text.startsWith("Starting: "))) this.#start("heading");
+    if (prefix.endsWith("group]")) this.#inScript = runs;
+    if (!prefix.endsWith("##[error]")) return;
+    this.#inScript = false;
+    this.#fail(this.step, index);
+    if (!STEP_STOPPED.test(text)) this.role = undefined;
   }
 
   /** Travis and GitLab write their markers so that a terminal erases them. */
@@ -92,39 +127,47 @@ export class Steps {
     const stage = raw.includes("section_start:") && GITLAB_STAGE.exec(raw);
     if (!stage) return;
     this.#start();
-    if (stage[1]) this.#script = this.step;
-  }
-
-  #readLane(text: string): void {
-    const building = text[0] === "#" && BUILD_STEP.exec(text);
-    if (building) {
-      this.lane = this.#laneNamed(building[1]);
-      if (building[2] === "[") this.role = "heading";
-      if (building[2] === "ERROR") this.lane.failed = true;
-    }
-    const ended = this.#lanes.size > 0 && LANE_FAILED.exec(text);
-    const lane = ended && this.#lanes.get(ended[1] ?? ended[2].replace("#", ":"));
-    if (lane) (this.lane = lane).failed = true;
-  }
-
-  #laneNamed(name: string): Lane {
-    if (this.#lanes.size > MAX_LANES) this.#lanes.clear();
-    let lane = this.#lanes.get(name);
-    if (!lane) this.#lanes.set(name, lane = { number: this.#lanes.size + 1, failed: false });
-    return lane;
+    this.step.judgedLater = Boolean(stage[1]);
+    if (stage[1]) this.#awaitingVerdict = this.step;
   }
 
   #start(role?: "heading"): void {
     if (this.role === "heading") return;
-    this.step = { number: this.step.number + 1, failure: 0, end: 0 };
+    this.step = { number: this.step.number + 1, failure: 0, end: 0, judgedLater: false };
     this.role = role;
-    this.#ended = this.#inPreamble = false;
-    this.#lanes.clear();
+    this.#ended = this.#inScript = false;
   }
 
   #fail(step: Step, end: number): void {
-    step.failure ||= ++this.#failures;
+    step.failure ||= ++this.failures;
     step.end = end;
     this.role = "verdict";
+  }
+}
+
+/** Follows the containers, build steps and tasks within each step, and notes which of them fail. */
+export class CiTasks {
+  readonly #tasks = new Map<string, TaskRun>();
+  #step: Step | undefined;
+  #prefix = "";
+  #nameInPrefix: string | undefined;
+
+  /** The task that a row belongs to. */
+  read({ prefix, text }: Row, step: Step): TaskRun | undefined {
+    if (step !== this.#step || this.#tasks.size > MAX_TASKS) this.#tasks.clear();
+    this.#step = step;
+    if (prefix !== this.#prefix) this.#nameInPrefix = /(?:^|\]|Z )$/.test(prefix) ? undefined : laneOf(prefix);
+    this.#prefix = prefix;
+    const building = text[0] === "#" ? BUILD_STEP.exec(text) : undefined;
+    const name = building?.[1] ?? this.#nameInPrefix;
+    if (name && !this.#tasks.has(name)) this.#tasks.set(name, { number: this.#tasks.size + 1, failed: false });
+    if (this.#tasks.size === 0) return undefined;
+
+    const ended = TASK_FAILED.exec(text);
+    const named = ended ? this.#tasks.get(ended[1] ?? ended[2].replace("#", ":")) : undefined;
+    const task = named ?? this.#tasks.get(name ?? "");
+    const fails = named || building?.[2] || text === "Failed" || text.startsWith("ERROR: command finished with error");
+    if (task && fails) task.failed = true;
+    return task;
   }
 }

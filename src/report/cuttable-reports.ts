@@ -1,7 +1,7 @@
 import { encode } from "@toon-format/toon";
 import { type Evidence, withGaps } from "../rank/excerpt.ts";
 import type { Cuttable, Item } from "../rank/types.ts";
-import { ROW } from "../rank/weights.ts";
+import { DISTANCE, lossByDistance } from "../rank/weights.ts";
 import { clip } from "../text/clip.ts";
 import { plural } from "../text/plural.ts";
 import { clipValues } from "./clip-values.ts";
@@ -137,8 +137,7 @@ function showRows({ rows, labelColumn, weight: top }: Table, caps: Caps): ShownR
   const hasLoc = rows.some(({ loc }) => loc !== "");
   const hasLabel = rows.some(({ label }) => label !== "");
   return rows.map(({ loc, label, msg, notes, count }, position) => {
-    // Later rows matter less, so that the first ones keep their evidence when there are very many.
-    const weight = top - ROW.later * position / (position + ROW.halfway);
+    const weight = top - lossByDistance(DISTANCE.earlierRows, position);
     const [message, ...texts] = clipValues([msg, ...notes.map(({ text }) => text)], caps.lineChars);
     const cells: Record<string, string> = {};
     const verbatim: string[] = [];

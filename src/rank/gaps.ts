@@ -1,14 +1,23 @@
+// How a cut is marked: between lines, and inside one.
 import { madeRow } from "../lines/row.ts";
 import type { Row } from "../lines/types.ts";
+import { clip } from "../text/clip.ts";
+import { troubleIn } from "../text/matters.ts";
 import { plural } from "../text/plural.ts";
 
 /** What the rows of a JSON document in another notation are counted as. */
 const DERIVED = "row";
+/** About the length of a marker, and what a line costs beside its text. */
+const MARKER_CHARS = 36;
+const LINE_COST = 4;
+const EARLIER_CUT = /…\[(\d+) chars\]…/g;
 
 /** Lines that are no longer than their marker would be. */
 export function isCheaperThanGap(rows: readonly Row[]): boolean {
   let chars = 0;
-  return rows.every((row) => !row.omitted && (chars += row.prefix.length + row.text.length + 4) <= 36);
+  return rows.every((row) =>
+    !row.omitted && (chars += row.prefix.length + row.text.length + LINE_COST) <= MARKER_CHARS
+  );
 }
 
 /** The markers for rows that are left out together, one for each stream. `levelOf` sorts their lines for the count. */
@@ -61,4 +70,25 @@ export function closeLines(rows: readonly Row[]): Row[] {
     if (!row.open || !next || (!next.omitted && next.first === row.last)) return row;
     return { ...row, open: false, raw: `${row.raw}\n` };
   });
+}
+
+/** A row of at most `max` characters: both its ends, and the trouble that it tells of, wherever that stands. */
+export function clipRow(row: Row, max: number): Row {
+  const { text } = row;
+  if (text.length <= max) return row;
+  let at = 0;
+  troubleIn(text, (index) => at = index);
+  const inMiddle = at > max / 4 && at < text.length - max / 4;
+  const short = inMiddle
+    ? clipAgain(text.slice(0, at), max * 0.4) + clipAgain(text.slice(at), max * 0.6)
+    : clipAgain(text, max);
+  // The marker is not Latin-1, so such a line goes out as UTF-8.
+  return { ...row, text: short, kind: "edited", latin1: false };
+}
+
+/** A line that had to be held may have lost its middle already, which counts towards what is gone. */
+function clipAgain(text: string, max: number): string {
+  let { length } = text;
+  for (const cut of text.slice(max / 2, -max / 2).matchAll(EARLIER_CUT)) length += Number(cut[1]) - cut[0].length;
+  return clip(text, max, length);
 }
