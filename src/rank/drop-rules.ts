@@ -35,9 +35,9 @@ export class DropRules implements LineReducer {
       if (row.kind === "source" || !matchesAny(drop, row) || matchesAny(keep, row)) return true;
       if (row.claimed) return false;
       // Whether the run fails is not known yet.
-      if (isErrorLine(row)) return row.unwanted = true;
-      this.dropped++;
-      return false;
+      row.unwanted = matchesAny([{ test: isErrorLine }], row);
+      if (!row.unwanted) this.dropped++;
+      return row.unwanted;
     }));
   }
 
@@ -49,6 +49,7 @@ export class DropRules implements LineReducer {
   }
 }
 
-function isErrorLine({ text, prefix }: Row): boolean {
-  return matters(text) || prefix.endsWith("##[error]") || logLevel(text) === "ERROR" || isStackLine(text);
+/** Whether a line, with or without its prefix, tells of an error or is part of its trace. */
+export function isErrorLine(text: string): boolean {
+  return matters(text) || logLevel(text) === "ERROR" || isStackLine(text);
 }

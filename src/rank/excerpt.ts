@@ -1,5 +1,5 @@
 import { changesInText, changesOfDiff, contextOfChanges } from "../formats/diff.ts";
-import { matters } from "../text/matters.ts";
+import { CALM, troubleIn } from "../text/matters.ts";
 import { plural } from "../text/plural.ts";
 import { heaviestWithin } from "./fit.ts";
 import { DOUBLING, EVIDENCE, lossByDoubling } from "./weights.ts";
@@ -87,6 +87,7 @@ function weighEvidence(lines: readonly string[], kind: "details" | "diff" | "out
   const totals = new Map<string, number>();
   for (const shape of shapes) totals.set(shape, (totals.get(shape) ?? 0) + 1);
   const seen = new Set<string>();
+  const said = new Set<string>();
   const changes = new Map<string, number>();
 
   function discountOf(line: string, index: number, isNew: boolean): number {
@@ -99,12 +100,14 @@ function weighEvidence(lines: readonly string[], kind: "details" | "diff" | "out
     }
     if (context.has(index)) return EVIDENCE.context;
     if ((kind === "diff" && hasChanges) || subject.isNeedless?.(line)) return EVIDENCE.needless;
-    const fromEnd = Math.min(index, lines.length - 1 - index);
-    const isRepetition = !isNew && index < lines.length - 1 && totals.get(shapes[index])! > MAX_ALIKE;
-    const isNamed = named.size > 0 && line.match(TELLING_WORD)?.some((word) => named.has(word));
-    if (isRepetition) return EVIDENCE.repetition;
-    const bonus = (matters(line) || /\bwarn/i.test(line) ? EVIDENCE.troubleBonus : 0) +
-      (isNamed ? EVIDENCE.namedBonus : 0) + (isNew ? EVIDENCE.newBonus : 0) + EVIDENCE.endBonus / (1 + fromEnd);
+    if (!isNew && index < lines.length - 1 && totals.get(shapes[index])! > MAX_ALIKE) return EVIDENCE.repetition;
+    const words = line.match(TELLING_WORD) ?? [];
+    const before = said.size;
+    for (const word of words) said.add(word);
+    const bonus = (troubleIn(line) > CALM ? EVIDENCE.troubleBonus : 0) +
+      (words.some((word) => named.has(word)) ? EVIDENCE.namedBonus : 0) +
+      EVIDENCE.newWordsBonus * (said.size - before) / (words.length || 1) +
+      EVIDENCE.endBonus / (1 + Math.min(index, lines.length - 1 - index));
     return (kind === "output" ? EVIDENCE.output : EVIDENCE.details) - bonus;
   }
 

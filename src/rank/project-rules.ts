@@ -1,15 +1,8 @@
 import { hasBudget, hidesLines } from "../config/default-settings.ts";
 import type { ProjectRules, Settings } from "../config/settings.ts";
 import type { Ending, Row } from "../lines/types.ts";
-import { isStackLine } from "../text/is-stack-line.ts";
-import { logLevel } from "../text/log-level.ts";
-import { matters } from "../text/matters.ts";
+import { isErrorLine } from "./drop-rules.ts";
 import type { LineReducer } from "./types.ts";
-
-const ERROR_LINE = {
-  test: (text: string) =>
-    matters(text) || text.includes("##[error]") || logLevel(text) === "ERROR" || isStackLine(text),
-};
 
 /**
  * The reducer for a run under a project's rules. Those come with a cloned repository, so they take lines only out of a
@@ -28,7 +21,7 @@ export async function withProjectRules(
     ...settings,
     level: project.level ?? settings.level,
     drop: [...settings.drop, ...project.drop],
-    keep: [...settings.keep, ...project.keep, ERROR_LINE],
+    keep: [...settings.keep, ...project.keep, { test: isErrorLine }],
   });
 
   let chosen = users;

@@ -143,9 +143,9 @@ export const EVIDENCE = {
   repetition: 40,
   /** An unchanged line of a diff, or of a text that a diff compares. It is shown only where nothing is cut. */
   needless: 50,
-  /** For telling of trouble, naming what the message names, having a new shape, and standing at either end. */
+  /** For telling of trouble, naming what the message names, having only new words, and standing at either end. */
   troubleBonus: 4,
-  namedBonus: 2,
-  newBonus: 1,
+  namedBonus: 1,
+  newWordsBonus: 3,
   endBonus: 2,
 };
