@@ -2,11 +2,13 @@ import { encode } from "@toon-format/toon";
 import { loadConfig } from "../config/load-config.ts";
 import type { Stream } from "../lines/types.ts";
 import { grepLog } from "../store/grep-log.ts";
+import { clearRuns } from "../store/prune.ts";
 import { logChunks, logLines } from "../store/read-log.ts";
 import { recordRead } from "../store/record-read.ts";
 import { findRun, isRunning, listRuns, type StoredRun } from "../store/runs.ts";
 import { clip } from "../text/clip.ts";
 import { messageOf } from "../text/message-of.ts";
+import { plural } from "../text/plural.ts";
 import { Meter } from "../tokens/meter.ts";
 import { isOpen, notice, print } from "./output.ts";
 import { type Flags, parseFlags } from "./parse-flags.ts";
@@ -31,17 +33,25 @@ const grepSpec: CommandSpec = {
   },
 };
 
+const clearSpec: CommandSpec = {
+  name: "logs clear",
+  summary: "Remove all archived runs, with their commands and output",
+  usage: [""],
+  notes: "Runs that are still going stay. `cartoon stats` keeps its totals, which hold no argument.",
+};
+
 export const spec: CommandSpec = {
   name: "logs",
   summary: "List archived runs, or show one's raw output",
   usage: ["[--tag TAG]", "<id>|--last [--stdout|--stderr] [--lines A-B]"],
   flags: { ...SELECTION, lines: { value: "A-B", help: "Only these lines; A- runs to the end" } },
-  subcommands: [grepSpec],
+  subcommands: [grepSpec, clearSpec],
   notes: "Without --stdout or --stderr, stderr follows stdout and its lines are numbered on.",
 };
 
 export function run(args: string[], leading: string[]): Promise<number> {
   if (args[0] === "grep") return grep(parseFlags(grepSpec, [...leading, ...args.slice(1)]));
+  if (args[0] === "clear") return clear(parseFlags(clearSpec, [...leading, ...args.slice(1)]));
   const flags = parseFlags(spec, [...leading, ...args]);
   const [id, ...extra] = flags.operands;
   if (extra.length > 0) throw new UsageError("logs takes one run's id");
@@ -76,6 +86,18 @@ async function list(flags: Flags): Promise<number> {
   }));
   const tagged = runs.some(({ tags }) => tags);
   await print(`${encode({ runs: runs.map(({ tags, ...run }) => tagged ? { ...run, tags } : run) })}\n`);
+  return 0;
+}
+
+async function clear(flags: Flags): Promise<number> {
+  if (flags.operands.length > 0) throw new UsageError("logs clear takes no operands");
+  const { removed, left } = clearRuns();
+  await print(`removed ${plural(removed, "run")}\n`);
+  const stuck = [...listRuns()].filter(({ meta }) => !isRunning(meta));
+  if (stuck.length > 0) {
+    throw new Error(`${plural(stuck.length, "run")} could not be removed, such as ${stuck[0].folder}`);
+  }
+  if (left > 0) await notice(`left ${plural(left, "run")} still going`);
   return 0;
 }
 

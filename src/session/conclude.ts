@@ -20,7 +20,8 @@ export async function conclude(
     ? inLightOfHistory({ reports: found, failed: reading.ending.exit !== 0 }, cwd, recorder.run?.meta)
     : { reports: found, rerun: undefined };
   const unguarded = closing.userFiles && JSON.stringify(found) !== JSON.stringify(reading.reports);
-  const remarks = { ...rerun && { rerun }, ...closing.remarks };
+  const rawFile = recorder.planRawFile();
+  const remarks = { ...rerun && { rerun }, ...closing.remarks, ...rawFile && { raw_file: rawFile } };
   const result = await present(
     { ...reading, reports, remarks, unguarded, pointer: recorder.pointer },
     settings,

@@ -5,6 +5,7 @@ import type { Config } from "../config/types.ts";
 import type { Ending, Stream } from "../lines/types.ts";
 import { ArchivedRun } from "../store/archived-run.ts";
 import { appendLedger, type LedgerEntry } from "../store/ledger.ts";
+import { clearRuns } from "../store/prune.ts";
 import type { Entrance } from "../store/runs.ts";
 import { messageOf } from "../text/message-of.ts";
 import { type Amount, Meter } from "../tokens/meter.ts";
@@ -21,34 +22,45 @@ export interface RecorderOptions {
   agent?: AgentName;
   /** What the reader would have got without cartoon, where that is not the whole output: the lines of a `tail`. */
   wouldShow?: Buffer;
+  /** A folder that the agent may read without asking, for one that may not run `cartoon logs`. */
+  readable?: string;
 }
 
 /** Keeps a run's output in the archive and its amounts in the ledger. A storage fault becomes one warning. */
 export class Recorder {
-  readonly spool: Spool;
+  readonly spool = new Spool();
   readonly run: ArchivedRun | undefined;
   readonly #options: RecorderOptions;
   readonly #raw = new Meter();
-  readonly #newlines = { stdout: 0, stderr: 0 };
   readonly #shown = new Meter();
   #rawAmount: Amount | undefined;
   #error: unknown;
+  #isWhole = true;
 
   constructor(options: RecorderOptions) {
     const { entrance, command, cwd, tags, config } = this.#options = options;
     try {
       if (config.keepRuns > 0) {
-        this.run = ArchivedRun.create({ entrance, command: command.text, name: command.name, cwd, tags });
-      }
+        this.run = ArchivedRun.create({ entrance, command: command.text, name: command.name, cwd, tags }, config);
+      } else clearRuns();
     } catch (error) {
       this.#error = error;
     }
-    this.spool = new Spool(this.run?.logs);
   }
 
   /** The command that shows the raw log, as long as that is whole. */
   get pointer(): string | undefined {
-    return this.spool.error ? undefined : this.run?.pointer;
+    return this.#isWhole ? this.run?.pointer : undefined;
+  }
+
+  /** The file in which the agent will find the raw log, if it needs one. */
+  planRawFile(): string | undefined {
+    const { readable } = this.#options;
+    try {
+      return readable && this.pointer ? this.run!.planCopy(readable) : undefined;
+    } catch {
+      return undefined;
+    }
   }
 
   get lines(): number {
@@ -62,9 +74,14 @@ export class Recorder {
 
   /** Takes bytes that the command printed. */
   capture(stream: Stream, bytes: Buffer, replayable = false): void {
-    const before = this.#raw.newlines;
-    this.#newlines[stream] += this.#raw.add(bytes).newlines - before;
-    this.spool.append(stream, bytes, replayable);
+    this.#raw.add(bytes);
+    if (replayable) this.spool.append(stream, bytes);
+    try {
+      if (this.#isWhole) this.run?.append(stream, bytes);
+    } catch (error) {
+      this.#isWhole = false;
+      this.#error = error;
+    }
   }
 
   /** Takes bytes that cartoon printed. */
@@ -87,7 +104,7 @@ export class Recorder {
    */
   async close(ending: Ending, adapters: string[] | undefined, asItWas = false): Promise<string[]> {
     const steps = [
-      () => this.run?.close({ ...ending, adapters }, this.#newlines, this.#options.config),
+      () => this.run?.close({ ...ending, adapters }, !asItWas),
       () => appendLedger(this.#entry(Boolean(ending.exit || ending.signal), adapters ?? [], asItWas)),
     ];
     for (const step of steps) {
@@ -97,8 +114,7 @@ export class Recorder {
         this.#error ??= error;
       }
     }
-    const error = this.spool.error ?? this.#error;
-    return error ? [`this run could not be recorded: ${messageOf(error)}`] : [];
+    return this.#error ? [`this run could not be recorded: ${messageOf(this.#error)}`] : [];
   }
 
   /** A saving counts only against what the reader would have been shown. */

@@ -71,7 +71,7 @@ export class Session {
 
   write(stream: Stream, bytes: Buffer): Promise<void> {
     return this.#inTurn(async () => {
-      this.recorder.capture(stream, bytes, !this.#live);
+      this.recorder.capture(stream, bytes, !this.#live && !this.#released);
       this.#heap.pass(bytes.length);
       if (this.#live) return await this.#print(stream, bytes);
       await this.#release(await (this.#pipeline ?? await this.#openPipeline()).push(stream, bytes));

@@ -14,36 +14,25 @@ export interface Chunk {
   bytes: Buffer;
 }
 
-/** A stretch of one stream that lies in its file. */
+/** A stretch of one stream that lies in the file. */
 interface Stretch {
   stream: Stream;
   position: number;
   length: number;
 }
 
-/** Writes output to the archive as it comes, and can give it back in its order. */
+/** Holds output, so that it can be given back in its order. The archive cannot do that: it may trim a run. */
 export class Spool {
-  /** Why the files do not hold everything. */
-  error: unknown;
-  readonly #files: Partial<Record<Stream, number>>;
-  readonly #archived: boolean;
-  readonly #written = { stdout: 0, stderr: 0 };
   readonly #parts: (Chunk | Stretch)[] = [];
+  #file: number | undefined;
+  #isFileFull = false;
+  #fileBytes = 0;
   #memoryBytes = 0;
 
-  constructor(logs?: Record<Stream, number>) {
-    this.#files = { ...logs };
-    this.#archived = logs !== undefined;
-  }
-
-  /** Without `replayable`, the bytes are only archived. */
-  append(stream: Stream, bytes: Buffer, replayable: boolean): void {
-    const small = this.#memoryBytes + bytes.length <= MEMORY_BYTES;
-    const position = this.#written[stream];
-    const filed = (this.#archived || (replayable && !small)) && this.#write(stream, bytes);
-    if (!replayable) return;
+  append(stream: Stream, bytes: Buffer): void {
+    const position = this.#fileBytes;
     const last = this.#parts.at(-1);
-    if (small || !filed) {
+    if (this.#memoryBytes + bytes.length <= MEMORY_BYTES || !this.#write(bytes)) {
       this.#memoryBytes += bytes.length;
       this.#parts.push({ stream, bytes });
     } else if (last?.stream === stream && "length" in last && last.length < REPLAY_BYTES) last.length += bytes.length;
@@ -52,25 +41,24 @@ export class Spool {
 
   *replay(): Generator<Chunk> {
     for (const part of this.#parts.splice(0)) {
-      const { stream } = part;
-      yield "bytes" in part ? part : { stream, bytes: readRange(this.#files[stream]!, part.position, part.length) };
+      yield "bytes" in part ? part : { stream: part.stream, bytes: readRange(this.#file!, part.position, part.length) };
     }
   }
 
-  #write(stream: Stream, bytes: Buffer): boolean {
+  #write(bytes: Buffer): boolean {
+    if (this.#isFileFull) return false;
     try {
-      if (this.error) return false;
-      writeAll(this.#files[stream] ??= namelessFile(), bytes);
-      this.#written[stream] += bytes.length;
-      return true;
-    } catch (error) {
-      this.error = error;
-      return false;
+      this.#file ??= namelessFile();
+      writeAll(this.#file, bytes);
+      this.#fileBytes += bytes.length;
+    } catch {
+      this.#isFileFull = true;
     }
+    return !this.#isFileFull;
   }
 }
 
-/** With archiving off, nothing may be left on disk, even by a kill. */
+/** Nothing may be left on disk, even by a kill. */
 function namelessFile(): number {
   const path = join(tmpdir(), `cartoon-${crypto.randomUUID()}`);
   const fd = openSync(path, "ax+", 0o600);

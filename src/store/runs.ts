@@ -5,8 +5,12 @@ import type { Stream } from "../lines/types.ts";
 import { isAlive } from "./is-alive.ts";
 import { readStored } from "./read-stored.ts";
 import { type StateFolder, stateFolders } from "./state-folders.ts";
+import { writeAtomically } from "./write-file.ts";
 
 export const ARCHIVE_VERSION = 1;
+
+/** The folder, beside the runs, for the commands that an agent has left running and will ask about later. */
+export const UNFINISHED_CALLS = "unfinished";
 
 /** How the output reached cartoon. */
 export type Entrance = "run" | "ingest" | "hook" | "mcp";
@@ -17,6 +21,8 @@ export interface Gap {
   marker: number;
   /** The number, in the whole output, of the line after the marker. */
   resumes: number;
+  /** Where the marker stands in the file, and how much is gone. Without this, the gap cannot be widened. */
+  bytes?: { start: number; end: number; lost: number };
 }
 
 /** A run's `meta.json`. */
@@ -53,7 +59,11 @@ const isMeta = recordOf({
   exit: optional((value) => value === null || Number.isInteger(value)),
   signal: optional(isText),
   adapters: optional(listOf(isText)),
-  gaps: optional(tableOf(recordOf({ marker: isCount, resumes: isCount }))),
+  gaps: optional(tableOf(recordOf({
+    marker: isCount,
+    resumes: isCount,
+    bytes: optional(recordOf({ start: isCount, end: isCount, lost: isCount })),
+  }))),
 });
 
 export interface StoredRun {
@@ -64,10 +74,32 @@ export interface StoredRun {
 export type ListedRun = StoredRun & { meta: RunMeta };
 
 /** The numbers of the runs in a place, newest first. The Rust cartoon's folders have other names. */
-export function runNumbers({ path }: StateFolder): number[] {
-  return readdirSync(join(path, "runs")).filter((name) => /^[1-9]\d{0,11}$/.test(name)).map(Number).sort((a, b) =>
-    b - a
-  );
+function runNumbers({ path }: StateFolder): number[] {
+  try {
+    const names = readdirSync(join(path, "runs")).filter((name) => /^[1-9]\d{0,11}$/.test(name));
+    return names.map(Number).sort((a, b) => b - a);
+  } catch {
+    return [];
+  }
+}
+
+/** The runs in a place, newest first. */
+export function runsIn(place: StateFolder): StoredRun[] {
+  return runNumbers(place).map((number) => storedRun(place, number));
+}
+
+/** Holds the highest number that a place had when it was last cleared. */
+export function clearedPath({ path }: StateFolder): string {
+  return join(path, "runs.cleared");
+}
+
+/** The highest number that has been given out in a place, or in any that shares its ids. */
+export function highestNumber(place: StateFolder): number {
+  const places = place.idPrefix ? stateFolders().filter(({ idPrefix }) => idPrefix) : [place];
+  const highest = (
+    place: StateFolder,
+  ) => [runNumbers(place)[0] ?? 0, readStored<number>(clearedPath(place), isCount) ?? 0];
+  return Math.max(0, ...places.flatMap(highest));
 }
 
 export function storedRun({ path, idPrefix }: StateFolder, number: number): StoredRun {
@@ -82,28 +114,28 @@ export function reportPath({ folder }: StoredRun): string {
   return join(folder, "report.json");
 }
 
+/** A link to the copy of the logs that an agent can read with its file tool, if there is one. */
+export function copyLinkPath({ folder }: StoredRun): string {
+  return join(folder, "copy");
+}
+
 /** Undefined where the file is missing or damaged. */
 export function readMeta({ folder }: StoredRun): RunMeta | undefined {
   return readStored(join(folder, "meta.json"), isMeta);
+}
+
+export function writeMeta({ folder }: StoredRun, meta: RunMeta): void {
+  writeAtomically(join(folder, "meta.json"), JSON.stringify(meta));
 }
 
 export function isRunning({ ms, pid }: RunMeta): boolean {
   return ms === undefined && isAlive(pid);
 }
 
-function numbersIn(place: StateFolder): number[] {
-  try {
-    return runNumbers(place);
-  } catch {
-    return [];
-  }
-}
-
 /** Every archived run that can be read, newest first. Each is read only when it is reached. */
 export function* listRuns(): Generator<ListedRun> {
   const places = stateFolders().map(function* (place) {
-    for (const number of numbersIn(place)) {
-      const run = storedRun(place, number);
+    for (const run of runsIn(place)) {
       const meta = readMeta(run);
       if (meta) yield { ...run, meta };
     }
@@ -116,11 +148,11 @@ export function* listRuns(): Generator<ListedRun> {
 /** The run with this id. Throws an error that says whether it was pruned or never was. */
 export function findRun(id: string): StoredRun {
   const [, idPrefix, digits] = /^(t?)([1-9]\d*)$/.exec(id) ?? [];
-  const place = stateFolders().find((place) => place.idPrefix === idPrefix);
-  const numbers = place ? numbersIn(place) : [];
-  if (numbers.includes(Number(digits))) return storedRun(place!, Number(digits));
-  if (Number(digits) < numbers[0]) {
-    throw new Error(`run ${id} was pruned; keep_runs and max_archive_mb set how much is kept`);
+  const places = stateFolders().filter((place) => place.idPrefix === idPrefix);
+  const run = places.flatMap(runsIn).find((run) => run.id === id);
+  if (run) return run;
+  if (places.some((place) => Number(digits) <= highestNumber(place))) {
+    throw new Error(`run ${id} was pruned or cleared; keep_runs and max_archive_mb set how much is kept`);
   }
   throw new Error(`there is no run ${id}; cartoon logs lists them`);
 }

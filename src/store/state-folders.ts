@@ -6,12 +6,21 @@ import { stateFolder } from "../config/paths.ts";
 /** A place for the archive and the ledger. */
 export interface StateFolder {
   path: string;
-  /** What its run ids start with, so that the two places never share one. */
+  /** What its run ids start with. Temporary places count their runs together. */
   idPrefix: "" | "t";
 }
 
-function temporary(): StateFolder {
-  return { path: join(tmpdir(), `cartoon-${process.getuid?.() ?? "user"}`), idPrefix: "t" };
+const USER = process.getuid?.() ?? "user";
+
+/** cartoon's folder in a place that others can write to as well. */
+export function ownFolderIn(parent: string): string {
+  return join(parent, `cartoon-${USER}`);
+}
+
+/** Where Claude Code may keep its temporary files. In its sandbox, that folder is a command's `$TMPDIR`. */
+export function claudeTemporaryFolders(): string[] {
+  const parents = [process.env.CLAUDE_CODE_TMPDIR || tmpdir(), ...process.platform === "darwin" ? ["/tmp"] : []];
+  return parents.map((parent) => parent.endsWith(`/claude-${USER}`) ? parent : join(parent, `claude-${USER}`));
 }
 
 /** Anybody can make a folder of that name in a shared place, so it counts only if it is ours alone. */
@@ -26,10 +35,21 @@ function isPrivate(path: string): boolean {
   }
 }
 
-/** The places that may hold state: the usual one, and the one for when home is read-only. */
+/** Makes cartoon's folder in a shared place. Throws where it cannot, or where somebody else has. */
+export function makeOwnFolderIn(parent: string): string {
+  const path = ownFolderIn(parent);
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  if (!isPrivate(path)) throw new Error(`${path} is not private`);
+  return path;
+}
+
+/** The places that may hold state: the usual one, and those of runs that found the home read-only. */
 export function stateFolders(): StateFolder[] {
-  const fallback = temporary();
-  return [{ path: stateFolder(), idPrefix: "" }, ...isPrivate(fallback.path) ? [fallback] : []];
+  const claudes = claudeTemporaryFolders();
+  // From inside Claude Code's sandbox, the user's own temporary folder is the one above.
+  const parents = [tmpdir(), ...claudes, ...claudes.map((folder) => join(folder, ".."))];
+  const temporary = [...new Set(parents.map(ownFolderIn))].filter(isPrivate);
+  return [{ path: stateFolder(), idPrefix: "" }, ...temporary.map((path) => ({ path, idPrefix: "t" as const }))];
 }
 
 /** Writes state in the usual place, or else in a private folder under `$TMPDIR`. Throws the first place's error. */
@@ -40,9 +60,7 @@ export function writeState<T>(write: (folder: StateFolder) => T): T {
     return write({ path, idPrefix: "" });
   } catch (error) {
     try {
-      const fallback = temporary();
-      mkdirSync(fallback.path, { recursive: true, mode: 0o700 });
-      if (isPrivate(fallback.path)) return write(fallback);
+      return write({ path: makeOwnFolderIn(tmpdir()), idPrefix: "t" });
     } catch { /* The usual place is the one to mend. */ }
     throw error;
   }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, statSync } from "node:fs";
 import { pytestLog } from "../../scripts/sample-output.ts";
-import { CARTOON, sandboxTest, sleep } from "../helpers/sandbox.ts";
+import { CARTOON, sandboxTest, sleep, until } from "../helpers/sandbox.ts";
 
 const runs = (box) => readdirSync(`${box.state}/runs`).map(Number).filter(Boolean).sort((a, b) => a - b);
 const mode = (path) => statSync(path).mode & 0o777;
@@ -121,4 +121,72 @@ sandboxTest("after kill -9 at any moment, the next run works and the state can b
   const { stdout, stderr } = await box.cartoon(["tests"]);
   assert.deepEqual([stdout.split("\n")[0], stderr], ['pytest: "1 failed, 40 passed"', ""]);
   for (const command of ["logs", "last", "stats"]) assert.equal((await box.cartoon([command])).status, 0);
+});
+
+const logBytes = (box) =>
+  runs(box).reduce(
+    (sum, id) => sum + (statSync(`${box.state}/runs/${id}/stdout.log`, { throwIfNoEntry: false })?.size ?? 0),
+    0,
+  );
+
+sandboxTest("the size holds while a run goes on, and a killed run evicts nothing", async (box) => {
+  box.configure("max_archive_mb = 1");
+  for (const word of ["one", "two"]) await box.cartoon(["echo", word]);
+  const run = box.start([CARTOON, "--raw", "sh", "-c", "seq 1500000; exec sleep 60"]);
+  let most = 0;
+  await until(async () => {
+    most = Math.max(most, logBytes(box));
+    return (await box.cartoon(["logs", "3", "--lines", "1500000"])).stdout === "1500000\n";
+  });
+  run.child.kill("SIGKILL");
+  await run.done;
+  assert.ok(most < 1.3 * 2 ** 20 && logBytes(box) < 2 ** 20, `${most} bytes`);
+  await box.cartoon(["seq", "50000"]);
+  assert.deepEqual(runs(box), [1, 2, 3, 4]);
+  const [, lost, resumes] = /(\d+) bytes before line (\d+)/.exec((await box.cartoon(["logs", "3"])).stdout);
+  const kept = (await box.cartoon(["logs", "3"])).stdout.replace(/^… cartoon.*\n/m, "");
+  assert.equal(kept.length + Number(lost), (await box.sh("seq 1500000")).stdout.length);
+  assert.equal((await box.cartoon(["logs", "3", "--lines", resumes])).stdout, `${resumes}\n`);
+});
+
+sandboxTest("a huge run that an earlier version left behind is trimmed, and history stays", async (box) => {
+  box.configure("max_archive_mb = 1");
+  for (const word of ["one", "two"]) await box.cartoon(["echo", word]);
+  await box.sh(`seq 900000 > ${box.state}/runs/2/stdout.log`);
+  await box.cartoon(["true"]);
+  assert.deepEqual([runs(box), logBytes(box) < 2 ** 20], [[1, 2, 3], true]);
+  assert.equal((await box.cartoon(["logs", "2", "--lines", "900000"])).stdout, "900000\n");
+});
+
+sandboxTest("logs clear and keep_runs = 0 leave no argument on disk, and no id is used again", async (box) => {
+  const leaks = async () => (await box.sh(`grep -rl hunter2 ${box.home} ${box.env.TMPDIR}`)).stdout;
+  const fill = async () => {
+    await box.cartoon(["echo", "hunter2"]);
+    await box.cartoon(["echo", "hunter2"], { env: { XDG_STATE_HOME: "/proc/none" } });
+  };
+  await fill();
+  const going = box.start([CARTOON, "cat"], { input: null });
+  await until(() => runs(box).length === 2);
+  assert.equal((await box.cartoon(["logs", "clear"])).stdout, "removed 2 runs\n");
+  assert.deepEqual([await leaks(), runs(box)], ["", [2]]);
+  going.child.stdin.end();
+  await going.done;
+  await box.cartoon(["logs", "clear"]);
+  assert.match((await box.cartoon(["logs", "2"])).stderr, /pruned or cleared/);
+  await fill();
+  assert.deepEqual(runs(box), [3]);
+
+  box.configure("keep_runs = 0");
+  await box.cartoon(["true"]);
+  assert.deepEqual([await leaks(), runs(box)], ["", []]);
+});
+
+sandboxTest("runs made in Claude Code's sandbox show in the user's logs and stats", async (box) => {
+  const sandbox = `${box.env.TMPDIR}/claude-${process.getuid()}`;
+  const readOnly = { XDG_STATE_HOME: "/proc/none" };
+  await box.cartoon(["echo", "first"], { env: readOnly });
+  await box.cartoon(["echo", "second"], { env: { ...readOnly, TMPDIR: sandbox, CLAUDE_CODE_TMPDIR: sandbox } });
+  assert.match((await box.cartoon(["logs"])).stdout, /^runs\[2\].*\n +t2,.*echo second\n +t1,/);
+  assert.equal((await box.cartoon(["logs", "t2"])).stdout, "second\n");
+  assert.equal(JSON.parse((await box.cartoon(["stats", "--format", "json"])).stdout).runs, 2);
 });

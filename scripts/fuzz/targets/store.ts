@@ -98,7 +98,7 @@ export const STORE: Target[] = [
     check(text, dice) {
       const run = store(1, { "stdout.log": text });
       const lines = text.split(/(?<=\n)/);
-      const gaps = trimRun(run, { stdout: text.split("\n").length - 1, stderr: 0 }, 2 + dice.below(4000));
+      const gaps = trimRun(run, 2 + dice.below(4000), trimRun(run, 2 + dice.below(8000)));
       store(1, { "meta.json": JSON.stringify({ ...META, gaps }) });
       for (const { first, bytes } of logLines(run, ["stdout"])) {
         // A cut may fall inside a character.
