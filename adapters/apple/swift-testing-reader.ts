@@ -1,5 +1,6 @@
 import { startsCrash, takeCrash } from "../../src/formats/traces/swift.ts";
-import type { TestRun } from "../kit/mod.ts";
+import { plural } from "../../src/text/plural.ts";
+import { StatusLine, type TestRun } from "../kit/mod.ts";
 import type { Failure, Host, Line } from "../types.ts";
 
 /** Every line starts with a symbol, which differs by platform. */
@@ -25,6 +26,8 @@ export class SwiftTestingReader {
   #issue?: { name?: string; lines: string[] };
   /** The arguments of a test case can run over several lines. */
   #caseLines?: Line[];
+  readonly #cutArguments: StatusLine;
+  #argumentLines = 0;
   /** Other tests may still report between a fatal error and its backtrace. */
   #crashLines: Line[] = [];
   #inCrash = false;
@@ -32,6 +35,7 @@ export class SwiftTestingReader {
   constructor(host: Host, run: TestRun) {
     this.#host = host;
     this.#run = run;
+    this.#cutArguments = new StatusLine(host);
   }
 
   get inRecord(): boolean {
@@ -115,7 +119,10 @@ export class SwiftTestingReader {
     if (this.#inCrash) this.#crashLines.push(line);
     if (this.#issue?.name !== undefined) return Boolean(this.#issue.lines.push(line.text));
     if (this.#caseLines?.push(line) && this.#endsCase(line.text)) {
-      for (const earlier of this.#caseLines) this.#host.claim(earlier);
+      // Nothing tells the lines in between from what another test printed, so they are counted.
+      for (const earlier of this.#caseLines.slice(0, -1)) {
+        this.#cutArguments.show(earlier, `… ${plural(++this.#argumentLines, "line")} of test arguments`);
+      }
       this.#caseLines = undefined;
       return true;
     }

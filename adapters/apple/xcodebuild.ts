@@ -6,20 +6,23 @@ export { resultBundle as sideFile } from "./side-files.ts";
 const VERDICT = /^\*\* ([A-Z ]+ (?:SUCCEEDED|FAILED|INTERRUPTED)) \*\*(?: \[[\d.]+ sec\])?$/;
 const RECAP =
   /^(?:The following build commands failed|Testing failed|Failing tests|Test session results(?:, code coverage,)? and logs):$/;
+/** A failed script is not among these, since the list alone names it. */
+const FAILED_STEP =
+  /^(?!PhaseScriptExecution)(?:[A-Z]\w+ (?:normal |\/|.*\(in target ')|(?:Building|Testing|Archiving) (?:project|workspace) |\(\d+ failures?\)$)/;
 const BUILD_FAILED =
   /^(?:Testing cancelled because the build failed\.|Command \w+ failed with a nonzero exit code|Linker command failed .*)$/;
 /** Headings, and the indented lines under each that say nothing more. */
 const SECTIONS: [heading: RegExp, body: RegExp][] = [
   [
     /^(?:[A-Z][A-Za-z]+(?:\\ \w+)* (?:.* )?\(in target '[^']+' from project '[^']+'(?: at path '[^']+')?\)$|(?:CreateBuildDirectory|ClangStatCache|WriteAuxiliaryFile|ExecuteExternalTool|SwiftExplicitDependency\w+|PrecompileModule) \S)/,
-    /^ {4}(?:$|cd |export |builtin-|write-file |\/|Using response file: |Signing Identity: |Provisioning Profile: | +\([\da-f-]+\)$)/,
+    /^ {4}(?:$|cd |export |builtin-|write-file |\/(?:(?:[^\s\\]|\\.)*\/)?(?:s?bin|libexec|Developer|Toolchains|DerivedData)\/\S*(?<!:)(?: |$)|Using response file: |Signing Identity: |Provisioning Profile: | +\([\da-f-]+\)$)/,
   ],
   [/^Command line invocation:$/, /^ {4}\S*xcodebuild\b/],
   [/^(?:User defaults|Build settings) from command line:$/, /^ {4}\S+ =/],
   [/^Writing result bundle at path:$/, /^\t.*\.xcresult$/],
-  [/^Resolved source packages:$/, /^ {2}[^\s:][^:]*: \S/],
+  [/^Resolved source packages:$/, /^ {2}[^\s:][^:]*: (?:\/|\w+:\/\/|git@|\(null\))/],
   [/^note: Target dependency graph \(/, /^ {4}(?:Target '| {4}➜ )/],
-  [/^\/\* com\.apple\.\w+\.compilation-results \*\/$/, /^\/[^:]+$/],
+  [/^\/\* com\.apple\.\w+\.compilation-results \*\/$/, /^\/[^:]+(?:\.\w+|\/)$/],
   [/^--- xcodebuild: WARNING: Using the first of multiple matching destinations:$/, /^\{ platform:/],
 ];
 const FLAGS = /^'?-(?:target|std|[DIFWOfg]|isysroot|ivfsoverlay|iquote)\S* .*(?<= )'?-[A-Za-z]/;
@@ -120,13 +123,14 @@ class XcodebuildReader extends ToolchainReader {
     const messages = new Set([...diagnostics, ...failures].map(({ message }) => message.toLowerCase()));
     const failed = new Set(failures.map(({ id }) => methodOf(id)));
     const isSaid = (text: string): boolean => {
-      if (heading.text.startsWith("The following")) return hasErrors && !text.startsWith("PhaseScriptExecution");
+      if (heading.text.startsWith("The following")) return hasErrors && FAILED_STEP.test(text);
       if (heading.text.startsWith("Testing")) {
         return messages.has(text.toLowerCase()) || (hasErrors && BUILD_FAILED.test(text));
       }
       // The bundle is where to look when nothing else says why tests failed.
       if (heading.text.startsWith("Test session")) {
-        return this.#verdicts.has("TEST SUCCEEDED") || hasErrors || failures.some(({ line }) => line);
+        const isExplained = this.#verdicts.has("TEST SUCCEEDED") || hasErrors || failures.some(({ line }) => line);
+        return isExplained && text.endsWith(".xcresult");
       }
       if (!text.endsWith(":") && !failed.has(methodOf(text))) failures.push({ id: text, message: "failed" });
       return true;

@@ -53,7 +53,7 @@ export const { createReader } = testRunner<State>({
     },
     { on: /^No tests were found!!!$/, then: ([verdict], { end }) => end(verdict) },
     { on: OPENING, wakes: true, tentative: true, then: (_, { host }) => claimBefore(host, /^Running tests\.\.\.$/) },
-    { on: /^The following tests passed:$/, then: (_, { block }) => block(() => {}, (text) => text.startsWith("\t")) },
+    { on: /^The following tests passed:$/, then: (_, { block }) => block(() => {}, (text) => /^\t(?!.*: )/.test(text)) },
     ...CLOSING,
     {
       on: /^(\d+): ?(.*)$/,

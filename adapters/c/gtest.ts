@@ -9,6 +9,7 @@ const TAGGED = /^\[[ A-Z=-]{10}\] /;
 const OUTCOME = /\[ {2,7}(OK|FAILED|SKIPPED) {1,2}\] ([^\s,]+)(?:, (where .+?))?(?: \(\d+ ms\))?$/;
 /** The line over a failed assertion; MSVC builds put the message on it. */
 const ASSERTION = /^(?:(?:(.+):(\d+)|unknown file): Failure|(?:(.+)\((\d+)\)|unknown file): error: (.*))$/;
+const SKIP = /^(.+):(\d+): Skipped$/;
 /** Says that a number is itself. */
 const LITERAL = /^(-?[\d.]+) evaluates to \1(?:,|, and|\.)$/;
 const WORDS: Record<string, string> = { OK: "passed", PASSED: "passed", FAILED: "failed", SKIPPED: "skipped" };
@@ -90,9 +91,11 @@ function readTest(reading: Reading<State>, head: string[], name?: string): void 
     const printed = outcome.index > 0 ? body : body.slice(0, -1);
     count(outcome, [...head, ...printed], reading);
     if (outcome[1] === "FAILED") return;
-    const reason = printed.findIndex((text) => text.endsWith(": Skipped"));
-    handBack(0, reason < 0 ? printed.length : reason);
-    if (reason >= 0) handBack(reason + 2, printed.length);
+    const at = printed.findIndex((text) => SKIP.test(text));
+    handBack(0, at < 0 ? printed.length : at);
+    const [, file, line] = SKIP.exec(printed[at] ?? "") ?? [];
+    const [reason, ...details] = file ? dedent(printed.slice(at + 1)) : [];
+    if (reason) run.diagnostics.push({ severity: "note", file, line: +line, message: `Skipped: ${reason}`, details });
   }, (text) => {
     const match = OUTCOME.exec(text);
     if (match && (name ?? match[2]) === match[2]) outcome = match;

@@ -40,6 +40,8 @@ export class LinkerDiagnostics {
     const isApple = APPLE.test(text) || linked === "Undefined symbols:";
     if (!symbol && !linked && !isApple) return false;
     const diagnostic = toDiagnostic(symbol ?? { severity, message: linked ?? text });
+    // An object without debug information has only an offset: `(.text+0x17)`.
+    if (diagnostic.file?.startsWith("(")) diagnostic.file = undefined;
     diagnostic.details = this.#details = symbol && !symbol.line && this.#function ? [this.#function] : [];
     this.#continuation = isApple ? /^ {2,}(?:"|\S+(?: .*)? in \S|\/|\.\.\.|\(maybe )/ : /^>>> /;
     this.#hasErrors ||= diagnostic.severity === "error";

@@ -28,7 +28,7 @@ const SIDE_LIST =
   /^(?:(?:Suggested|Recommended) packages|The following (?:additional packages will be installed|packages? (?:was|were) automatically installed and (?:is|are) no longer required)):$/;
 const PLANNED_LIST =
   /^(?:The following (?:NEW packages will be installed|packages will be upgraded)|Installing(?: dependencies)?|Upgrading):$/;
-const LISTED = /^ {2}[a-z\d|][\w+.:*| -]*$/;
+const LISTED = /^ {2}(?!.*: )[a-z\d|][a-z\d+.:*| -]*$/;
 const LEFT_BEHIND = / no longer required:$| autoremove' to remove /;
 const NOT_LOCATED = /^E: Unable to locate package (\S+)$/;
 const NOT_MATCHED = /^E: Couldn't find any package by (?:glob|regex) '(.+)'$/;
