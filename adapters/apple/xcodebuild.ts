@@ -15,7 +15,7 @@ const BUILD_FAILED =
 const SECTIONS: [heading: RegExp, body: RegExp][] = [
   [
     /^(?:[A-Z][A-Za-z]+(?:\\ \w+)* (?:.* )?\(in target '[^']+' from project '[^']+'(?: at path '[^']+')?\)$|(?:CreateBuildDirectory|ClangStatCache|WriteAuxiliaryFile|ExecuteExternalTool|SwiftExplicitDependency\w+|PrecompileModule) \S)/,
-    /^ {4}(?:$|cd |export |builtin-|write-file |\/(?:(?:[^\s\\]|\\.)*\/)?(?:s?bin|libexec|Developer|Toolchains|DerivedData)\/\S*(?<!:)(?: |$)|Using response file: |Signing Identity: |Provisioning Profile: | +\([\da-f-]+\)$)/,
+    /^ {4}(?:$|cd |export |builtin-|write-file |\/(?:(?:[^\s\\]|\\.)*\/)?(?:s?bin|libexec|Library|Developer|Toolchains|DerivedData)\/\S*(?<!:)(?: |$)|Using response file: |Signing Identity: |Provisioning Profile: | +\([\da-f-]+\)$)/,
   ],
   [/^Command line invocation:$/, /^ {4}\S*xcodebuild\b/],
   [/^(?:User defaults|Build settings) from command line:$/, /^ {4}\S+ =/],

@@ -7,7 +7,7 @@ const RESULT = /^ {0,20}(?:\d+\/\d+ )?Test +#(\d+): (.+?) \.+(?: {3}|\*{3}|(?=[A
 const NOISE = new RegExp(
   "^(?:(?:Constructing|Done constructing) a list of tests|Updating test list for fixtures|Checking test dependency graph.*" +
     "|Added \\d+ tests to meet fixture requirements|test \\d+|(?:Parse Config file|Cannot find file): ?\\S+DartConfiguration.tcl" +
-    "|The following tests (?:FAILED|did not run|passed):|(?:Label|Subproject) Time Summary:|\\S+ += +[\\d.]+ sec\\*proc \\(\\d+ tests?\\)" +
+    "|(?:Label|Subproject) Time Summary:|\\S+ += +[\\d.]+ sec\\*proc \\(\\d+ tests?\\)" +
     "|Errors while running CTest|\\] +[\\d.]+ sec|\\d+: (?:Working Directory|Test timeout computed to be|Test command): .*|)$",
 );
 
@@ -15,15 +15,24 @@ interface State {
   /** The tests under way, by number. `--verbose` shows their lines behind that number. */
   started: Map<string, { name: string; lines: Map<Line, Line> }>;
   failed: Map<string, { status: string; lines: Line[] }>;
+  /** How many tests the closing lists name. They count those too whose own lines a filter has removed. */
+  listed: Record<string, number>;
 }
 
 const CLOSING: Rule<State>[] = [
+  { on: /^The following tests (?:FAILED|did not run):$/, wakes: true },
   { on: NOISE },
-  { on: /^Total Test time \(real\) = +([\d.]+) sec$/, then: ([, seconds], { run }) => run.seconds = Number(seconds) },
+  {
+    on: /^Total Test time \(real\) = +([\d.]+) sec$/,
+    wakes: true,
+    then: ([, seconds], { run }) => run.seconds = Number(seconds),
+  },
   {
     on: /^\t *\d+ - (.+?) \(([^()]+)\)(?: {2,}\S.*)?$/,
-    then([, name, status], { state: { failed } }) {
-      if (!failed.has(name) && toWord(status) === "failed") failed.set(name, { status, lines: [] });
+    then([, name, status], { state: { failed, listed } }) {
+      const word = toWord(status);
+      listed[word]++;
+      if (word === "failed" && !failed.has(name)) failed.set(name, { status, lines: [] });
     },
   },
   // Without the tests' output, the way to it is the next thing needed.
@@ -35,7 +44,7 @@ const CLOSING: Rule<State>[] = [
 
 export const { createReader } = testRunner<State>({
   tool: "ctest",
-  state: () => ({ started: new Map(), failed: new Map() }),
+  state: () => ({ started: new Map(), failed: new Map(), listed: { failed: 0, skipped: 0, disabled: 0 } }),
   rules: [
     { on: RESULT, wakes: true, interrupts: true, then: readResult },
     {
@@ -47,13 +56,16 @@ export const { createReader } = testRunner<State>({
       on: /^\d+% tests passed(?:, (\d+) tests? failed)? out of (\d+)$/,
       wakes: true,
       interrupts: true,
-      then([, failed = 0, total], { run: { seen }, end }) {
-        end({ ...seen, failed: Number(failed), passed: Number(total) - Number(failed) - (seen.skipped ?? 0) });
+      then([, failed = 0, total], { end }) {
+        end({ failed: Number(failed), passed: Number(total) - Number(failed) });
       },
     },
     { on: /^No tests were found!!!$/, then: ([verdict], { end }) => end(verdict) },
     { on: OPENING, wakes: true, tentative: true, then: (_, { host }) => claimBefore(host, /^Running tests\.\.\.$/) },
-    { on: /^The following tests passed:$/, then: (_, { block }) => block(() => {}, (text) => /^\t(?!.*: )/.test(text)) },
+    {
+      on: /^The following tests passed:$/,
+      then: (_, { block }) => block(() => {}, (text) => /^\t(?!.*: )/.test(text)),
+    },
     ...CLOSING,
     {
       on: /^(\d+): ?(.*)$/,
@@ -73,6 +85,12 @@ export const { createReader } = testRunner<State>({
   ],
   after: CLOSING,
   close({ run, state }) {
+    if (state.listed.failed > 0) run.counts ??= { failed: state.listed.failed };
+    if (run.counts) {
+      for (const word of ["skipped", "disabled"]) run.counts[word] = Math.max(run.seen[word] ?? 0, state.listed[word]);
+      // ctest's total takes a skipped test for one that passed.
+      if (run.counts.passed) run.counts.passed -= run.counts.skipped;
+    }
     run.running = [...state.started.values()].map(({ name }) => name).join(", ") || undefined;
     run.failures = [...state.failed].flatMap(([name, { status, lines }]) =>
       programFailures(name, status, status === "Failed", lines)

@@ -140,3 +140,21 @@ Deno.test("ctest: programs that failed share a row only where they printed the s
     /t0,Failed\n# no tax\n.*t1,Failed\n# no stock\n.*t2,Failed\n# bad coupon\n.*4 tests,Failed\n# no database\n/,
   );
 });
+
+Deno.test("make: each target that failed to link is named", async () => {
+  const link = (name) => `/usr/bin/ld: cannot find -l${name}\nmake: *** [Makefile:4: ${name}-app] Error 1\n`;
+  const diagnostics = await diagnosticsOf(link("tax") + link("cart"));
+  assert.deepEqual(diagnostics.map(({ details }) => details), [["linking tax-app"], ["linking cart-app"]]);
+});
+
+Deno.test("configure: the few checks that a filter picked stay", async () => {
+  const text = "-- Looking for ssl.h\n-- Looking for ssl.h - found\n-- Looking for SSL_new - found\n";
+  assert.equal((await reduce({ text, command: "cmake -B build | grep -i ssl", exitCode: 0 })).text, text);
+});
+
+Deno.test("meson test: an id leaves out the suites, in both spellings", async () => {
+  for (const name of ["unit - shop:tax", "shop:unit / tax", "shop / tax"]) {
+    const { reports: [{ failures }] } = await read(`1/1 ${name} FAIL            0.03s   exit status 1\n`);
+    assert.equal(failures[0].id, "shop:tax");
+  }
+});
