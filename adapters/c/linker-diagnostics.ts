@@ -59,7 +59,7 @@ export class LinkerDiagnostics {
 
   /** Names the target that the latest errors kept from being linked. The linker does not say it. */
   blame(target: string): void {
-    this.#unblamed?.details!.unshift(`linking ${target}`);
+    this.#unblamed?.details?.unshift(`linking ${target}`);
     this.#unblamed = this.#announced = undefined;
   }
 }

@@ -83,7 +83,7 @@ class AptReader implements Reader {
   #readOther(line: Line): boolean | undefined {
     const { text } = line;
     // Whoever removes a package wants to know what that left behind.
-    if (LEFT_BEHIND.test(text) && this.#host.mentions(/^(?:remove|purge)$/)) return false;
+    if (LEFT_BEHIND.test(text) && !this.#host.mentions(/^install$/)) return false;
     if (!LISTED.test(text)) {
       this.#list = SIDE_LIST.test(text) ? "side" : PLANNED_LIST.test(text) ? "planned" : undefined;
     }

@@ -5,8 +5,10 @@ const CURL_HEADING =
   /^ {2}% Total +% Received % Xferd +Average Speed[ A-Za-z]+$|^ +Dload +Upload +Total +Spent +Left +Speed$/;
 /** The meter's columns have fixed widths, which is all that parts it from a body that starts on its line. */
 const METER_WIDTH = 78;
-const METER =
-  /^ {0,2}(\d{1,3}) +[\d.]+[kMGTP]? +\d+ +([\d.]+[kMGTP]?)(?: +[\d.]+[kMGTP]?){4} [-:\d dh]+ [\d.]+[kMGTP]?$/;
+const METER = /^ {0,2}(\d{1,3}) +[\d.]+[kMGTP]? +\d+(?: +[\d.]+[kMGTP]?){5} [-:\d dh]+ [\d.]+[kMGTP]?$/;
+
+/** The last columns, to the character. Without them, digits that follow the meter could not be told from its speed. */
+const METER_END = /[\dkMGTP](?: [-:\d dh]{7}[-\dhd]){3} [ \d.]{4}[\dkMGTP]$/;
 
 const WGET_REQUEST = /^--\d{4}-\d\d-\d\d [\d:]{8}-- {2}(?:\(try: ?\d+\) {2})?(?:http|ftp)s?:\/\/\S+$/;
 const WGET_NOISE =
@@ -38,6 +40,7 @@ class CurlReader implements Reader {
     for (let meter; (meter = METER.exec(rest.slice(0, METER_WIDTH))); rest = rest.slice(METER_WIDTH)) last = meter;
     if (!last) return false;
     const [text, percent] = last;
+    if (rest !== "" && !METER_END.test(text)) return false;
     this.#meter.clear();
     if (rest !== "") this.#host.replace(line, rest);
     else if (percent === "0" || percent === "100") return true;

@@ -137,7 +137,7 @@ Deno.test("ctest: programs that failed share a row only where they printed the s
   const { text } = await read(ctestLog(["no tax", "no stock", "bad coupon", ...Array(4).fill("no database")]));
   assert.match(
     text,
-    /t0,Failed\n# no tax\n.*t1,Failed\n# no stock\n.*t2,Failed\n# bad coupon\n.*4 tests,Failed\n# no database\n/,
+    /t0,Failed\n# no tax\n.*t1,Failed\n# no stock\n.*t2,Failed\n# bad coupon\n.*4 tests,Failed\n# t3, t4, t5, t6\n# no database\n/,
   );
 });
 

@@ -66,7 +66,7 @@ Deno.test("curl: a body that starts with a digit on the meter's line stays whole
   const heading = "  % Total    % Received % Xferd  Average Speed   Time    Time     Time  Current\n" +
     "                                 Dload  Upload   Total   Spent    Left  Speed\n";
   const meter = (percent) =>
-    `${percent}  878k ${percent}  878k    0     0  5421k      0 --:--:-- --:--:-- --:--:--     0`;
+    `${percent}  878k  ${percent}  878k    0     0  5421k      0 --:--:-- --:--:-- --:--:--     0`;
   assert.match(await read(`${heading}${meter("  0")}${meter("100")}42 items\n`, "curl host"), /^42 items\n/);
   assert.ok((await read(`${heading}${meter(" 45")}\n`, "curl host", 143)).includes(meter(" 45")));
 });
