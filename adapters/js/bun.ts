@@ -1,11 +1,13 @@
-import { BlockReader } from "../kit/mod.ts";
 import type { Host, Line, Reader } from "../types.ts";
 import { type ErrorText, readError, withoutLibraryFrames } from "./error.ts";
-import { parseSeconds } from "./layout.ts";
+import { parseSeconds, RunnerReader } from "./runner.ts";
 
 const BANNER = /^bun test v\d/;
 const FILE = /^(?:::group::)?(\S.*\.[cm]?[jt]sx?):$/;
 const RESULT = /^(\((?:pass|fail|skip|todo)\)|[✓✗»✎]) (.*)$/;
+const TIMED_RESULT = /^\((?:pass|fail)\) .* \[[\d.]+m?s\]$/;
+const DURATION = / \[[\d.]+m?s\]$/;
+const BAILED = /^Bailed out after \d+ failures?$/;
 const ERROR_START = /^ {0,6}\d+ \| |^(?:error|\w*Error): |^error$/;
 const BOOKKEEPING = /^ *(?:generatedMessage: \w+|diff: "simple"|code: "ERR_ASSERTION"),?$/;
 const RULE = /^-{31}$/;
@@ -20,10 +22,11 @@ export function createReader(host: Host): Reader {
 }
 
 /** Bun prints a test's error first and its name afterwards. */
-class BunReader extends BlockReader {
+class BunReader extends RunnerReader {
   protected readonly tool = "bun_test";
   #file: string | undefined;
   #error: ErrorText | undefined;
+  #failed = new Set<string>();
   #inRecap = false;
   #afterBlank = false;
   #totals: [Line, string, number][] = [];
@@ -32,12 +35,27 @@ class BunReader extends BlockReader {
     const { text } = line;
     const afterBlank = this.#afterBlank || this.lacksBlanks;
     this.#afterBlank = text === "";
-    if (BANNER.test(text)) return this.inRun();
+    if (BANNER.test(text)) {
+      if (this.run.counts) this.endRun();
+      return this.claimTentatively(line);
+    }
+    if (BAILED.test(text) && this.run.started) {
+      this.claimBefore(END);
+      this.run.verdict = text;
+      // It gives no totals then.
+      this.run.counts ??= this.host.partial ? undefined : this.run.seen;
+      this.awake = false;
+      return true;
+    }
     // The banner is on stdout, and may come after the results or not at all.
-    if (!this.awake && !(/^\((?:pass|fail)\) .* \[[\d.]+m?s\]$/.test(text) && this.inRun())) return false;
+    if (!this.awake) {
+      const isSure = TIMED_RESULT.test(text) || (END.test(text) && Boolean(this.host.partial));
+      return isSure && this.catchUp(line, (text) => [FILE, RESULT, TOTAL, RECAP].some((own) => own.test(text)));
+    }
     const result = RESULT.exec(text);
-    if (result) return this.#inRecap || this.#readResult(result[1], result[2].replace(/ \[[\d.]+m?s\]$/, ""));
-    if (text === "" || text === "::endgroup::") return true;
+    if (result && this.#inRecap && !this.#isUntold(result)) return true;
+    if (result) return this.#readResult(result[1], result[2].replace(DURATION, ""));
+    if (text === "" || text === "::endgroup::") return this.claimTentatively(line);
     const total = TOTAL.exec(text);
     if (total && (afterBlank || this.#totals.length > 0)) {
       this.#totals.push([line, total[2], Number(total[1])]);
@@ -45,14 +63,23 @@ class BunReader extends BlockReader {
     }
     const end = END.exec(text);
     if (end && this.#totals.length > 0) return this.#close(end[1]);
-    if (RECAP.test(text)) return this.#inRecap = true;
+    if (RECAP.test(text)) {
+      this.#inRecap = true;
+      return true;
+    }
     const file = afterBlank || !this.#file ? FILE.exec(text)?.[1] : undefined;
     if (file) {
+      this.begin();
       this.#keepAsLog();
       this.run.running = this.#file = file;
       return true;
     }
     return this.#readError(line);
+  }
+
+  /** Whether the closing list names a failure that a filter has removed. */
+  #isUntold([, mark, label]: string[]): boolean {
+    return Boolean(this.host.partial) && mark === "(fail)" && !this.#failed.has(label.replace(DURATION, ""));
   }
 
   #readError(line: Line): boolean {
@@ -71,7 +98,7 @@ class BunReader extends BlockReader {
         this.run.failures.push({ ...error, id: "", testFile: this.#file });
       });
     }
-    if (!this.#file || !ERROR_START.test(text)) return false;
+    if (!this.run.started || !ERROR_START.test(text)) return false;
     const holds = (text: string) => !RESULT.test(text) && !TOTAL.test(text) && !text.startsWith("# Unhandled error");
     return this.openBlock(line, holds, (body) => {
       this.#keepAsLog();
@@ -81,9 +108,17 @@ class BunReader extends BlockReader {
   }
 
   #readResult(mark: string, id: string): true {
+    this.begin();
     this.#totals = [];
     if (mark === "(fail)" || mark === "✗") {
-      this.run.failures.push({ message: "failed", ...this.#error, id, testFile: this.#file });
+      this.run.saw("failed");
+      this.#failed.add(id);
+      this.run.failures.push({
+        message: "failed",
+        ...this.#error,
+        id,
+        testFile: this.#inRecap ? undefined : this.#file,
+      });
       this.#error = undefined;
     } else if (mark === "(pass)" || mark === "✓") this.run.passed(id);
     this.#keepAsLog();
@@ -114,6 +149,7 @@ class BunReader extends BlockReader {
   protected override endRun(): void {
     this.#keepAsLog();
     this.#file = undefined;
+    this.#failed.clear();
     super.endRun();
   }
 }

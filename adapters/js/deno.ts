@@ -1,9 +1,9 @@
-import { isFrame, toPath } from "../../src/formats/traces/node.ts";
+import { toPath } from "../../src/formats/traces/node.ts";
 import { appendTo } from "../../src/text/append-to.ts";
-import { BlockReader, parseCounts } from "../kit/mod.ts";
+import { parseCounts } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
-import { readError, withoutLibraryFrames } from "./error.ts";
-import { parseSeconds } from "./layout.ts";
+import { readError, withoutBoilerplate, withoutLibraryFrames } from "./error.ts";
+import { parseSeconds, RunnerReader } from "./runner.ts";
 
 const FILE = /^running \d+ tests? from (\S.*)$/;
 const RESULT = /^(.*) \.\.\. (ok|FAILED|ignored|cancelled|INCOMPLETE)( \(due to [^()]*\))?(?: \(\d[\w.µ]*\))?$/;
@@ -11,6 +11,7 @@ const PARALLEL = /^(\.{1,2}[\\/].*?) => (.*)$/;
 const OUTPUT = /^-{7} (?:(?:pre|post)-test )?output -{7}$/;
 const OUTPUT_END = /-{5} (?:(?:pre|post)-test )?output end -{5}$/;
 const HEAD = /^(?:(.*) => (\S[^>]*):(\d+):\d+|(\S.*) \(uncaught error\))$/;
+const SECTION = /^ (?:ERRORS|FAILURES) $/;
 const SUMMARY = /^(?:ok|FAILED) \| (\d+ passed.*) \((\w+)\)$/;
 const BEFORE_RUN = /^(?:Check \S+|[.,!]*)$/;
 
@@ -18,7 +19,7 @@ export function createReader(host: Host): Reader {
   return new DenoReader(host);
 }
 
-class DenoReader extends BlockReader {
+class DenoReader extends RunnerReader {
   protected readonly tool = "deno_test";
   #file = "";
   #section: "tests" | "ERRORS" | "FAILURES" = "tests";
@@ -26,17 +27,22 @@ class DenoReader extends BlockReader {
   #printed: string[] = [];
   /** Failed tests by their own name. The list of errors, which comes at the end, fills them in. */
   #awaited = new Map<string, Failure[]>();
+  #told = new Set<string>();
 
   protected readLine(line: Line): boolean {
     const { text } = line;
     const file = FILE.exec(text)?.[1];
     const result = RESULT.exec(text);
     const output = OUTPUT.test(text);
+    if (!this.awake && !file && this.#isMidRun(text)) {
+      this.#section = "tests";
+      return this.catchUp(line, (text) => RESULT.test(text) || HEAD.test(text) || SECTION.test(text));
+    }
     if (file || (!this.awake && (output || (result && PARALLEL.test(text))))) this.#start(file);
     if (file) return true;
     const summary = SUMMARY.exec(text);
     if (summary) return this.#close(summary[1], summary[2]);
-    if (text === " ERRORS " || text === " FAILURES ") {
+    if (SECTION.test(text)) {
       if (!this.awake && (!this.host.args || text !== " ERRORS ")) return false;
       if (!this.awake) this.#start(undefined);
       this.#section = text === " ERRORS " ? "ERRORS" : "FAILURES";
@@ -48,12 +54,19 @@ class DenoReader extends BlockReader {
       this.awake = false;
       return text === "error: Test failed";
     }
+    if (this.host.partial && this.#section === "tests" && !result && HEAD.test(text)) this.#section = "ERRORS";
     if (this.#section !== "tests") return this.#readHead(line);
     if (output) return this.openBlock(line, (text) => OUTPUT_END.test(text) ? "last" : true, this.#addOutput);
     if (result) return this.#readResult(result);
     if (!text.endsWith(" ...")) return /^Uncaught error from \S.* FAILED$/.test(text);
     this.run.running = text.slice(0, -4).trim();
     return true;
+  }
+
+  /** Whether a line is surely Deno's, though a filter has removed the start of its run. */
+  #isMidRun(text: string): boolean {
+    const isResult = / \.\.\. (?:ok|FAILED) \(\d+[µm]s\)$/.test(text);
+    return Boolean(this.host.partial) && (SUMMARY.test(text) || (isResult && this.mayBeFragment));
   }
 
   #start(file: string | undefined): void {
@@ -78,6 +91,7 @@ class DenoReader extends BlockReader {
     if (outcome === "ok") this.run.passed(id);
     if (outcome === "FAILED" && !dueToSteps) {
       const failure = { id, testFile, message: "FAILED", output: this.#printed.splice(0) };
+      this.run.saw("failed");
       this.run.failures.push(failure);
       appendTo(this.#awaited, ownName(id), failure);
     }
@@ -95,8 +109,15 @@ class DenoReader extends BlockReader {
 
   #readHead(line: Line): boolean {
     const head = HEAD.exec(line.text);
-    if (!head || this.#section === "FAILURES") return Boolean(head);
+    if (!head) return false;
     const [, id = "", declared, declaredAt, crashed] = head;
+    if (this.#section === "FAILURES") {
+      // A filter may have removed the failure's text.
+      const isUntold = this.host.partial && declared && !this.#told.has(line.text);
+      if (isUntold) this.run.failures.push({ id, file: declared, line: Number(declaredAt), message: "FAILED" });
+      return true;
+    }
+    this.#told.add(line.text);
     let afterBlank = false;
     const holds = (text: string) => {
       const ended = (afterBlank || this.lacksBlanks) &&
@@ -106,7 +127,8 @@ class DenoReader extends BlockReader {
     };
     return this.openBlock(line, holds, ([first = "FAILED", ...rest]) => {
       const testFile = toPath(declared ?? crashed);
-      const error = readError([first.replace(/^error: /, ""), ...withoutQuotedLine(rest)]);
+      const error = readError([first, ...rest]);
+      error.message = withoutBoilerplate(error.message.replace(/^error: /, ""));
       if (declared && error.frames!.length === 0) error.frames = [{ file: testFile, line: Number(declaredAt) }];
       const known = this.#awaited.get(ownName(id))?.shift();
       if (known) Object.assign(known, error, { id, testFile });
@@ -120,6 +142,7 @@ class DenoReader extends BlockReader {
     this.run.counts = parseCounts(totals.replace(/ \([^()]*\)/g, "").replace("filtered out", "filtered"));
     this.run.seconds = parseSeconds(duration);
     this.#awaited = new Map();
+    this.#told.clear();
     return true;
   }
 
@@ -127,12 +150,6 @@ class DenoReader extends BlockReader {
     this.#keepAsLog(false);
     super.endRun();
   }
-}
-
-/** One line of source and a caret stand before the first frame. */
-function withoutQuotedLine(lines: string[]): string[] {
-  const frame = lines.findIndex(isFrame);
-  return frame >= 2 && /^\s*\^$/.test(lines[frame - 1]) ? lines.toSpliced(frame - 2, 2) : lines;
 }
 
 /** A step's name without its test's. */

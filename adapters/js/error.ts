@@ -8,7 +8,7 @@ import {
 } from "../../src/formats/traces/node.ts";
 import type { Holds } from "../kit/mod.ts";
 import type { Cause, Failure } from "../types.ts";
-import { indentOf } from "./layout.ts";
+import { indentOf } from "./runner.ts";
 
 export type ErrorText = Omit<Failure, "id">;
 
@@ -70,10 +70,14 @@ function describeAssertion(error: PrintedError, isCause: boolean): Cause & { dif
     text: text.filter((line) => !HINT.test(line) && !FIRST_SNAPSHOT.test(line)),
     properties: withoutKnownValues(error),
   });
-  const message = described.message.replace(BOILERPLATE, "");
+  const message = withoutBoilerplate(described.message);
   const details = withoutRestatedValues(message, joinLabels(described.details!)).concat(legend ?? []);
   const restated = diff || details[0]?.startsWith("Expected: ");
   return { message: restated ? withoutCutValues(message) : message, details, diff };
+}
+
+export function withoutBoilerplate(message: string): string {
+  return message.replace(BOILERPLATE, "");
 }
 
 /** A statement without a long expected value that the evidence shows. The line that opens a test says nothing. */

@@ -1,19 +1,21 @@
 import { isFrame, parseFrame, withoutExcerpts } from "../../src/formats/traces/node.ts";
-import { BlockReader, dedent, type Holds, type Log, parseCounts } from "../kit/mod.ts";
+import { dedent, type Holds, type Log, parseCounts } from "../kit/mod.ts";
 import type { Failure, Frame, Host, Line, Reader } from "../types.ts";
+import { asksForCoverage, isCoverageRow } from "./coverage.ts";
 import { type ErrorText, readError, withoutLibraryFrames } from "./error.ts";
-import { COVERAGE_RULE, indentOf, parseSeconds, suiteTitles } from "./layout.ts";
+import { indentOf, parseSeconds, RunnerReader, TestTree } from "./runner.ts";
 
 const SUITE = /^(?:(PASS|FAIL)| (PASS|FAIL) ) (?!.* > )(.+\.(?:[cm]?[jt]sx?|vue|coffee))(?: \([^()]{1,60}\)){0,2}$/;
 /** Any script may say that a file passed or failed. */
 const TEST_FILE = /test|spec/i;
-const TEST = /^(?: {2})+(?:([✓√])|[✕×]|○ skipped|✎ todo) (.*)$/;
+const TEST = /^(?: {2})+(?:([✓√])|([✕×])|○ (skipped)|✎ todo) (.*)$/;
+const DURATION = / \([\d.]+ m?s\)$/;
 const FAILURE = /^ {2}● (\S.*)$/;
 const MISUSE = /^ {2}● {2}((?:process\.exit called with|Cannot log after tests are done).*)$/;
 const CONSOLE = /^ {2}(?: {2})?console\.(\w+)$/;
 const SUITE_NOISE = /^ › \d+ snapshots? (?:failed|obsolete|written|updated|removed)\.$|^ {3}• /;
 const RUN_NOISE = /^(?:Snapshot Summary$| › \d+ snapshots? failed from \d+ test suite)/;
-const COVERED_FILE = /^ [^|]{1,300}(?:\| +[\d.]+ ){4}\|[ \d,.-]*$/;
+const CLOSING = /^(?:Ran all test suites|Force exiting Jest: Have you considered |$)/;
 const TOTAL = /^(Test Suites|Tests|Snapshots|Time): +(\d.*)$/;
 
 /** A test file, from its `PASS` or `FAIL` line on. */
@@ -33,69 +35,113 @@ export function createReader(host: Host): Reader {
   return new JestReader(host);
 }
 
-class JestReader extends BlockReader {
+class JestReader extends RunnerReader {
   protected readonly tool = "jest";
   #suites = new Map<string, Suite>();
   #suite: Suite | undefined;
   /** Stands for the file whose result comes next: a verbose run prints logs as they are written. */
   #upcoming: { suite?: Suite } = {};
+  /** The tests that a verbose run marks as failed, by name. Their full text, if it is seen, replaces them. */
+  #listed = new Map<string, Failure>();
+  #tree = new TestTree();
   #inRecap = false;
+  #passedSuites = 0;
   #omittedRows = 0;
   #totals = new Map<string, { line: Line; value: string }>();
 
   protected readLine(line: Line): boolean {
     const { text } = line;
     const suite = SUITE.exec(text);
-    if (suite && (this.awake || this.host.args || TEST_FILE.test(suite[3]))) {
-      return this.#startSuite(suite[3].trim().replace(/ {2,}/g, " "));
-    }
+    const isNamed = suite && (this.awake || this.host.args || TEST_FILE.test(suite[3]));
+    if (!this.#isUnderWay && (isNamed ? this.host.partial : this.#isMidRun(text))) return this.#resume(line);
+    if (isNamed) return this.#startSuite(suite[3].trim().replace(/ {2,}/g, " "), suite[1] ?? suite[2]);
     const method = CONSOLE.exec(text)?.[1];
     if (method) return this.#readLog(line, method);
     const misuse = MISUSE.exec(text)?.[1];
     if (misuse) return this.#readMisuse(line, misuse);
     const total = TOTAL.exec(text);
     if (total) return this.#readTotal(line, total[1], total[2]);
-    if (text === "Summary of all failing tests") return this.#inRecap = this.inRun();
+    if (text === "Summary of all failing tests") {
+      this.#inRecap = true;
+      return this.inRun();
+    }
     if (!this.awake) return false;
     if (this.run.counts) {
-      this.awake = false;
-      return text.startsWith("Ran all test suites");
+      if (CLOSING.test(text)) return true;
+      this.endRun();
+      return false;
     }
-    if (text === "" || text === "  ● Console" || RUN_NOISE.test(text) || COVERAGE_RULE.test(text)) return true;
-    if (COVERED_FILE.test(text) && this.#omitsCoverage()) return ++this.#omittedRows > 0;
+    if (text === "" || text === "  ● Console" || RUN_NOISE.test(text)) return true;
+    // Where tests failed, each file's coverage is of use only to somebody who asked for it. The total stays.
+    if (this.run.failures.length > 0 && isCoverageRow(text) && !asksForCoverage(this.host)) {
+      this.#omittedRows++;
+      return true;
+    }
     return this.#suite !== undefined && this.#readInSuite(line, this.#suite);
   }
 
-  /** Where tests failed, each file's coverage is of use only to somebody who asked for it. The total stays. */
-  #omitsCoverage(): boolean {
-    return this.run.failures.length > 0 && !this.host.mentions(/cov/i);
+  get #isUnderWay(): boolean {
+    return this.run.started && !this.run.counts;
   }
 
-  #startSuite(title: string): boolean {
+  /** Whether a line is surely Jest's, though no file's line came before it. */
+  #isMidRun(text: string): boolean {
+    if (!this.host.partial) return false;
+    if (TEST.test(text)) return DURATION.test(text) || this.host.args !== undefined;
+    if (FAILURE.test(text)) return text.includes(" › ") || this.mayBeFragment;
+    return /^(?:Test Suites|Tests): +\d.* \d+ total$|^Summary of all failing tests$/.test(text);
+  }
+
+  /** Reads on in a file whose name was cut off. */
+  #resume(line: Line): boolean {
+    this.inRun();
+    this.#suites.set("", this.#suite = { title: "", failures: [] });
+    const isTest = (text = "") => TEST.test(text);
+    return this.catchUp(line, (text, index, texts) => {
+      const isTitle = /^ {2,}\S/.test(text) && isTest(texts[index + 1]);
+      return isTitle || isTest(text) || FAILURE.test(text) || CONSOLE.test(text);
+    });
+  }
+
+  #startSuite(title: string, outcome: string): true {
     this.inRun();
     const repeated = this.#inRecap && this.#suites.get(title)?.failures.length;
+    if (!this.#suites.has(title) && outcome === "PASS") this.#passedSuites++;
     // The recap's copy of a file's failures goes to a suite that nobody reads.
     this.#suite = { title, failures: [] };
     if (!repeated) this.#suites.set(title, this.#suite);
     this.#upcoming.suite = this.#suite;
     this.#upcoming = {};
+    this.#tree = new TestTree();
+    return true;
+  }
+
+  #readTest([text, passed, failed, skipped, label]: string[], { title }: Suite): true {
+    const { titles, suites } = this.#tree.add(text);
+    for (const line of titles) this.host.claim(line);
+    const name = label.replace(DURATION, "");
+    if (passed) this.run.passed(name);
+    else this.run.saw(failed ? "failed" : skipped ? "skipped" : "todo");
+    const id = [...suites, name].join(" › ");
+    if (failed) this.#listed.set(`${title} ${name}`, { id, testFile: title || undefined, message: "failed" });
     return true;
   }
 
   #readInSuite(line: Line, suite: Suite): boolean {
     const test = TEST.exec(line.text);
-    if (test) {
-      for (const title of suiteTitles(this.host.before(), line.text)) this.host.claim(title);
-      if (test[1]) this.run.passed(test[2].replace(/ \([\d.]+ m?s\)$/, ""));
-      return true;
-    }
+    if (test) return this.#readTest(test, suite);
     const name = FAILURE.exec(line.text)?.[1];
-    if (!name) return SUITE_NOISE.test(line.text);
+    if (!name) {
+      if (SUITE_NOISE.test(line.text)) return true;
+      this.#tree.skip(line);
+      return false;
+    }
     // A name with line breaks goes on until the first blank line, which a task runner may have dropped.
-    let inName = true;
-    const holds = (text: string) => (inName &&= text !== "" && !this.host.inTask) || indentOf(text) >= 4;
+    const keepsBlanks = !this.host.inTask && !this.host.partial;
+    let inName = keepsBlanks;
+    const holds = (text: string) => (inName &&= text !== "") || indentOf(text) >= 4;
     return this.openBlock(line, holds, (block) => {
-      const bodyAt = this.host.inTask ? 0 : Math.max(0, block.indexOf(""));
+      const bodyAt = keepsBlanks ? Math.max(0, block.indexOf("")) : 0;
       if (this.#suites.get(suite.title) !== suite) return;
       this.#addFailure(suite, [name, ...block.slice(0, bodyAt)].join("\n"), block.slice(bodyAt));
     });
@@ -121,10 +167,15 @@ class JestReader extends BlockReader {
 
   #addFailure({ title, failures }: Suite, name: string, body: string[]): void {
     const error = readJestError(body);
-    const testFile = error.frames!.find(({ file }) => title.endsWith(` ${file}`))?.file ?? title;
-    const project = title.slice(0, -testFile.length);
+    const own = error.frames!.filter(({ library }) => !library);
+    const testFile = title ? own.find(({ file }) => title.endsWith(` ${file}`))?.file ?? title : own.at(-1)?.file;
+    const project = title.slice(0, -(testFile ?? "").length);
     const id = name === "Test suite failed to run" ? "" : project + name;
-    const failure = { ...error, id, testFile };
+    const failure = { ...error, message: error.message || "failed", id, testFile };
+    for (const key of [title, ""]) this.#listed.delete(`${key} ${name.split(" › ").at(-1)}`);
+    // The recap repeats the failures of the file whose name was cut off.
+    const headless = this.#inRecap && title ? this.#suites.get("")?.failures : undefined;
+    if (headless?.some((earlier) => earlier.id === name && earlier.message === failure.message)) return;
     failures.push(failure);
     this.run.failures.push(failure);
   }
@@ -155,11 +206,11 @@ class JestReader extends BlockReader {
     }
     this.#totals.set(label, { line, value });
     const [suites, tests] = [this.#totals.get("Test Suites"), this.#totals.get("Tests")];
-    if (label !== "Time" || !suites || !tests) return false;
+    // A filter may have removed any of the lines.
+    if (!tests || !(this.host.partial || (label === "Time" && suites))) return false;
     for (const { line } of this.#totals.values()) this.host.claim(line);
-    this.#totals.clear();
     const { total: _, ...counts } = parseCounts(tests.value);
-    const { failed = 0, passed = 0, skipped = 0, total = failed + passed + skipped } = parseCounts(suites.value);
+    const { failed = 0, passed = 0, skipped = 0, total = failed + passed + skipped } = parseCounts(suites?.value ?? "");
     if (!counts.failed || this.run.failures.some(({ id }) => id === "")) {
       counts[failed === 1 ? "failed suite" : "failed suites"] = failed;
     }
@@ -168,15 +219,20 @@ class JestReader extends BlockReader {
       this.run.counts[`coverage ${this.#omittedRows === 1 ? "row" : "rows"} omitted`] = this.#omittedRows;
     }
     this.run.files = total;
-    this.run.seconds = parseSeconds(value);
+    if (label === "Time") this.run.seconds = parseSeconds(value);
     return true;
   }
 
   protected override endRun(): void {
+    this.run.saw(this.#passedSuites === 1 ? "passed suite" : "passed suites", this.#passedSuites);
+    this.run.failures = this.run.failures.concat([...this.#listed.values()]);
     super.endRun();
+    this.awake = false;
+    this.#listed.clear();
+    this.#totals.clear();
     this.#suites = new Map();
     this.#suite = undefined;
-    this.#omittedRows = 0;
+    this.#omittedRows = this.#passedSuites = 0;
     this.#inRecap = false;
   }
 }

@@ -1,19 +1,24 @@
 import { isFrame } from "../../src/formats/traces/node.ts";
-import { BlockReader, type Holds } from "../kit/mod.ts";
+import type { Holds } from "../kit/mod.ts";
 import type { Host, Line, Reader } from "../types.ts";
 import { printedError, readError } from "./error.ts";
-import { parseSeconds, suiteTitles } from "./layout.ts";
+import { parseSeconds, RunnerReader, TestTree } from "./runner.ts";
 
 const PASSED = /^(?: {2})+[✔✓√] (.*)$/;
 const FAILED = /^(?: {2})+\d+\) \S/;
 const PENDING = /^(?: {2})+- \S/;
 const DOTS = /^ {2}[.․!,]+$/;
+const NUMBERED = /^ {2}(\d+)\) (.*)$/;
+/** The lines that show a tree of ticks to be Jest's. */
+const OTHER_RUNNER = /^(?: ?(?:PASS|FAIL) |Test Suites: |Tests: | {2}● )| \(\d+ ms\)$/;
 const PASSING = /^ {2}(\d+) passing \((\d\w+)\)$/;
 const TOTAL = /^ {2}(\d+) (pending|failing)$/;
 const EXCEPTION = /^ Exception during run: (.*)$/;
 const TIMEOUT = /^(Error: Timeout of \d+ms exceeded\.) For async tests and hooks, .{0,100} resolves\.(?: \((.+)\))?$/;
 /** So many ticks in a tree are a test run, even before its summary. */
 const SURE_TICKS = 50;
+/** So many are enough where the command line runs tests and a filter may have removed the summary. */
+const FRAGMENT_TICKS = 3;
 const LOOKBACK = 500;
 
 export function createReader(host: Host): Reader {
@@ -21,20 +26,34 @@ export function createReader(host: Host): Reader {
 }
 
 /** Many tools print ticks, so the tree of tests stays unclaimed until it is certain that Mocha printed it. */
-class MochaReader extends BlockReader {
+class MochaReader extends RunnerReader {
   protected readonly tool = "mocha";
   #held: Line[] = [];
+  /** The tests that the tree marks as failed. */
+  #listed: string[] = [];
   #ticks = 0;
   #nested = false;
   /** Lines that only the summary can tell from what a test printed. */
   #doubtful = { failing: [] as Line[], pending: [] as Line[] };
-  /** The lines since the last of the tree, nearest first. */
-  #gap: Line[] = [];
+  #tree = new TestTree();
+  /** The run was met among its failures, after its totals. */
+  #inEpilogue = false;
 
   protected readLine(line: Line): boolean {
     const { text } = line;
     const exception = EXCEPTION.exec(text)?.[1];
     if (exception !== undefined) return this.#readException(line, exception);
+    if (OTHER_RUNNER.test(text) && !this.run.started) {
+      this.#ticks = 0;
+      this.endRun();
+      this.awake = false;
+      return false;
+    }
+    if (this.#inEpilogue) return this.#readFailure(line) || text === "";
+    if (!this.run.started && this.#followsFailureTitle(text)) {
+      this.#inEpilogue = true;
+      return this.catchUp(line, (text) => NUMBERED.test(text));
+    }
     if (this.awake && this.run.counts) {
       if (this.#readEpilogue(line, this.run.counts)) return true;
       this.awake = this.run.failures.length < (this.run.counts.failing ?? 0);
@@ -45,12 +64,20 @@ class MochaReader extends BlockReader {
       this.#wake();
     }
     const passing = PASSING.exec(text);
-    if (!passing || (this.#gap[0]?.text !== "" && !this.lacksBlanks)) return this.#readTree(line);
-    this.#holdBlanks(0);
+    if (!passing || (this.#tree.gap[0]?.text !== "" && !this.lacksBlanks && !this.host.partial)) {
+      return this.#readTree(line);
+    }
+    this.#holdBlanks(this.#tree.gap);
     this.#claimHeld();
     this.run.counts = { passing: Number(passing[1]) };
     this.run.seconds = parseSeconds(passing[2]);
     return true;
+  }
+
+  /** Behind `tail` the failures may be all that is left. Each starts with its number, and its stack is Mocha's own. */
+  #followsFailureTitle(text: string): boolean {
+    if (!this.mayBeFragment || !text.startsWith("      at Context.<anonymous> (")) return false;
+    return [...this.host.before()].some((line) => NUMBERED.test(line.text));
   }
 
   #wake(): void {
@@ -69,24 +96,29 @@ class MochaReader extends BlockReader {
     const name = PASSED.exec(text)?.[1];
     const kind = FAILED.test(text) ? "failing" : PENDING.test(text) ? "pending" : undefined;
     if (name === undefined && !kind && !DOTS.test(text)) {
-      this.#gap = [line, ...this.#gap.slice(0, 15)];
+      this.#tree.skip(line);
       return false;
     }
-    const titles = kind === "pending" && this.#ticks === 0 && !this.host.args ? [] : suiteTitles(this.#gap, text);
-    this.#nested ||= titles.length > 0;
-    this.#held.push(...titles);
-    this.#holdBlanks(titles.length);
-    this.#gap = [];
+    const { gap } = this.#tree;
+    const { titles, suites } = this.#tree.add(text);
+    // A list with dashes may be anything's.
+    if (kind !== "pending" || this.#ticks > 0 || this.host.args) {
+      this.#held.push(...titles);
+      this.#holdBlanks(gap.slice(titles.length));
+    }
+    this.#nested ||= suites.length > 0 || text.startsWith("    ");
+    if (kind === "failing") this.#listed.push([...suites, text.replace(/^ *\d+\) /, "")].join(" > "));
     if (kind) this.#doubtful[kind].push(line);
     else this.#held.push(line);
     if (name === undefined) return false;
     this.run.passed(name.replace(/ \(\d+ms\)$/, ""));
-    if ((++this.#ticks >= SURE_TICKS && this.#nested) || this.host.args) this.#claimHeld();
+    // Jest's ticks are `✓`.
+    if ((++this.#ticks >= SURE_TICKS && this.#nested && text.includes("✔")) || this.host.args) this.#claimHeld();
     return false;
   }
 
-  #holdBlanks(from: number): void {
-    for (let index = from; this.#gap[index]?.text === ""; index++) this.#held.push(this.#gap[index]);
+  #holdBlanks(lines: readonly Line[]): void {
+    for (let index = 0; lines[index]?.text === ""; index++) this.#held.push(lines[index]);
   }
 
   #claimHeld(): void {
@@ -103,16 +135,20 @@ class MochaReader extends BlockReader {
       }
       return true;
     }
-    const { failures } = this.run;
-    const number = `  ${failures.length + 1}) `;
-    if (!counts.failing || !line.text.startsWith(number)) return line.text === "";
-    return this.openBlock(line, errorBody(`  ${failures.length + 2}) `), (block) => {
-      const lines = [line.text.slice(number.length), ...block];
+    const isNext = counts.failing && line.text.startsWith(`  ${this.run.failures.length + 1}) `);
+    return isNext ? this.#readFailure(line) : line.text === "";
+  }
+
+  #readFailure(line: Line): boolean {
+    const [, number, title] = NUMBERED.exec(line.text) ?? [];
+    return number !== undefined && this.openBlock(line, errorBody(`  ${Number(number) + 1}) `), (block) => {
+      const lines = [title, ...block];
       const bodyAt = titleLength(lines);
       const id = lines.slice(0, bodyAt).map((text) => text.trim()).join(" > ").replace(/:$/, "");
       const error = readError(lines.slice(bodyAt));
-      const [, timeout, testFile] = TIMEOUT.exec(error.message) ?? [];
-      failures.push({ ...error, id, testFile, message: timeout ?? error.message });
+      const outermost = error.frames!.findLast(({ file, library }) => !library && /test|spec/i.test(file));
+      const [, timeout, testFile = outermost?.file] = TIMEOUT.exec(error.message) ?? [];
+      this.run.failures.push({ ...error, id, testFile, message: timeout ?? error.message });
     });
   }
 
@@ -127,9 +163,17 @@ class MochaReader extends BlockReader {
   }
 
   protected override endRun(): void {
+    if (this.mayBeFragment && this.#nested && this.#ticks >= FRAGMENT_TICKS) this.#claimHeld();
+    if (this.run.started && !this.run.counts) {
+      for (const line of this.#doubtful.failing) this.host.claim(line);
+      this.run.saw("failed", this.#listed.length);
+      for (const id of this.#listed) this.run.failures.push({ id, message: "failed" });
+    }
     super.endRun();
+    this.#inEpilogue = false;
     this.#held = [];
-    this.#gap = [];
+    this.#tree = new TestTree();
+    this.#listed = [];
     this.#doubtful = { failing: [], pending: [] };
     this.#ticks = 0;
     this.#nested = false;

@@ -1,13 +1,16 @@
+import { originAt } from "../../src/formats/traces/node.ts";
 import { appendTo } from "../../src/text/append-to.ts";
-import { BlockReader, type Holds } from "../kit/mod.ts";
+import type { Holds, TestRun } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
 import { readError } from "./error.ts";
-import { indentOf } from "./layout.ts";
-import { locate, NodeTotals, PrintedLines } from "./node-test.ts";
+import { indentOf, RunnerReader } from "./runner.ts";
+import { locate, PrintedLines } from "./node-test.ts";
 
 const RESULT = /^( *)([✔✖﹣⚠▶]) (.*) \((\d+(?:(\.\d{3,})|\.\d\d?)?)ms\)( # .*)?$/;
 const SUITE = /^( *)▶ (.*)$/;
 const UNTIMED = /^( *)(✖) (.*)$/;
+const TOTAL = /^ℹ (tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) ([\d.]+)$/;
+const LOCATION = /^test at (\S.*:\d+:\d+)$/;
 const COVERAGE_FRAME = /^ℹ (?:-+|(?:start|end) of coverage report)$/;
 
 export function createReader(host: Host): Reader {
@@ -15,7 +18,7 @@ export function createReader(host: Host): Reader {
 }
 
 /** The spec reporter of `node --test`. Node 20 prints an error under its test and in the recap, later ones only there. */
-class SpecReader extends BlockReader {
+class SpecReader extends RunnerReader {
   protected readonly tool = "node_test";
   readonly #totals = new NodeTotals();
   readonly #printed = new PrintedLines();
@@ -28,14 +31,29 @@ class SpecReader extends BlockReader {
   protected readLine(line: Line): boolean {
     const { text } = line;
     const result = RESULT.exec(text);
+    // Behind `tail`, the list of failures may be all that is left.
+    if (!this.run.started && this.mayBeFragment && LOCATION.test(text)) {
+      this.#inRecap = true;
+      return this.catchUp(line, () => false);
+    }
     if (this.#inRecap && this.#readRecap(line)) return true;
     // Mocha and build tools print ticks too, but do not time them to the microsecond.
-    if (result && ((this.awake && !this.run.counts) || result[5])) return this.#readResult(line, result);
+    if (result && this.run.started && !this.run.counts) return this.#readResult(line, result);
+    if (result?.[5]) {
+      return this.catchUp(
+        line,
+        (text, index, texts) => SUITE.test(text) || RESULT.test(text) || Boolean(originAt(texts, index)),
+      );
+    }
     if (text.startsWith("ℹ ") && this.#totals.take(line, this.host, this.run)) {
       this.awake = true;
       return false;
     }
-    if (text === "✖ failing tests:" && this.run.counts) return this.#inRecap = this.awake = true;
+    if (text === "✖ failing tests:" && (this.run.counts || this.host.partial)) {
+      this.#inRecap = true;
+      this.begin();
+      return true;
+    }
     if (!this.awake) return false;
     if (text === "" || COVERAGE_FRAME.test(text)) return true;
     if (this.run.counts) {
@@ -60,9 +78,6 @@ class SpecReader extends BlockReader {
   }
 
   #readResult(line: Line, [, indent, mark, name, , , directive]: string[]): true {
-    const first = !this.run.started || this.run.counts;
-    this.inRun();
-    if (first) this.#catchUp();
     const crash = mark === "✖" && /\.[cm]?[jt]sx?$/.test(name) ? this.#printed.claimCrash(this.host) : undefined;
     this.#printed.clear();
     const depth = indent.length / 2;
@@ -75,16 +90,10 @@ class SpecReader extends BlockReader {
     return this.openBlock(line, errorBody(indent.length, closesSuite), (body) => {
       if (directive || (closesSuite && body.every((text) => text === ""))) return;
       const failure = { id, ...crash ?? readSpecError(body) };
+      this.run.saw("failed");
       this.run.failures.push(failure);
       appendTo(this.#awaited, line.text.trimStart(), failure);
     });
-  }
-
-  /** Suites open, and files crash, before the first result. */
-  #catchUp(): void {
-    const earlier = [...this.host.before()].reverse();
-    for (const line of earlier) if (this.read(line)) this.host.claim(line);
-    this.closeBlock();
   }
 
   #readRecap(line: Line): boolean {
@@ -113,6 +122,27 @@ class SpecReader extends BlockReader {
     this.#awaited = new Map();
     this.#suites = [];
     this.#inRecap = false;
+  }
+}
+
+/** The closing summary of `node --test`. It counts only once it is complete: a test may print a line like it. */
+class NodeTotals {
+  #lines: Line[] = [];
+  #values: Record<string, number> = {};
+
+  /** Whether the line is one of a summary. The last one claims them all, and ends the run. */
+  take(line: Line, host: Host, run: TestRun): boolean {
+    const [, label, value] = TOTAL.exec(line.text) ?? [];
+    if (!label) return false;
+    if (label === "tests") [this.#lines, this.#values] = [[], {}];
+    this.#lines.push(line);
+    this.#values[label] = Number(value);
+    const { pass, fail, cancelled = 0, skipped = 0, todo = 0, duration_ms } = this.#values;
+    if (label !== "duration_ms" || pass === undefined || fail === undefined) return true;
+    for (const held of this.#lines.splice(0)) host.claim(held);
+    run.counts = { failed: fail, cancelled, passed: pass, skipped, todo };
+    run.seconds = duration_ms / 1000;
+    return true;
   }
 }
 

@@ -7,8 +7,15 @@ const NOISE = [
   /^npm notice(?:$| run | New \w+ version of npm | Changelog: | To update run: | Run npm install -g npm@)/,
 ];
 const DEPRECATED = /^npm (?:warn|WARN) deprecated (?<release>\S+): (?<reason>.*)$/;
+const ENGINE = /^npm (?:warn|WARN) EBADENGINE +(?:Unsupported engine \{|\}|(package|required|current): (.*?),?)$/;
+/** The tree of who depends on whom, under a peer dependency that npm has overridden. */
+const PEER_TREE = /^npm (?:warn|WARN)(?:$| {3,}\S| node_modules\/| \d+ more \()/;
+const PEER_OVERRIDDEN = /^npm (?:warn|WARN) ERESOLVE overriding peer dependency$/;
 const ERROR = /^npm (?:error|ERR!)(?: (?<text>.*))?$/;
 const LOG_FILE = /^A complete log of this run can be found in:|^ {4}\S.*-debug(?:-\d+)?\.log$/;
+/** Up to version 6, npm follows a failed script with a page of this. */
+const SCRIPT_ADVICE =
+  /^(?:code ELIFECYCLE$|errno \d+$|Failed at the \S+ \S+ script\.$|This is probably not a problem with npm\. )/;
 const LIFECYCLE_ECHO = /^(?:code \d+$|location |command failed$|command (?:sh -c|\S*cmd\.exe) )/;
 
 const TITLE = /^> (?:(?<name>(?:@[\w.-]+\/)?[\w.-]*)@[\w.+-]* )?[\w:./-]+(?: (?:\/|[A-Z]:\\).*)?$/;
@@ -21,8 +28,9 @@ export function createReader(host: Host): Reader {
 class NpmReader implements Reader {
   readonly #host: Host;
   readonly #banner: Reader;
-  readonly #deprecations: Diagnostic[] = [];
-  #within: "conflict" | "lifecycle" | "options" | undefined;
+  readonly #warnings: Diagnostic[] = [];
+  #within: "conflict" | "lifecycle" | "options" | "peers" | undefined;
+  #engine: Record<string, string> = {};
 
   constructor(host: Host) {
     this.#host = host;
@@ -37,11 +45,14 @@ class NpmReader implements Reader {
     if (this.#banner.read(line)) return true;
     const error = ERROR.exec(line.text)?.groups;
     if (error) return this.#readError(error.text ?? "");
-    return NOISE.some((pattern) => pattern.test(line.text)) || this.#readDeprecation(line.text);
+    const { text } = line;
+    if (PEER_OVERRIDDEN.test(text)) this.#within = "peers";
+    if (this.#within === "peers" && PEER_TREE.test(text)) return true;
+    return NOISE.some((pattern) => pattern.test(text)) || this.#readDeprecation(text) || this.#readEngine(text);
   }
 
   finish(): void {
-    const diagnostics = this.#deprecations;
+    const diagnostics = this.#warnings;
     if (diagnostics.length > 0) this.#host.report({ tool: "npm", diagnostics });
   }
 
@@ -53,7 +64,7 @@ class NpmReader implements Reader {
 
     if (this.#within === "conflict") return false;
     if (this.#within === "lifecycle" && LIFECYCLE_ECHO.test(text)) return true;
-    return this.#within === "options" || LOG_FILE.test(text);
+    return this.#within === "options" || LOG_FILE.test(text) || SCRIPT_ADVICE.test(text);
   }
 
   /** Whether this is npm's own manual, and not what a failed install script printed. */
@@ -62,15 +73,36 @@ class NpmReader implements Reader {
     return /^npm (?:error|ERR!) npm /.test(synopsis?.text ?? "");
   }
 
+  /** Packages that want the same version of Node share a row. */
+  #readEngine(text: string): boolean {
+    const match = ENGINE.exec(text);
+    if (!match?.[1]) return match !== null;
+    this.#engine[match[1]] = match[2];
+    if (match[1] !== "current") return true;
+    const { package: release = "", required, current } = this.#engine;
+    const message = `Unsupported engine: required ${required}, current ${current}`;
+    this.#warnings.push({ severity: "warning", file: release.replaceAll("'", ""), message });
+    return true;
+  }
+
   /** Deprecated packages are only listed, unless the notice is about security. */
   #readDeprecation(text: string): boolean {
     const groups = DEPRECATED.exec(text)?.groups;
     if (!groups) return false;
     const { release, reason } = groups;
-    if (/secur|vulnerab|CVE-|malicious/i.test(reason)) return false;
-    this.#deprecations.push({ severity: "warning", file: release, message: "deprecated" });
+    if (isAboutSecurity(reason)) return false;
+    this.#warnings.push({ severity: "warning", file: release, message: "deprecated" });
     return true;
   }
+}
+
+export function isAboutSecurity(notice: string): boolean {
+  return /secur|vulnerab|CVE-|malicious/i.test(notice);
+}
+
+/** A chain of commands stays announced: where one fails, nothing else shows that the later ones never ran. */
+export function isChain(command: string): boolean {
+  return command.includes("&&");
 }
 
 /** Claims the two lines, set off by blank ones, that npm and pnpm print before a script: its name and its command. */
@@ -109,7 +141,7 @@ function scriptBanner(host: Host): Reader {
       expectsBlank = title !== undefined && previous === title.line && line.text.startsWith("> ");
       if (expectsBlank) claimBanner(title!);
       title = expectsBlank ? undefined : readTitle(line);
-      return expectsBlank || endsBanner;
+      return (expectsBlank && !isChain(line.text)) || endsBanner;
     },
     finish() {},
   };

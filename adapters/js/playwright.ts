@@ -1,8 +1,8 @@
 import { isFrame } from "../../src/formats/traces/node.ts";
-import { BlockReader, dedent } from "../kit/mod.ts";
+import { dedent } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
 import { readError } from "./error.ts";
-import { indentOf, parseSeconds } from "./layout.ts";
+import { indentOf, parseSeconds, RunnerReader } from "./runner.ts";
 
 const BANNER = /^Running \d+ tests? using \d+ workers?(?:, shard \d+ of \d+)?$/;
 const TITLE = /^(?:(\[[^\]]+\]) › )?([^›]+?):(\d+):\d+ › (.*)$/;
@@ -17,7 +17,7 @@ export function createReader(host: Host): Reader {
   return new PlaywrightReader(host);
 }
 
-class PlaywrightReader extends BlockReader {
+class PlaywrightReader extends RunnerReader {
   protected readonly tool = "playwright";
   #byTitle = new Map<string, Failure[]>();
   readonly #awaited = new Map<string, Failure>();
@@ -31,7 +31,9 @@ class PlaywrightReader extends BlockReader {
       this.#byTitle = new Map();
       return this.inRun();
     }
-    if (!this.awake) return false;
+    if (!this.awake) {
+      return this.#isSure(text) && this.catchUp(line, (text) => testIn(text) !== null || TOTAL.test(text));
+    }
     if (text === "") return true;
     const total = TOTAL.exec(text);
     if (total) {
@@ -42,8 +44,8 @@ class PlaywrightReader extends BlockReader {
     const title = withoutRule(text.trim());
     if (this.run.counts && indentOf(text) === 4 && TITLE.test(title)) return this.#readListed(title);
     const failed = FAILURE.exec(text)?.[1];
-    const [, mark, result] = RESULT.exec(text) ?? [];
-    const test = TITLE.exec(withoutRule(failed ?? result ?? PROGRESS.exec(text)?.[1] ?? ""));
+    const [, mark] = RESULT.exec(text) ?? [];
+    const test = testIn(text);
     if (!test) {
       if (this.run.counts) this.awake = this.#listing !== "passed" || this.run.seconds === undefined;
       return !this.run.counts && DOTS.test(text);
@@ -55,6 +57,13 @@ class PlaywrightReader extends BlockReader {
     else if (mark === "✘" || mark === "x") this.#await(test);
     else if (!mark) this.run.running = test[4];
     return true;
+  }
+
+  /** Whether a line belongs to a run whose banner was not seen. */
+  #isSure(text: string): boolean {
+    if (!this.host.partial) return false;
+    const [previous] = this.host.before();
+    return testIn(text) !== null || (TOTAL.test(text) && TITLE.test(withoutRule(previous?.text.trim() ?? "")));
   }
 
   /** Notes a failure whose text comes only at the end, in case the run is cut short. */
@@ -88,14 +97,23 @@ class PlaywrightReader extends BlockReader {
   #readListed(title: string): boolean {
     const failures = this.#byTitle.get(title);
     if (this.#listing === "flaky") { for (const failure of failures ?? []) failure.phase = "a flaky attempt"; }
+    // A filter may have removed the failure's text.
+    if (this.#listing === "failed" && !failures) this.#await(TITLE.exec(title)!);
     return this.#listing === "failed" || failures !== undefined;
   }
 
   protected override endRun(): void {
-    if (!this.run.counts) this.run.failures = this.run.failures.concat([...this.#awaited.values()]);
+    if (!this.run.counts || this.host.partial) {
+      this.run.failures = this.run.failures.concat([...this.#awaited.values()]);
+    }
     this.#awaited.clear();
     super.endRun();
   }
+}
+
+/** The test that a line of progress or a failure's head names. */
+function testIn(text: string): RegExpExecArray | null {
+  return TITLE.exec(withoutRule(FAILURE.exec(text)?.[1] ?? RESULT.exec(text)?.[2] ?? PROGRESS.exec(text)?.[1] ?? ""));
 }
 
 function idOf(project: string | undefined, name: string): string {

@@ -1,9 +1,11 @@
 import type { Host, Line, Reader } from "../types.ts";
+import { isChain } from "./npm.ts";
 
 const NOISE = [
-  /^Progress: resolved \d+, reused \d+, downloaded \d+, added \d+(?:, done)?$/,
+  /^(?:\S+ +\| )?Progress: resolved \d+, reused \d+, downloaded \d+, added \d+(?:, done)?$/,
   /^Packages are (?:hard linked|cloned|copied) from the content-addressable store to the virtual store\.$/,
   /^ {2}(?:Content-addressable|Virtual) store is at: /,
+  /^Scope: (?:all \d+|\d+ of \d+) workspace projects$/,
   /^Lockfile is up to date, resolution step is skipped$/,
   /^Done in [\d.hms ]+ using pnpm v\S+$/,
   /^[\s[]ELIFECYCLE[\s\]] (?:Test failed\. See above for more details|Command failed(?: with exit code [12])?)\.$/,
@@ -17,7 +19,7 @@ export function createReader(host: Host): Reader {
   /** Under `pnpm -r`, a script that has not ended stays announced, and one that failed keeps the line that says so. */
   function readTask(line: Line): boolean {
     if (line.text.startsWith("$ ")) announcement ??= line;
-    else if (announcement) host.claim(announcement);
+    else if (announcement && !(line.text === "Failed" && isChain(announcement.text))) host.claim(announcement);
     return announcement !== undefined && line.text === "Done";
   }
 
@@ -33,7 +35,7 @@ export function createReader(host: Host): Reader {
       // From version 11 a script is announced as `$ command`, which only counts before the script's own output.
       if (host.args && text.startsWith("$ ")) {
         const [previous] = host.before();
-        return previous === undefined;
+        return previous === undefined && !isChain(text);
       }
       return isBar || NOISE.some((pattern) => pattern.test(text));
     },

@@ -1,21 +1,29 @@
-import { DiagnosticReader, isCodeFrame, toDiagnostic } from "../kit/mod.ts";
+import { DiagnosticReader, isCodeFrame, StatusLine, toDiagnostic } from "../kit/mod.ts";
 import type { Host, Line, Reader } from "../types.ts";
 
 const UNFORMATTED = /^\[warn\] (?<file>\S+)$/;
 const SYNTAX_ERROR = /^\[error\] (?<file>\S.*?): (?<message>\w*Error: .+) \((?<line>\d+):(?<column>\d+)\)$/;
 const SUMMARY = /^(?:\[warn\] Code style issues found in |Error occurred when checking code style in )/;
+const UNCHANGED = /^\S.* \d+ms \(unchanged\)(?: \(cached\))?$/;
 const CLEAN = "All matched files use Prettier code style!";
 const ERROR = "[error] ";
 
-/** Reads `prettier --check`. */
+/** Reads `prettier --check`, and counts the files that `prettier --write` left alone. */
 export function createReader(host: Host): Reader {
   return new PrettierReader(host, "prettier");
 }
 
 class PrettierReader extends DiagnosticReader {
+  readonly #status = new StatusLine(this.host);
+  #unchanged = 0;
   #sawError = false;
 
-  read({ text }: Line): boolean {
+  read(line: Line): boolean {
+    const { text } = line;
+    if (UNCHANGED.test(text)) {
+      this.#status.show(line, ++this.#unchanged > 1 ? `… ${this.#unchanged} files (unchanged)` : text);
+      return false;
+    }
     if (text === "Checking formatting...") {
       this.state = "running";
       return true;

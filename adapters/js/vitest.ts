@@ -1,20 +1,24 @@
 import { appendTo } from "../../src/text/append-to.ts";
-import { BlockReader, parseCounts } from "../kit/mod.ts";
+import { parseCounts } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
 import { printedError, readError, withoutLibraryFrames } from "./error.ts";
-import { COVERAGE_RULE, parseSeconds } from "./layout.ts";
+import { parseSeconds, RunnerReader } from "./runner.ts";
 
 const BANNER = /^ (?:RUN|DEV) {2}v\d+\.\d+\.\d+/;
 const SECTION = /^⎯+ (?:Failed (?:Tests|Suites) \d+|Unhandled Errors) ⎯+$/;
-const UNHANDLED = /^⎯+ (Unhandled (?:Rejection|Error)|Uncaught Exception|\w+ Error) ⎯+$/;
+const UNHANDLED = /^⎯+ (Unhandled (?:Rejection|(?:Source )?Error)|Uncaught Exception|\w+ Error) ⎯+$/;
 const STARTUP = /^⎯+ Startup Error ⎯+$/;
 const FAIL = /^ FAIL {2}(.+)$/;
 const ERROR = /^(?:AssertionError|TypeError|Error): /;
 const DIVIDER = /^⎯+(?:\[\d+\/\d+\]⎯+)?$/;
-const LOG = /^std(out|err) \| (.+)$/;
-const FILE = /^ [✓❯↓×] .+ \(\d+ tests?(?: \| \d+ \w+)*\)(?: +[\d.]+m?s)?(?: \d+ MB heap used)?$/;
+const NUMBERED_DIVIDER = /^⎯+\[(\d+)\/(\d+)\]⎯+$/;
+const LOG = /^[·x*-]*std(out|err) \| (.+)$/;
+const FILE = /^ [✓❯↓×] .+ \((\d+) tests?((?: \| \d+ \w+)*)\)(?: +[\d.]+m?s)?(?: \d+ MB heap used)?$/;
 const TEST = /^( +)([✓×↓□❯]) (.+)$/;
-const TOTAL = /^ {0,8}(Test Files|Tests|Type Errors|Errors|Start at|Duration) {2}(\S.*)$/;
+/** A test in the tree under its file, or on a line with its file. */
+const SURE_TEST = /^(?: {3}(?: {2})*[✓×] .* \d+ms$| [✓×↓] (?:\S+ +){0,2}\S+\.[cm]?[jt]sx? > )/;
+const TOTAL = /^(?=.{11} {2}\S) *(Test Files|Tests|Type Errors|Errors|Start at|Duration) {2}(\S.*)$/;
+const TYPES_NOTICE = /^(?:Testing types with tsc and vue-tsc is an exp|Breaking changes might not follow SemVer, |$)/;
 const ADVICE = /^ {0,8}(?:Isolate|Environment|Import|Transform) {2}\S/;
 const NOISE = new RegExp(
   "^(?:" + [
@@ -27,8 +31,19 @@ const NOISE = new RegExp(
   ].join("|") + ")",
 );
 
-/** What ends a log where a task runner has dropped the blank line after it. */
-const OWN_LINES = [LOG, FILE, /^ {1,3}[✓×↓] /, SECTION, TOTAL];
+/** The lines by which a run is known where its banner is missing. */
+const WAKING = [
+  FILE,
+  SURE_TEST,
+  SECTION,
+  /^⎯+ (?:Unhandled|Uncaught) [\w ]+ ⎯+$/,
+  NUMBERED_DIVIDER,
+  /^ FAIL {2}.*\.[cm]?[jt]sx? (?:> |\[ )/,
+  /^std(?:out|err) \| .*\.[cm]?[jt]sx?(?: > |$)/,
+  /^ Test Files {2}\S/,
+];
+/** What ends a log. */
+const OWN_LINES = [...WAKING, LOG, TOTAL, /^ {1,3}[✓×↓] /, /^[·x*-]*·[·x*-]*/];
 
 const PROJECT = /^(?:\|([^|]+)\| | (\S.*?) {2})/;
 const ORIGIN = /^This error originated in "(.+)" test file\. /;
@@ -46,7 +61,7 @@ export function createReader(host: Host): Reader {
 }
 
 /** Failures go to stderr and the rest to stdout, in no sure order, so a run lasts until the next one's banner. */
-class VitestReader extends BlockReader {
+class VitestReader extends RunnerReader {
   protected readonly tool = "vitest";
   /** The failures that the list of files names. Their full text, which comes at the end, replaces them. */
   #listed: Failure[] = [];
@@ -56,50 +71,80 @@ class VitestReader extends BlockReader {
   #file = "";
   #failedFiles = 0;
   #inAdvice = false;
+  /** Whether the last divider announced more failures. */
+  #expectsFailures = false;
 
   protected readLine(line: Line): boolean {
     const { text } = line;
     if (BANNER.test(text)) {
-      this.claimBefore(/^$/);
-      return this.inRun();
+      this.endRun();
+      this.claimBefore(TYPES_NOTICE);
+      return this.claimTentatively(line);
     }
     if (STARTUP.test(text)) return this.#readStartup(line);
+    if (this.#startsFragment(text)) {
+      return this.catchUp(line, (text) => WAKING.some((own) => own.test(text)) || TEST.test(text));
+    }
+    if (!this.awake && !this.run.started) return false;
     const log = LOG.exec(text);
     if (log) return this.#readLog(line, log[2], log[1] === "err");
-    if (SECTION.test(text)) return this.run.started = this.awake = true;
+    if (SECTION.test(text)) {
+      this.begin();
+      return true;
+    }
     const total = TOTAL.exec(text);
-    if (total && (this.awake || total[1] === "Test Files")) return this.#readTotal(total[1], total[2]);
+    if (total) return this.#readTotal(total[1], total[2]);
     if (!this.awake) return false;
     if (FAIL.test(text)) return this.#readFailure(line);
     const kind = UNHANDLED.exec(text)?.[1];
     if (kind) return this.#readUnhandled(line, kind);
     this.#inAdvice = this.run.counts !== undefined && (ADVICE.test(text) || (this.#inAdvice && /^ {13}\S/.test(text)));
-    if (text === "" || this.#inAdvice || [NOISE, DIVIDER, COVERAGE_RULE].some((noise) => noise.test(text))) return true;
+    if (text.startsWith("·")) this.begin();
+    if (text === "" || this.#inAdvice || NOISE.test(text) || DIVIDER.test(text)) return this.claimTentatively(line);
     if (!this.run.counts) return this.#readProgress(line);
     // The run's last words on the other stream may still be to come.
     if (this.run.seconds !== undefined && this.run.failures.length >= (this.run.counts.failed ?? 0)) this.awake = false;
     return false;
   }
 
+  /** Whether a line is Vitest's, and belongs to a run whose banner was not seen. */
+  #startsFragment(text: string): boolean {
+    const { started, counts } = this.run;
+    if (!counts) return !started && !this.awake && WAKING.some((own) => own.test(text));
+    const isFailure = FAIL.test(text) || SECTION.test(text);
+    if (isFailure) return Boolean(this.host.partial) && !this.#expectsFailures && this.run.failures.length > 0;
+    return FILE.test(text) || SURE_TEST.test(text) || text.startsWith(" Test Files  ");
+  }
+
   #readProgress(line: Line): boolean {
     const { text } = line;
     if (text.startsWith("No test files found, exiting")) {
-      this.run.started = this.awake = false;
+      this.endRun();
       return false;
     }
-    if (FILE.test(text)) {
+    const file = FILE.exec(text);
+    if (file) {
+      this.begin();
       this.#file = splitTitle(text.slice(3, text.lastIndexOf(" (")).trimEnd()).testFile;
+      const others = Object.entries(parseCounts(file[2]));
+      for (const [word, count] of others) this.run.saw(word, count);
+      this.run.saw("passed", others.reduce((left, [, count]) => left - count, Number(file[1])));
       return true;
     }
     const [, indent, mark, label] = TEST.exec(text) ?? [];
-    if (mark && (indent.length > 1 ? this.#file : label.includes(" > "))) {
+    if (mark && (indent.length > 1 ? this.#file || this.host.partial : label.includes(" > "))) {
+      this.begin();
       const title = label.replace(/ [\d.]+m?s(?: \([^()]*\))*$/, "");
       // In version 1 a failed test is listed with its file, under the mark that suites have now.
       const hasFile = indent.length === 1 || title.includes(`${this.#file} > `);
       const test = hasFile ? splitTitle(title) : { id: title, testFile: this.#file };
       if (mark === "×" || (mark === "❯" && hasFile && indent.length > 1)) {
         this.#listed.push({ ...test, message: "failed" });
-      } else if (mark === "✓" && indent.length === 1) this.run.passed(test.id);
+      }
+      // A file's line has counted the tests under it.
+      if (indent.length > 1 && this.#file) return true;
+      if (mark === "✓" && !/ \(\d+\)$/.test(label)) this.run.passed(test.id);
+      else if (mark === "×" || mark === "↓") this.run.saw(mark === "×" ? "failed" : "skipped");
       return true;
     }
     const listed = this.#listed.at(-1);
@@ -111,32 +156,49 @@ class VitestReader extends BlockReader {
   }
 
   #readLog(line: Line, title: string, warning: boolean): boolean {
-    if (!this.run.started) return false;
-    this.awake = true;
+    this.begin();
     const test = splitTitle(title);
     const byTest = this.#byTest;
-    let printed = false;
+    let isFollowed = false;
+    let afterBlank = false;
     const holds = (text: string) => {
-      if (this.host.inTask && OWN_LINES.some((own) => own.test(text))) return false;
-      printed ||= text !== "";
-      return text === "" && printed ? "last" : true;
+      isFollowed = (afterBlank || this.lacksBlanks || Boolean(this.host.partial)) &&
+        OWN_LINES.some((own) => own.test(text));
+      afterBlank = text === "";
+      return !isFollowed;
     };
-    return this.openBlock(line, holds, (lines) => {
+    return this.openBlock(line, holds, (block, handBack) => {
+      // A log ends with a blank line, and may hold some. Only Vitest's next line shows which is the last.
+      const start = block.findIndex((text) => text !== "");
+      const firstBlank = block.indexOf("", start);
+      const blank = isFollowed ? block.lastIndexOf("") : firstBlank;
+      const end = blank > start ? blank : block.length;
+      handBack(end + 1);
+      const lines = withoutLibraryFrames(block.slice(0, end));
       const owner = () => byTest.get(testKey(test)) ?? byTest.get(ownKey(test));
-      this.run.logs.push({
-        file: test.testFile,
-        lines: withoutLibraryFrames(lines),
-        warning,
-        owner,
-        attributed: test.id !== "",
-      });
+      const isOneParagraph = firstBlank < 0 || block.slice(firstBlank, end).every((text) => text === "");
+      this.run.logs.push({ file: test.testFile, lines, warning, owner, attributed: test.id !== "" && isOneParagraph });
     });
   }
 
-  /** Tests that failed alike share one body. */
+  /** Tests that failed alike share one body. The totals, which are on the other stream, may stand inside it. */
   #readFailure(head: Line): true {
-    const ends = (text: string) => text.includes("[") && DIVIDER.test(text) ? "last" : true;
-    return this.openBlock(head, ends, (block) => {
+    this.begin();
+    let inBody = false;
+    const holds = (text: string) => {
+      const [, number, all] = NUMBERED_DIVIDER.exec(text) ?? [];
+      if (number) this.#expectsFailures = number !== all;
+      if (number) return "last";
+      // Behind `grep` there are no dividers.
+      const isNext = TOTAL.test(text) || SECTION.test(text) || (inBody && FAIL.test(text));
+      inBody ||= !FAIL.test(text);
+      return !(this.host.partial && isNext);
+    };
+    return this.openBlock(head, holds, (printed) => {
+      const block = printed.filter((text) => {
+        const total = TOTAL.exec(text);
+        return !(total && this.#readTotal(total[1], total[2]));
+      });
       const lines = [head.text, ...block.filter((text) => !DIVIDER.test(text))];
       for (const text of lines) {
         for (const echo of this.#echoes.get(text) ?? []) this.host.claim(echo);
@@ -173,6 +235,7 @@ class VitestReader extends BlockReader {
   }
 
   #readUnhandled(head: Line, kind: string): true {
+    this.begin();
     let divided = false;
     // The divider that ends the section also stands before an error's properties.
     const holds = (text: string) => {
@@ -182,6 +245,11 @@ class VitestReader extends BlockReader {
     };
     return this.openBlock(head, holds, (block) => {
       const error = readVitestError(block.filter((text) => !DIVIDER.test(text)));
+      if (kind === "Unhandled Source Error") {
+        const { file, line } = error.frames![0] ?? {};
+        const message = error.message.replace(/^TypeCheckError: /, "");
+        return void this.run.diagnostics.push({ severity: "error", file, line, message, details: error.details });
+      }
       this.run.failures.push({ ...error, id: error.id ? `${kind} after ${error.id}` : kind });
     });
   }
@@ -190,7 +258,7 @@ class VitestReader extends BlockReader {
     const { run } = this;
     const counts = parseCounts(value.replace("expected fail", "xfailed"));
     if (label === "Test Files") {
-      this.awake = true;
+      this.begin();
       this.#failedFiles = counts.failed ?? 0;
       run.files = Number(/\((\d+)\)$/.exec(value)?.[1] ?? 0);
     } else if (label === "Tests") {
@@ -210,6 +278,9 @@ class VitestReader extends BlockReader {
     }
     if (!counts || failures.length < (counts.failed ?? 0)) this.#addListed();
     super.endRun();
+    this.awake = this.#expectsFailures = false;
+    this.#file = "";
+    this.#failedFiles = 0;
     this.#listed = [];
     this.#echoes = new Map();
     this.#byTest = new Map();

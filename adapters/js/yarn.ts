@@ -1,4 +1,6 @@
-import type { Reader } from "../types.ts";
+import { StatusLine } from "../kit/mod.ts";
+import type { Host, Reader } from "../types.ts";
+import { isAboutSecurity, isChain } from "./npm.ts";
 
 const BANNER = /^yarn [a-z-]+ v1\.\d+\.\d+$/;
 const NOISE = [
@@ -6,19 +8,29 @@ const NOISE = [
   /^info Visit https:\/\/yarnpkg\.com\/en\/docs\/cli\/\S+ for documentation about this command\.$/,
   /^error Command failed with exit code [12]\.$/,
   /^➤ YN0000: (?:· Yarn \d|┌ [\w -]+ (?:step|validation)$|└ Completed)/,
+  /^➤ YN0007: │ \S+ must be built because it never has been before or the last one failed$/,
   /^➤ YN0013: │ \S+ can't be found in the cache and will be fetched/,
 ];
+/** A notice about a package that the project only has through another: `warning a > b@1.0.0: …`. */
+const INDIRECT_DEPRECATION = /^warning (?:[\w@./-]+ > )+[\w@./-]+@\d[\w.-]*: (?!The (?:engine|platform|CPU) )/;
 const DONE = /^(?:✨ {2})?Done in [\d.]+s\.$/;
 
-export function createReader(): Reader {
+export function createReader(host: Host): Reader {
+  const deprecations = new StatusLine(host);
+  let deprecated = 0;
   let sawBanner = false;
   let expects: "command" | "packages" | undefined;
   return {
     get state() {
       return expects ? "running" : "idle";
     },
-    read({ text }) {
-      if (expects === "command" && text.startsWith("$ ")) return true;
+    read(line) {
+      const { text } = line;
+      if (INDIRECT_DEPRECATION.test(text) && !isAboutSecurity(text)) {
+        deprecations.show(line, ++deprecated > 1 ? `warning … ${deprecated} deprecated subdependencies` : text);
+        return false;
+      }
+      if (expects === "command" && text.startsWith("$ ")) return !isChain(text);
       if (expects === "packages" && /^[├└]─ \S+$/.test(text)) return true;
       expects = undefined;
       if (BANNER.test(text)) {

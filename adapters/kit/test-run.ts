@@ -29,6 +29,8 @@ export class TestRun {
   running: string | undefined;
   /** How many test files ran, where the runner tells. */
   files = 0;
+  /** The command picked tests by name and asked to see them. They are shown as long as all are known. */
+  namesAsked = false;
   failures: Failure[] = [];
   readonly logs: Log[] = [];
   readonly diagnostics: Diagnostic[] = [];
@@ -57,7 +59,8 @@ export class TestRun {
     const { failures, diagnostics, seconds, verdict, running } = this;
     const hidden = this.#placeLogs();
     const passedNames = failures.length > 0 ? [] : this.#passedNames;
-    const report = { tool, seconds, failures, diagnostics, passedNames };
+    const namesAsked = this.namesAsked && this.seen.passed <= PASSED_NAMES;
+    const report = { tool, seconds, failures, diagnostics, passedNames, ...namesAsked && { namesAsked } };
     if (this.counts) {
       const logs = hidden > 0 && { [hidden === 1 ? "hidden log" : "hidden logs"]: hidden };
       return { ...report, verdict, counts: worstFirst({ ...this.counts, ...logs }) };

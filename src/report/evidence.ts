@@ -13,7 +13,7 @@ const STRING = /"(?:[^"\\]|\\.){0,300}"|'(?:[^'\\]|\\.){0,300}'/g;
 const NAME = /\b[A-Za-z_]\w*\(?/g;
 /** The words of assertions themselves, which say nothing of what is checked. */
 const ASSERTING =
-  /^(?:(?:assert|Assert|expect|XCTAssert|EXPECT_|ASSERT_|to[A-Z])\w*|self|this|await|to|be|not|in|is|(?:deep|strict)\w*|eq\w*|t)\(?$/;
+  /^(?:(?:assert|Assert|expect|XCTAssert|EXPECT_|ASSERT_|to[A-Z])\w*|self|this|await|to|be|not|in|is|(?:deep|strict)\w*|eq\w*|t|true|false|truthy|falsy)\(?$/;
 const COMPARES = / (?:[!=]=|[<>]=?|(?:not )?in|is) /;
 /** A tree's rule or a label before a line of a text. */
 const BODY_LEAD = /^[\s│├└─|]*(?:[a-z ]{1,20}: )?/i;

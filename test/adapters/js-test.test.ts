@@ -13,7 +13,7 @@ Deno.test("an error keeps a table, a caret and a time of day in its message", ()
   );
   assert.equal(message, "Error: bad input");
   assert.deepEqual(details, ["| a | b |", "  at 10:30:00", "1 + * 2", "    ^"]);
-  assert.deepEqual(frames, [{ file: "src/a.js", line: 3, name: "parse" }]);
+  assert.deepEqual(frames, [{ file: "src/a.js", line: 3, name: "parse", library: false }]);
 });
 
 Deno.test("a frame inside a diff stays in the diff", () => {
@@ -90,10 +90,10 @@ for (const name of RUNS) {
   });
 }
 
-Deno.test("other tools' ticks and TAP are left alone", async () => {
+Deno.test("other tools' ticks and lone lines like TAP's are left alone", async () => {
   const texts = [
     "Deploying\n  ✔ built\n  ✔ uploaded (45ms)\n  1) check the site\n  - done\n",
-    "TAP version 13\n# Subtest: adds\nnot ok 1 - adds\n  ---\n  operator: equal\n  ...\n1..1\n# tests 1\n# pass 0\n",
+    "checking 2 hosts\nok 1 host answered\nretrying\nnot ok 7 hosts are down\n",
     "PASS lint\nFAIL deploy\nmigrate ... ok (3ms)\n",
   ];
   for (const text of texts) {
@@ -138,7 +138,11 @@ Deno.test("a syntax error is placed in the file that does not parse, not in the 
   const node = readError(
     lines("/app/b.js:3\nf(a {\n    ^\n\nSyntaxError: Unexpected token '{'\n    at Object.<anonymous> (/app/a.js:1:9)"),
   );
-  assert.deepEqual([node.file, node.line, node.message], ["/app/b.js", 3, "SyntaxError: Unexpected token '{'"]);
+  assert.deepEqual([node.frames[0].file, node.frames[0].line, node.message], [
+    "/app/b.js",
+    3,
+    "SyntaxError: Unexpected token '{'",
+  ]);
   const esbuild = readError(lines('Error: Transform failed with 1 error:\n/app/b.ts:4:2: ERROR: Expected ")"'));
   assert.deepEqual([esbuild.file, esbuild.line], ["/app/b.ts", 4]);
 });

@@ -147,6 +147,12 @@ export function parseError(printed: readonly string[], depth = 0): PrintedError[
   const error: PrintedError = { text: [], frames: [], properties };
   const quoted = new Map<number | undefined, string[]>(origin ? [[origin.line, [all[1].trim()]]] : []);
 
+  // Deno quotes one line directly above the stack.
+  const stack = own.findIndex(isFrame);
+  if (stack > 2 && own[0].startsWith("error: ") && /^ *\^$/.test(own[stack - 1])) {
+    quoted.set(undefined, [own.splice(stack - 2, 2)[0].trim()]);
+  }
+
   // What looks like a frame or an excerpt inside a diff is one of the compared lines.
   const diffStart = Math.max(0, own.findIndex((line) => /^\+ (?:Received|actual -|expected -)/.test(line)));
   const diffEnd = diffStart === 0 ? 0 : own.findLastIndex((line) => /^[-+]/.test(line)) + 1;
@@ -232,9 +238,6 @@ export function withoutExcerpts(lines: readonly string[], quoted = new Map<numbe
     } else if (run[0].includes("~") && /^\s*\d+ /.test(above)) {
       // TypeScript underlines a numbered line.
       kept.pop();
-    } else if (/^error: /.test(lines[0]) && start > 1 && isFrame(lines[end] ?? "")) {
-      // Deno quotes one line directly above the stack.
-      quoted.set(undefined, [kept.pop()!.trim()]);
     } else if (!/^\s*[-+] /.test(above)) kept.push(run[0]);
   }
   return kept;

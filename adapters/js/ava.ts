@@ -1,0 +1,163 @@
+import { isFrame } from "../../src/formats/traces/node.ts";
+import { dedent } from "../kit/mod.ts";
+import type { Failure, Host, Line, Reader } from "../types.ts";
+import { type ErrorText, readError } from "./error.ts";
+import { RunnerReader } from "./runner.ts";
+
+const PASSED = /^ {2}✔ (\[expected fail\] )?(.*)$/;
+const FAILED = /^ {2}[✘✖] \[(?:fail|unexpected pass)\]: (.*)$/;
+const NOT_RUN = /^ {2}- \[(skip|todo)\] /;
+const PENDING = /^ {2}◌ (.*)$/;
+const LOG = /^ {4}ℹ (.*)$/;
+const CRASH = /^ {2}(Uncaught exception|Unhandled rejection) in (\S.*)$/;
+const RULE = "  ─";
+const TOTAL = new RegExp(
+  "^ {2}(\\d+) (?:tests? (passed|failed|skipped|todo)|(hooks? failed|known failures?|uncaught exceptions?|" +
+    "unhandled rejections?)|tests? remained (pending) after a timeout)$",
+);
+const NOTICE = /^ {2}(?:[✘✖⚠] |`--fail-fast` is on)/;
+const EXITED = /^ {2}[✘✖] (\S+) exited with a non-zero exit code: 1$/;
+const WERE_PENDING = /^ {2}\d+ tests? (?:was|were) pending in /;
+const PLACE = /^(\S+\.\w+):(\d+)$/;
+const SOURCE = /^ +(\d+): ?(.*)$/;
+const FRAME = /^› (.*)$/;
+const THROWN = /^(?:Error thrown in test|Rejected promise returned by test\. Reason):$/;
+/** So many blank lines stand between two failures. */
+const SEPARATOR = 3;
+
+export function createReader(host: Host): Reader {
+  return new AvaReader(host);
+}
+
+class AvaReader extends RunnerReader {
+  protected readonly tool = "ava";
+  /** The failures in the list of tests, whose lines may end in the start of a message. */
+  #listed: Failure[] = [];
+  #latest: Failure | undefined;
+  #expectsTitle = false;
+  #blanks = 0;
+
+  protected readLine(line: Line): boolean {
+    const { text } = line;
+    if (!this.awake) return this.#isSure(text) && this.#wake(line);
+    if (text === "") {
+      this.#expectsTitle ||= ++this.#blanks === SEPARATOR;
+      return true;
+    }
+    this.#blanks = 0;
+    const total = TOTAL.exec(text);
+    if (total) (this.run.counts ??= {})[total[2] ?? total[3] ?? total[4]] = Number(total[1]);
+    else if (this.run.counts) {
+      this.endRun();
+      return this.readLine(line);
+    } else if (text === RULE) this.#expectsTitle = true;
+    else return this.#readTest(text) || this.#readFailure(line);
+    return true;
+  }
+
+  /** Other programs print ticks too, so it takes AVA's own words, its `›`, or a command line that runs tests. */
+  #isSure(text: string): boolean {
+    if (FAILED.test(text) || CRASH.test(text)) return true;
+    const [first, second] = this.host.before();
+    if (TOTAL.test(text)) return second?.text === RULE || this.mayBeFragment;
+    if (!PASSED.test(text)) return false;
+    if (this.host.args) return true;
+    return [first, second].every((line) => PASSED.test(line?.text ?? "")) &&
+      (text.includes(" › ") || this.mayBeFragment);
+  }
+
+  #wake(line: Line): boolean {
+    return this.catchUp(line, (text, index, texts) => {
+      const blanks = texts.slice(index, index + SEPARATOR + 1).findIndex((text) => text !== "");
+      return isOwnLine(text) || (blanks === 1 && isOwnLine(texts[index + 1])) ||
+        (blanks === SEPARATOR && texts[index + SEPARATOR].startsWith("  ") && Boolean(this.host.partial));
+    });
+  }
+
+  #readTest(text: string): boolean {
+    const log = LOG.exec(text)?.[1] ?? (this.#latest?.output && /^ {6}/.test(text) ? text.slice(6) : undefined);
+    if (log !== undefined && this.#latest) {
+      (this.#latest.output ??= []).push(log);
+      return true;
+    }
+    const [passed, failed, notRun, pending] = [PASSED, FAILED, NOT_RUN, PENDING].map((kind) => kind.exec(text));
+    this.#latest = undefined;
+    if (passed?.[1]) return true;
+    if (passed) this.run.passed(passed[2].replace(/ \([\d.]+m?s\)$/, ""));
+    else if (notRun) this.run.saw(notRun[1] === "skip" ? "skipped" : "todo");
+    else if (pending) this.run.failures.push({ id: pending[1], message: "pending" });
+    else if (failed) {
+      this.run.saw("failed");
+      this.#listed.push(this.#latest = { id: failed[1], message: "failed" });
+    } else {
+      const exited = EXITED.exec(text)?.[1];
+      return exited ? this.run.failures.some(({ testFile }) => testFile === exited) : WERE_PENDING.test(text);
+    }
+    return true;
+  }
+
+  #readFailure(line: Line): boolean {
+    const [, crash, testFile] = CRASH.exec(line.text) ?? [];
+    if (!crash && (!this.#expectsTitle || !/^ {2}\S/.test(line.text) || NOTICE.test(line.text))) return false;
+    let blanks = 0;
+    const holds = (text: string) => {
+      blanks = text === "" ? blanks + 1 : 0;
+      return blanks === SEPARATOR ? "last" : text === "" || (text.startsWith("  ") && !isOwnLine(text));
+    };
+    return this.openBlock(line, holds, (body) => {
+      const error = readAvaError(body.map((text) => text.slice(2)));
+      if (crash) return void this.run.failures.push({ ...error, id: crash, testFile });
+      const id = line.text.slice(2);
+      // Both lists are in one order, so the search ends at once.
+      const index = this.#listed.findIndex((listed) => `${listed.id} `.startsWith(`${id} `));
+      const [listed] = index < 0 ? [] : this.#listed.splice(index, 1);
+      this.run.failures.push({ ...error, id, output: listed?.output });
+    });
+  }
+
+  protected override endRun(): void {
+    // Beside failures AVA does not count the passing tests, but it lists them all.
+    if (this.run.counts && !this.host.partial) this.run.counts.passed ??= this.run.seen.passed;
+    this.run.failures = this.run.failures.concat(this.#listed);
+    super.endRun();
+    this.#listed = [];
+    this.awake = this.#expectsTitle = false;
+  }
+}
+
+function isOwnLine(text: string): boolean {
+  return text === RULE || [PASSED, FAILED, NOT_RUN, CRASH, EXITED, TOTAL].some((own) => own.test(text));
+}
+
+function readAvaError(body: readonly string[]): ErrorText {
+  let lines = dedent(body);
+  const [, file, line] = PLACE.exec(lines[0] ?? "") ?? [];
+  let statement: string[] | undefined;
+  if (file) {
+    const end = lines.findIndex((text, index) => index > 0 && text !== "" && !SOURCE.test(text));
+    const excerpt = lines.splice(0, end < 0 ? lines.length : end).map((text) => SOURCE.exec(text));
+    statement = excerpt.flatMap((source) => source?.[1] === line ? source[2].trim() : []);
+  }
+  lines = withoutDump(lines).map((text) => text.replace(FRAME, (_, frame) => `    at ${frame.replace("file://", "")}`));
+  const difference = lines.findIndex((text) => /^Difference\b.*:$/.test(text));
+  const stack = lines.findIndex((text, index) => index > difference && isFrame(text));
+  const diff = difference < 0
+    ? undefined
+    : lines.splice(difference + 1, (stack < 0 ? Infinity : stack) - difference - 1);
+  const error = readError(lines);
+  if (file && error.frames!.every(({ library }) => library)) error.frames = [{ file, line: Number(line) }];
+  const testFile = error.frames!.findLast(({ library }) => !library)?.file;
+  return { ...error, testFile, statement, diff: diff && dedent(diff) };
+}
+
+/** AVA prints a thrown error as a value and again with its stack. The value adds only its other properties. */
+function withoutDump(lines: string[]): string[] {
+  const stack = lines.findIndex(isFrame);
+  const head = lines.findLastIndex((text, index) => index < stack && /^\w*Error\b.*: /.test(text));
+  if (head <= 0) return lines;
+  const said = new Set(lines.slice(head, stack));
+  const dump = lines.slice(0, head).filter((text) =>
+    !said.has(text) && !THROWN.test(text) && !/^(?:\w*Error(?: \(\w+\))? \{|\}| {2}message: '.*',)$/.test(text)
+  );
+  return [...lines.slice(head, stack), ...dump, ...lines.slice(stack)];
+}
