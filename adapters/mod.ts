@@ -1,9 +1,11 @@
 import { apple } from "./apple/mod.ts";
 import { c } from "./c/mod.ts";
+import { dart } from "./dart/mod.ts";
 import { dotnet } from "./dotnet/mod.ts";
 import { go } from "./go/mod.ts";
 import { js } from "./js/mod.ts";
 import { jvm } from "./jvm/mod.ts";
+import { anyLinter, linters } from "./linters/mod.ts";
 import { php } from "./php/mod.ts";
 import { python } from "./python/mod.ts";
 import { ruby } from "./ruby/mod.ts";
@@ -21,7 +23,10 @@ export const ADAPTERS: readonly AdapterEntry[] = [
   ...ruby,
   ...php,
   ...dotnet,
+  ...dart,
+  ...linters,
   ...apple,
   ...c,
   ...system,
+  anyLinter,
 ];

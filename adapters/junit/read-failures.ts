@@ -3,7 +3,7 @@ import { isJavaFrame } from "../../src/formats/traces/java.ts";
 import { isFrame } from "../../src/formats/traces/node.ts";
 import { FRAME as PYTHON_FRAME } from "../../src/formats/traces/python.ts";
 import { PANIC } from "../../src/formats/traces/rust.ts";
-import { isDotnetFrame, readDotnetTrace } from "../dotnet/test.ts";
+import { isDotnetFrame, readDotnetException } from "../../src/formats/traces/dotnet.ts";
 import { isLogLine, parseTestLog } from "../go/test-log.ts";
 import { readError } from "../js/error.ts";
 import { readJvmException } from "../jvm/exception.ts";
@@ -29,7 +29,7 @@ const PLACE = /^((?:[A-Za-z]:)?[^\s:]+\.\w+):(\d+)(?::\d+)?(?:: (.*))?$/;
 const DIALECTS: Dialect[] = [
   { shows: (line) => line.startsWith("E   ") || PYTHON_FRAME.test(line), read: readPython },
   { shows: isJavaFrame, read: (body, _, classname) => readJvmException(body, classname) },
-  { shows: isDotnetFrame, read: readDotnetTrace },
+  { shows: isDotnetFrame, read: readDotnetException },
   {
     shows: (line) => isFrame(line) && !line.includes(".rs:") || /^(?:\w*Error: )?expect\(/.test(line),
     read: readJavaScript,

@@ -4,5 +4,5 @@ export { type BlockDone, BlockReader, type HandBack, type Holds } from "./block-
 export { type DiagnosticFormat, DiagnosticReader, diagnostics, noise, toDiagnostic } from "./diagnostics.ts";
 export { StatusLine } from "./status-line.ts";
 export { flakeWarning, type Log, TestRun } from "./test-run.ts";
-export { type Reading, type Rule, type RunnerFormat, testRunner } from "./test-runner.ts";
-export { claimBefore, isCodeFrame, parseCounts } from "./text.ts";
+export { BLANK, type Reading, type Rule, type RunnerFormat, testRunner } from "./test-runner.ts";
+export { claimBefore, isCodeFrame, parseCounts, takeDiff } from "./text.ts";

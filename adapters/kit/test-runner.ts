@@ -13,6 +13,8 @@ export interface Reading<State> {
   readonly state: State;
   /** The line that the rule matched. */
   readonly line: Line;
+  /** Whether the line before it was this tool's too. */
+  readonly adjacent: boolean;
   /** Collects the lines that follow, until `holds` declines one or a rule that `interrupts` matches. */
   block(done: BlockDone, holds?: Holds): void;
   /** Ends the run with the tool's totals, or with its verdict where it gives none. */
@@ -35,6 +37,9 @@ export interface Rule<State> {
   /** It is printed as it was, and still read. */
   keeps?: boolean;
 }
+
+/** The rule for the tool's own blank lines. Those after another program's line are that program's. */
+export const BLANK: Rule<unknown> = { on: /^$/, when: (_, { adjacent }) => adjacent };
 
 /** A test runner's output, as a table of rules. */
 export interface RunnerFormat<State> {
@@ -89,6 +94,7 @@ class RuleReader<State> extends BlockReader {
       run: this.run,
       state: format.state?.() as State,
       line: { text: "", stream: "stdout" },
+      adjacent: false,
       block: (done, holds = () => true) => void this.openBlock(this.#reading.line, holds, done),
       end: (result) => {
         if (typeof result === "string") this.run.verdict = result;
@@ -106,9 +112,11 @@ class RuleReader<State> extends BlockReader {
     }
     if (start?.test(line.text)) {
       this.endRun();
+      this.#reading.adjacent = true;
       return this.claimTentatively(line);
     }
     const claimed = this.#apply(this.awake ? rules : this.#waking, line);
+    this.#reading.adjacent = claimed !== undefined;
     if (this.run.ended && after.length === 0 && this.state !== "record") {
       // The report stands at the last claimed line, which is this one.
       if (claimed) this.host.claim(line);

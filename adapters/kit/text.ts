@@ -22,3 +22,12 @@ export function claimBefore(host: Host, pattern: RegExp): void {
     host.claim(line);
   }
 }
+
+/** Divides a message's lines at the unified diff that starts with the line `heading`. */
+export function takeDiff(lines: readonly string[], heading: string): { details: string[]; diff?: string[] } {
+  const start = lines.indexOf(heading);
+  if (start < 0) return { details: [...lines] };
+  const after = lines.findIndex((text, index) => index > start && !/^[-+ @\\]/.test(text));
+  const end = after < 0 ? lines.length : after;
+  return { details: lines.toSpliced(start, end - start), diff: lines.slice(start, end) };
+}

@@ -1,13 +1,15 @@
-import { dedent, type Reading, type TestRun, testRunner } from "../kit/mod.ts";
-import type { Failure, Frame } from "../types.ts";
+import { readPhpError } from "../../src/formats/traces/php.ts";
+import { BLANK, type Reading, takeDiff, type TestRun, testRunner } from "../kit/mod.ts";
+import type { Failure } from "../types.ts";
 
 const BANNER = /^PHPUnit \S+ (?:#\w+ )?by Sebastian Bergmann/;
 const PROGRESS = /^([.FEWRSIDN]+) +\d+ \/ \d+ \( *\d+%\)$/;
 const NOISE =
-  /^(?:|--|\.{2,}|(?:Runtime|Configuration): +\S.*|Summary of (?:non-successful tests|tests with errors, failures, or issues):)$/;
+  /^(?:--|\.{2,}|(?:Runtime|Configuration): +\S.*|Summary of (?:non-successful tests|tests with errors, failures, or issues):)$/;
 const TIME = /^Time: (?:(\d+):(\d+(?:\.\d+)?)|[^,]+), Memory: /;
 const SECTION = /^(?:There (?:was|were) \d+|\d+ tests? triggered \d+) ([\w ]+?)s?:$/;
 const NUMBERED_ENTRY = /^(\d+)\) (.*)$/;
+const TEST_NAME = /^[\w\\]+::/;
 const VERDICT = /^(?:(?:FAILURES|ERRORS|WARNINGS)!|OK, but .+!)$/;
 const TOTALS = /^(?:OK \((\d+) tests?, \d+ assertions?\)|Tests: (\d+), Assertions: \d+(.*)\.)$/;
 const TESTDOX_RESULT = /^ ([✔✘↩☢∅⚠]) (.+)$/;
@@ -23,6 +25,8 @@ const TESTDOX_KINDS: Record<string, string> = {
 class State {
   /** The list being read, by its word for an entry: `failure`, `risky test`, `deprecation`. */
   section: { kind: string; entries: number } | undefined;
+  /** Whether the verdict above the totals has been read. */
+  judged = false;
   testdoxClass = "";
   /** TestDox lists the failures a second time. */
   readonly listed = new Set<string>();
@@ -33,28 +37,44 @@ export const { createReader } = testRunner<State>({
   start: BANNER,
   state: () => new State(),
   rules: [
-    { on: PROGRESS, then: ([, marks], { run }) => run.saw("passed", marks.split(".").length - 1) },
+    { on: PROGRESS, wakes: true, then: ([, marks], { run }) => run.saw("passed", marks.split(".").length - 1) },
     { on: TESTDOX_RESULT, then: readTestdox },
-    { on: SECTION, interrupts: true, then: ([, kind], { state }) => state.section = { kind, entries: 0 } },
+    {
+      on: SECTION,
+      wakes: true,
+      tentative: true,
+      interrupts: true,
+      then: ([, kind], { state }) => state.section = { kind, entries: 0 },
+    },
     { on: NUMBERED_ENTRY, interrupts: true, when: isNext, then: readEntry },
-    { on: VERDICT, interrupts: true, then: (_, { state }) => state.section = undefined },
-    { on: TIME, then: ([, minutes = 0, seconds = 0], { run }) => run.seconds = Number(minutes) * 60 + Number(seconds) },
-    // Totals before the `Time:` line are a test's own print.
-    { on: TOTALS, when: (_, { run }) => run.seconds !== undefined, then: (totals, { end }) => end(readTotals(totals)) },
+    { on: VERDICT, wakes: true, tentative: true, interrupts: true, then: (_, { state }) => state.judged = true },
+    {
+      on: TIME,
+      wakes: true,
+      then: ([, minutes = 0, seconds = 0], { run }) => run.seconds = Number(minutes) * 60 + Number(seconds),
+    },
+    { on: TOTALS, when: mayEnd, then: (totals, { end }) => end(readTotals(totals)) },
     { on: /^No tests executed!$/, interrupts: true, then: ([verdict], { end }) => end(verdict) },
     { on: NOISE },
+    BLANK,
   ],
 });
 
-function isNext([, number]: string[], { state }: Reading<State>): boolean {
-  return state.section?.entries === Number(number) - 1;
+/** Earlier totals are a test's own print. */
+function mayEnd(_: string[], { run, state }: Reading<State>): boolean {
+  return run.seconds !== undefined || state.judged;
+}
+
+function isNext([, number, title]: string[], { run, state }: Reading<State>): boolean {
+  // JUnit 4 numbers its failures under the same heading.
+  return state.section?.entries === Number(number) - 1 && (run.started || TEST_NAME.test(title));
 }
 
 function readEntry([, , id]: string[], { run, state, block }: Reading<State>): void {
   const section = state.section!;
   section.entries++;
   let afterBlank = false;
-  block((body) => addEntry(run, section.kind, id, body, /^[\w\\]+::/.test(id)), (text) => {
+  block((body) => addEntry(run, section.kind, id, body, TEST_NAME.test(id)), (text) => {
     const ends = afterBlank && TOTALS.test(text);
     afterBlank = text === "";
     return !ends;
@@ -63,7 +83,7 @@ function readEntry([, , id]: string[], { run, state, block }: Reading<State>): v
 
 function readTestdox([, mark, name]: string[], { host, run, state, block }: Reading<State>): void {
   const [heading, above] = host.before();
-  if (heading && !above && TESTDOX_CLASS.test(heading.text)) {
+  if (heading && !above?.text && TESTDOX_CLASS.test(heading.text)) {
     host.claim(heading);
     state.testdoxClass = heading.text.replace(/ \(.*/, "");
   }
@@ -105,32 +125,10 @@ function addEntry(run: TestRun, kind: string, title: string, body: string[], isT
   });
 }
 
-const FRAME = /^((?:phar:\/\/)?(?:\/|[A-Z]:\\)[^:]+):(\d+)$/;
-const LIBRARY = /[\\/]vendor[\\/]|^phar:|^\/usr\//;
-
-/** Reads the text under a test's name: the message, perhaps a diff, the trace, and the same for each cause. */
+/** Reads the text under a test's name. */
 export function readPhpunitFailure(body: string[]): Omit<Failure, "id"> {
-  const text: string[] = [];
-  const diff: string[] = [];
-  const frames: Frame[] = [];
-  const places = new Set<string>();
-  let part: "text" | "diff" | "cause" = "text";
-  for (const line of dedent(body)) {
-    const [, file, number] = FRAME.exec(line) ?? [];
-    if (file) {
-      const library = LIBRARY.test(file);
-      if (part !== "cause") frames.push({ file, line: Number(number), library });
-      else if (!library && !places.has(line)) text[text.length - 1] += ` at ${line}`;
-      places.add(line);
-    } else if (/^Caused by:?$/.test(line)) {
-      part = "cause";
-      text.push("Caused by");
-    } else if (part !== "cause" && (line === "--- Expected" || (part === "diff" && /^[-+ @]/.test(line)))) {
-      part = "diff";
-      if (line !== "@@ @@" || diff.length > 2) diff.push(line);
-    } else if (text.at(-1) === "Caused by") text[text.length - 1] += ` ${line}`;
-    else if (line !== "" || (part === "text" && frames.length === 0)) text.push(line);
-  }
-  const [message = "", ...details] = text;
-  return { message, details: dedent(details), frames, diff: diff.length > 0 ? diff : undefined };
+  const error = readPhpError(body);
+  const { details, diff } = takeDiff(error.details!, "--- Expected");
+  const testFile = error.frames.findLast(({ library }) => !library)?.file;
+  return { ...error, details, diff: diff?.filter((line, index) => line !== "@@ @@" || index > 2), testFile };
 }

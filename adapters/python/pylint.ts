@@ -8,7 +8,8 @@ const { createReader: createLineReader } = diagnostics({
   ],
   // The places of duplicated code.
   detail: /^==[\w.]+:\[\d+:\d+\]$/,
-  noise: /^\*{13} Module \S+$|^-{30,}$/,
+  noise: /^\*{13} Module \S+$/,
+  lead: /^-{30,}$/,
 });
 
 /** Duplicated code is quoted under its places, and only its last line, with the rule's name, shows where it ends. */

@@ -1,14 +1,13 @@
+import { parseRubyFrame, rubyTestFile } from "../../src/formats/traces/ruby.ts";
 import { dedent } from "../kit/mod.ts";
-import type { Failure, Frame } from "../types.ts";
+import type { Cause, Failure, Frame } from "../types.ts";
 
-const FRAME = /^# +((?:[A-Z]:)?[^:\s][^:]*):(\d+)(?::in [`'](.*)')?$/;
 const SHARED_EXAMPLE = /^Shared Example Group: .* called from (\S+):(\d+)$/;
 const CAUSE = "# --- Caused by: ---";
 const PART = /^ *\d+(?:\.\d+)+\) /;
 const NOISE =
   /^(?: *\(compared using (?:==|eql\?)\)|# ?|# -{18}|# {3}(?:Showing full backtrace|See docs for RSpec|RSpec::Configuration#).*| +rspec \S+)$/;
-const ERROR_CLASS = /^(?:Caused by: )?[A-Z][\w:]*:$/;
-const LIBRARY = /\/(?:gems|lib\/ruby)\/|\bbin\/(?:rspec|bundle)$/;
+const ERROR_CLASS = /^[A-Z][\w:]*:$/;
 
 type Fault = Omit<Failure, "id">;
 
@@ -26,7 +25,7 @@ export function readRspecFailure(body: string[]): Fault[] {
 function readFault(lines: string[]): Fault {
   const causeAt = lines.indexOf(CAUSE);
   const causes = causeAt < 0 ? [] : readCauses(lines.splice(causeAt));
-  const source = takeSource(lines);
+  const statement = takeStatement(lines);
   const text: string[] = [];
   const frames: Frame[] = [];
   const callers: Frame[] = [];
@@ -44,43 +43,45 @@ function readFault(lines: string[]): Fault {
     else if (!NOISE.test(line)) text.push(line);
   }
   // The diff holds both values, and shows where they differ.
-  const hasChange = source && diff.some((line) => /^[-+]/.test(line));
+  const hasChange = statement.length > 0 && diff.some((line) => /^[-+]/.test(line));
   const stated = text.filter((line) => line.trim() && !(hasChange && /^ +(?:expected|got): /.test(line)));
-  const [message = source, ...details] = joinErrorClasses(stated);
+  const [message = statement.join(" "), ...details] = joinErrorClasses(stated);
   return {
     message: message.trim(),
-    details: dedent(details).concat(causes),
+    details: dedent(details),
+    statement: frames.some(({ library }) => !library) ? statement : undefined,
+    causes,
+    testFile: rubyTestFile(frames.concat(callers)),
     frames: frames.concat(callers),
     diff: diff.length > 0 ? diff.filter(Boolean) : undefined,
   };
 }
 
-/** Removes the quoted statement, and returns its first line. */
-function takeSource(lines: string[]): string {
+/** Removes the quoted statement, and returns it. One of several lines stands below its label. */
+function takeStatement(lines: string[]): string[] {
   const start = lines.findIndex((line) => line.startsWith("Failure/Error:"));
-  if (start < 0) return "";
-  const [source] = lines.splice(start, 1);
-  if (source !== "Failure/Error:") return source.slice("Failure/Error: ".length);
-  const [first = source, ...more] = lines.splice(start, Math.max(0, lines.indexOf("", start) - start));
-  return more.length > 0 ? `${first} …` : first;
+  if (start < 0) return [];
+  const source = lines.splice(start, 1)[0].slice("Failure/Error: ".length);
+  if (source.startsWith("Unable to find ")) return [];
+  return source ? [source] : lines.splice(start, Math.max(0, lines.indexOf("", start) - start));
 }
 
-function readCauses(lines: string[]): string[] {
-  const text: string[] = [];
-  lines.forEach((line, index) => {
+function readCauses(lines: string[]): Cause[] {
+  const causes: { text: string[]; frames: Frame[] }[] = [];
+  for (const line of lines) {
     const frame = toFrame(line);
-    if (frame) text[text.length - 1] += frame.library ? "" : ` at ${frame.file}:${frame.line}`;
-    else if (line !== CAUSE && !NOISE.test(line)) {
-      text.push(line.replace(/^# /, lines[index - 1] === CAUSE ? "Caused by: " : ""));
-    }
+    if (line === CAUSE) causes.push({ text: [], frames: [] });
+    else if (frame) causes.at(-1)!.frames.push(frame);
+    else if (!NOISE.test(line)) causes.at(-1)!.text.push(line.replace(/^# /, ""));
+  }
+  return causes.map(({ text, frames }) => {
+    const [message = "", ...details] = joinErrorClasses(text);
+    return { message, details, frames };
   });
-  return joinErrorClasses(text);
 }
 
 function toFrame(text: string): Frame | undefined {
-  const [, file, line, name] = FRAME.exec(text) ?? [];
-  if (!file) return undefined;
-  return { file, line: Number(line), name: /^(?:block |<)/.test(name) ? undefined : name, library: LIBRARY.test(file) };
+  return text.startsWith("# ") ? parseRubyFrame(text.slice(2).trimStart()) : undefined;
 }
 
 /** RSpec puts an error's class and its message on two lines. */

@@ -1,5 +1,6 @@
-import { parseCounts } from "../kit/mod.ts";
-import type { Failure, Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import { appendTo } from "../../src/text/append-to.ts";
+import { BLANK, parseCounts, type Reading, testRunner } from "../kit/mod.ts";
+import type { Failure, Line } from "../types.ts";
 import { readRspecFailure } from "./rspec-failure.ts";
 
 const SECTION = /^(?:Failures:|Pending: \(Failures listed here .*)$/;
@@ -7,127 +8,96 @@ const ENTRY = /^ {2}\d+\) (.+)$/;
 const OUTSIDE_EXAMPLES =
   /^An error occurred (?:while loading (\S+?)\.(?: - Did you mean\?)?|in an? `(\S+)` hook\.)$|^While loading \S+ a `raise SyntaxError`/;
 const FINISHED = /^Finished in (?:(\d+) minutes? )?([\d.]+) seconds? \(files took /;
-const TOTALS = /^\d+ examples?, \d+ failures?(?:,|$)/;
-const RERUN = /^rspec '?(.+?)(?::\d+|\[[\d:,]+\]')? # (.*)$/;
-
-interface Entry {
-  test: Partial<Failure> & { id: string };
-  body: string[];
-  /** Its lines are indented, which those of an error outside of examples are not. */
-  listed: boolean;
-}
-
-export function createReader(host: Host): Reader {
-  return new RspecReader(host);
-}
-
-class RspecReader implements Reader {
-  state: ReaderState = "idle";
-  readonly #host: Host;
-  readonly #reports: Report[] = [];
-  #run: Report & { failures: Failure[] } | undefined;
-  /** What stood before the results. Only the totals show how much of it was progress. */
-  #earlier: Line[] = [];
-  /** A heading that other tools print too, until an entry follows. */
-  #heading: Line | undefined;
-  #inPending = false;
-  #entry: Entry | undefined;
-  #failedIds = new Set<string>();
-
-  constructor(host: Host) {
-    this.#host = host;
-  }
-
-  read(line: Line): boolean {
-    const claimed = this.#readHeading(line) || this.#readBody(line.text) || this.#readClosing(line.text);
-    this.state = this.#entry ? "record" : this.#run || this.#heading || claimed ? "running" : "idle";
-    return claimed && line !== this.#heading;
-  }
-
-  finish(): Report[] {
-    this.#closeEntry();
-    return this.#reports;
-  }
-
-  #readHeading(line: Line): boolean {
-    const { text } = line;
-    const listed = this.#run || this.#heading ? ENTRY.exec(text) : null;
-    const outside = OUTSIDE_EXAMPLES.exec(text);
-    const finished = FINISHED.exec(text);
-    if (SECTION.test(text)) {
-      this.#closeEntry();
-      this.#inPending = text !== "Failures:";
-      if (!this.#run) this.#heading = line;
-      return true;
-    }
-    if (!listed && !outside && !finished) {
-      if (text !== "") this.#heading = undefined;
-      return false;
-    }
-    this.#closeEntry();
-    const run = this.#run ?? this.#start();
-    if (finished) run.seconds = Number(finished[1] ?? 0) * 60 + Number(finished[2]);
-    else if (listed) this.#entry = { test: { id: listed[1] }, body: [], listed: true };
-    else {
-      this.#inPending = false;
-      this.#entry = { test: { id: "", testFile: outside![1], phase: outside![2] }, body: [], listed: false };
-    }
-    return true;
-  }
-
-  #readBody(text: string): boolean {
-    const entry = this.#entry;
-    if (!entry) return false;
-    // An error outside of examples ends with its backtrace.
-    const ended = entry.body.at(-1) === "" && entry.body.at(-2)?.startsWith("#");
-    if (entry.listed ? /^ {0,2}\S/.test(text) : ended) this.#closeEntry();
-    else entry.body.push(text);
-    return this.#entry !== undefined;
-  }
-
-  #readClosing(text: string): boolean {
-    if (this.#run && TOTALS.test(text)) return this.#total(this.#run, text);
-    if (this.state === "idle" || this.#heading) return false;
-    if (text === "" || text === "Failed examples:") return true;
-    // The seed only matters to repeat a failure.
-    if (text.startsWith("Randomized with seed ")) return this.#failedIds.size === 0;
-    return this.#failedIds.has(RERUN.exec(text)?.[2] ?? "\n");
-  }
-
-  #start(): Report {
-    this.#earlier = [...this.#host.before()].reverse();
-    if (this.#heading) this.#host.claim(this.#heading);
-    this.#heading = undefined;
-    this.#failedIds = new Set();
-    this.#run = { tool: "rspec", failures: [], unfinished: true };
-    this.#reports.push(this.#run);
-    return this.#run;
-  }
-
-  #total(run: Report, text: string): true {
-    const { example = 0, examples = example, failure = 0, failures = failure, pending = 0, error = 0, errors = error } =
-      parseCounts(text);
-    run.counts = { failed: failures, errors, passed: examples - failures - pending, pending };
-    run.unfinished = false;
-    if (examples + errors === 0) run.verdict = text;
-    for (const line of progressLines(this.#earlier, examples)) this.#host.claim(line);
-    this.#earlier = [];
-    this.#run = undefined;
-    return true;
-  }
-
-  #closeEntry(): void {
-    if (this.#entry && !this.#inPending) {
-      const { test, body } = this.#entry;
-      for (const failure of readRspecFailure(body)) this.#run!.failures.push({ ...test, ...failure });
-      this.#failedIds.add(test.id.replace(/ FIXED$/, ""));
-    }
-    this.#entry = undefined;
-  }
-}
-
+const TOTALS = /^\d+ examples?, \d+ failures?(?:,.*)?$/;
+const RERUN = /^rspec '?(.+?)(?::\d+|(\[[\d:,]+\])'?) # (.*)$/;
 const PROGRESS = /^(?:[.F*]*|Randomized with seed \d+)$/;
 const NESTED = /^(?: {2})+\S/;
+
+class State {
+  section: "failures" | "pending" | undefined;
+  /** What stood before the results. Only the totals show how much of it was progress. */
+  earlier: Line[] | undefined;
+  /** Each listed example's failures, by its name. Namesakes are in the order of the list. */
+  readonly listed = new Map<string, Failure[][]>();
+}
+
+export const { createReader } = testRunner<State>({
+  tool: "rspec",
+  state: () => new State(),
+  rules: [
+    { on: SECTION, wakes: true, tentative: true, interrupts: true, then: startSection },
+    {
+      on: ENTRY,
+      when: (_, { run, state, adjacent }) => Boolean(state.section) && (run.started || adjacent),
+      then: readEntry,
+    },
+    { on: OUTSIDE_EXAMPLES, wakes: true, interrupts: true, then: readOutsideError },
+    { on: FINISHED, wakes: true, interrupts: true, then: readDuration },
+    { on: TOTALS, when: (_, { run }) => run.seconds !== undefined, then: readTotals },
+    BLANK,
+  ],
+  after: [
+    { on: RERUN, when: ([, , , name], { state }) => Boolean(state.listed.get(name)?.length), then: readRerun },
+    // The seed only matters to repeat a failure.
+    { on: /^Randomized with seed \d+$/, when: (_, { run }) => run.failures.length === 0 },
+    { on: /^(?:Randomized with seed \d+|rspec \S+ # .*)$/, keeps: true },
+    { on: /^(?:Failed examples:)?$/ },
+  ],
+});
+
+function noteEarlier({ host, state }: Reading<State>): void {
+  state.earlier ??= [...host.before()].reverse();
+}
+
+function startSection([heading]: string[], reading: Reading<State>): void {
+  noteEarlier(reading);
+  reading.state.section = heading === "Failures:" ? "failures" : "pending";
+}
+
+function readEntry([, id]: string[], { run, state, block }: Reading<State>): void {
+  const isPending = state.section === "pending";
+  block((body) => {
+    if (isPending) return;
+    const failures = readRspecFailure(body).map((failure) => ({ id, ...failure }));
+    for (const failure of failures) run.failures.push(failure);
+    appendTo(state.listed, id.replace(/ FIXED$/, ""), failures);
+  }, (text) => !/^ {0,2}\S/.test(text));
+}
+
+/** Such an error is not indented, and ends with its backtrace. */
+function readOutsideError([, file, phase]: string[], reading: Reading<State>): void {
+  noteEarlier(reading);
+  let traced = false;
+  reading.block((body) => {
+    for (const failure of readRspecFailure(body)) {
+      reading.run.failures.push({ ...failure, id: "", testFile: file, phase });
+    }
+  }, (text) => {
+    if (traced && text === "") return "last";
+    traced = text.startsWith("#");
+    return true;
+  });
+}
+
+function readDuration([, minutes = "0", seconds]: string[], reading: Reading<State>): void {
+  noteEarlier(reading);
+  reading.run.seconds = Number(minutes) * 60 + Number(seconds);
+}
+
+function readTotals([text]: string[], { host, state, end }: Reading<State>): void {
+  const { example = 0, examples = example, failure = 0, failures = failure, pending = 0, error = 0, errors = error } =
+    parseCounts(text);
+  for (const line of progressLines(state.earlier!, examples)) host.claim(line);
+  end(examples + errors === 0 ? text : { failed: failures, errors, passed: examples - failures - pending, pending });
+}
+
+/** Where one line holds several examples, only the position in brackets runs the right one again. */
+function readRerun([, file, position, name]: string[], { state }: Reading<State>): void {
+  for (const failure of state.listed.get(name)!.shift()!) {
+    failure.testFile = file;
+    if (position) failure.id += ` ${position}`;
+  }
+}
 
 /** Picks what the progress or documentation formatter printed out of the lines before a run's results. */
 function progressLines(lines: Line[], examples: number): Line[] {

@@ -42,7 +42,7 @@ Deno.test("dotnet test adds up assemblies, and is unfinished while one has no to
   const end =
     "Passed!  - Failed:     0, Passed:     4, Skipped:     0, Total:     4, Duration: 9 ms - A.dll (net8.0)\n";
   const [whole] = (await run(start + start + end + end)).reports;
-  assert.deepEqual([whole.counts.passed, whole.unfinished], [8, false]);
+  assert.deepEqual([whole.counts.passed, whole.unfinished], [8, undefined]);
   assert.equal((await run(start + start + end)).reports[0].unfinished, true);
 });
 
@@ -51,4 +51,45 @@ Deno.test("dotnet build reads a path with brackets, and says an error once for a
     `C:\\Shop (old)\\Cart.cs(3,9): error CS1002: ; expected [C:\\Shop (old)\\Shop.csproj::TargetFramework=${framework}]\n`;
   const [{ diagnostics }] = (await run(error("net8.0") + error("net9.0"))).reports;
   assert.deepEqual(diagnostics.map(({ line, message }) => [line, message]), [[3, "; expected"]]);
+});
+
+Deno.test("dotnet test names a failure by its class, and by its framework where there are several", async () => {
+  const assembly = (version, failure) =>
+    `Test run for /project/A.dll (.NETCoreApp,Version=v${version})\n${failure}\n` +
+    `Failed!  - Failed:     ${
+      failure ? 1 : 0
+    }, Passed:     4, Skipped:     0, Total:     5, Duration: 9 ms - A.dll (net${version})\n`;
+  const failure = "  Failed AddsTax(250) [3 ms]\n  Error Message:\n   Expected 1\n  Stack Trace:\n" +
+    "     at Shop.CartTests.<AddsTax>d__3.MoveNext() in /project/CartTests.cs:line 8\n";
+  const ids = async (text) => (await run(text)).reports[0].failures.map(({ id }) => id);
+  assert.deepEqual(await ids(assembly("8.0", failure)), ["Shop.CartTests.AddsTax(250)"]);
+  assert.deepEqual(await ids(assembly("8.0", "") + assembly("9.0", failure)), ["Shop.CartTests.AddsTax(250) (net9.0)"]);
+});
+
+Deno.test("a quiet dotnet test keeps the failures that only xUnit.net names", async () => {
+  const log = recorded("dotnet/test-xunit").replace(/^ {2}Failed [^]*?\n\n/m, "");
+  assert.deepEqual((await run(log)).reports.at(-1).failures.map(({ id }) => id.split(".").at(-1)), [
+    "RoundsUp(net: 250, gross: 268)",
+    "ReadsQuantity",
+  ]);
+});
+
+for (const name of ["rspec", "phpunit", "minitest", "nunit", "xunit", "dart-test"]) {
+  Deno.test(`the end of a ${name} run gives the totals of the whole`, async () => {
+    const log = recorded(`${name}/failures`);
+    const { reports } = await run(log.split("\n").slice(-25).join("\n"));
+    assert.deepEqual(reports.map(({ counts }) => counts), (await run(log)).reports.map(({ counts }) => counts));
+  });
+}
+
+Deno.test("minitest under Rails lists its failures among the progress", async () => {
+  const { reports: [{ failures, counts }] } = await run(
+    "Run options: --seed 5\n\n# Running:\n\n..F\n\nFailure:\nCartTest#test_tax [test/models/cart_test.rb:5]:\n" +
+      "Expected false to be truthy.\n\nbin/rails test test/models/cart_test.rb:4\n\n.\n\n" +
+      "Finished in 0.1s, 40.0 runs/s, 40.0 assertions/s.\n4 runs, 4 assertions, 1 failures, 0 errors, 0 skips\n",
+  );
+  assert.deepEqual(failures.map(({ id, line, message }) => [id, line, message]), [
+    ["CartTest#test_tax", 5, "Expected false to be truthy."],
+  ]);
+  assert.equal(counts.passed, 3);
 });

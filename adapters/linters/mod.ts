@@ -1,0 +1,21 @@
+import type { AdapterEntry } from "../types.ts";
+
+// deno-fmt-ignore
+export const linters: AdapterEntry[] = [
+  { name: "rubocop", commands: ["rubocop", "bundle exec rubocop"], cues: [": C: ", ": W: ", ": E: ", ": F: ", ": R: ", ": I: ", ".rb ==\n", " inspected, ", ": # new in ", "\nPlease also note that you can opt-in"], load: async () => (await import("./formats.ts")).rubocop },
+  { name: "phpstan", commands: ["phpstan"], cues: ["\n  Line  ", "\n [ERROR] Found ", "\n [OK] No errors"], load: async () => (await import("./formats.ts")).phpstan },
+  { name: "stylelint", commands: ["stylelint"], cues: ["  ✖  ", "  ⚠  ", "  ×  ", "  ‼  "], load: async () => (await import("./formats.ts")).stylelint },
+  { name: "shellcheck", commands: ["shellcheck"], cues: [" [SC", "^ SC", "^-- SC"], load: async () => (await import("./formats.ts")).shellcheck },
+  { name: "yamllint", commands: ["yamllint"], cues: [": [error] ", ": [warning] ", "  error    ", "  warning  "], load: async () => (await import("./formats.ts")).yamllint },
+  { name: "black", commands: ["black"], cues: ["\nwould reformat ", "\nreformatted ", " left unchanged", " reformatted.\n", "\nAll done! ", "\nOh no! "], load: async () => (await import("./formats.ts")).black },
+  { name: "scalac", commands: ["scalac", "sbt", "scala-cli"], cues: [".scala:", ".sc:"], load: async () => (await import("./formats.ts")).scalac },
+];
+
+/** Any tool's `file:line:column: message`. It is last in the list, and so gets only what no other adapter takes. */
+export const anyLinter: AdapterEntry = {
+  name: "file:line:column: message",
+  commands: [],
+  // The only literal text that these lines share is a column between colons.
+  cues: Array.from({ length: 100 }, (_, column) => `:${column}: `),
+  load: () => import("./any-linter.ts"),
+};

@@ -1,0 +1,100 @@
+import { parseRubyFrame, rubyTestFile } from "../../src/formats/traces/ruby.ts";
+import { BLANK, dedent, parseCounts, type Reading, takeDiff, testRunner } from "../kit/mod.ts";
+import type { Failure, Frame } from "../types.ts";
+
+const MARKS = /^[.EFS]+$/;
+/** A test's print follows the marks on their line. */
+const MARKS_AND_PRINT = /^([.EFS]{8,}\.)([^.].*)$/;
+const RESULT = /^(?:(\S.*#.+) = )?\d+\.\d+ s = ([.EFS])$/;
+/** Rails prints each failure at once, without a number. */
+const HEADING = /^(?: {0,3}\d+\) )?(Failure|Error|Skipped):$/;
+const TITLE = /^(\S[^#]*#.+?)(?: \[(.+):(\d+)\])?:$/;
+const RAILS_RERUN = /^(?:bin\/)?rails test (\S+):\d+$/;
+const FINISHED = /^Finished in ([\d.]+)s, [\d.]+ runs\/s, /;
+const TOTALS = /^\d+ runs, \d+ assertions, \d+ failures, \d+ errors, \d+ skips$/;
+const OUTCOMES: Record<string, string> = { ".": "passed", F: "failed", E: "errors", S: "skipped" };
+
+interface State {
+  /** The heading above the title that comes next. */
+  kind?: string;
+  seed?: string;
+}
+
+export const { createReader } = testRunner<State>({
+  tool: "minitest",
+  state: () => ({}),
+  rules: [
+    {
+      on: RESULT,
+      wakes: true,
+      then: ([, name, mark], { run }) => name && mark === "." ? run.passed(name) : run.saw(OUTCOMES[mark]),
+    },
+    { on: MARKS, then: countMarks },
+    { on: MARKS_AND_PRINT, keeps: true, then: readMarksAndPrint },
+    {
+      on: /^Run options: .*--seed[ =](\d+)/,
+      wakes: true,
+      tentative: true,
+      then: ([, seed], { state }) => state.seed = seed,
+    },
+    { on: HEADING, wakes: true, tentative: true, interrupts: true, then: ([, kind], { state }) => state.kind = kind },
+    { on: TITLE, when: (_, { state }) => state.kind !== undefined, then: readEntry },
+    {
+      on: RAILS_RERUN,
+      interrupts: true,
+      then: ([, file], { run }) => run.failures.length > 0 && (run.failures.at(-1)!.testFile = file),
+    },
+    { on: FINISHED, wakes: true, interrupts: true, then: ([, seconds], { run }) => run.seconds = Number(seconds) },
+    {
+      on: TOTALS,
+      wakes: true,
+      interrupts: true,
+      when: (_, { run }) => run.seconds !== undefined || run.seen.passed === 0,
+      then: readTotals,
+    },
+    { on: /^# Running:$/ },
+    BLANK,
+  ],
+  after: [BLANK, { on: /^You have skipped tests\. Run with --verbose for details\.$/ }],
+});
+
+function countMarks([marks]: string[], { run }: Reading<State>): void {
+  for (const mark of marks) run.saw(OUTCOMES[mark]);
+}
+
+function readMarksAndPrint([, marks, print]: string[], reading: Reading<State>): void {
+  countMarks([marks], reading);
+  reading.host.replace(reading.line, print);
+}
+
+function readEntry([, id, file, line]: string[], { run, state, block }: Reading<State>): void {
+  const { kind } = state;
+  const place = file ? { file, line: Number(line) } : {};
+  state.kind = undefined;
+  block((body) => {
+    const fault = readFault(body);
+    const { message, details } = fault;
+    if (kind === "Skipped") {
+      run.diagnostics.push({ severity: "note", code: "skipped", ...place, message: `${id}: ${message}`, details });
+    } else run.failures.push({ id, ...place, ...fault, testFile: fault.testFile ?? file });
+  });
+}
+
+function readFault(body: string[]): Omit<Failure, "id"> {
+  const text: string[] = [];
+  const frames: Frame[] = [];
+  for (const line of body) {
+    const frame = line.includes(":in ") ? parseRubyFrame(line.trim()) : undefined;
+    if (frame) frames.push(frame);
+    else if (line !== "---Backtrace---" && line !== "-".repeat(15)) text.push(line);
+  }
+  const { details: [message = "", ...details], diff } = takeDiff(dedent(text), "--- expected");
+  return { message, details, diff, frames, testFile: rubyTestFile(frames) };
+}
+
+function readTotals([text]: string[], { run, state, end }: Reading<State>): void {
+  const { runs, failures, errors, skips } = parseCounts(text);
+  end({ failed: failures, errors, passed: runs - failures - errors - skips, skipped: skips });
+  // The order of the tests only matters to repeat a failure.
+  if (state.seed && failures + errors > 0) run.verdict = `seed ${state.seed}`;
+}
