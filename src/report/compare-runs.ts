@@ -1,6 +1,5 @@
 import { groupBy } from "./cluster.ts";
-import { explainsFailure } from "./headline.ts";
-import { hasOneFailureEach } from "./one-failure-each.ts";
+import { explainsFailure, hasOneFailureEach } from "./headline.ts";
 import type { Diagnostic, Failure, Report } from "./types.ts";
 
 export type Finding = Failure | Diagnostic;

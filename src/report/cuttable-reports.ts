@@ -6,12 +6,11 @@ import { clip } from "../text/clip.ts";
 import { plural } from "../text/plural.ts";
 import { clipValues } from "./clip-values.ts";
 import { cluster } from "./cluster.ts";
-import { commonFolder } from "./common-folder.ts";
 import { diagnosticTables } from "./diagnostic-tables.ts";
 import { failureTable } from "./failure-table.ts";
 import { headline } from "./headline.ts";
 import { sumReports } from "./merge-side-report.ts";
-import { normalize } from "./normalize.ts";
+import { commonFolder, normalize } from "./normalize.ts";
 import type { Caps, Table } from "./table.ts";
 import type { Report } from "./types.ts";
 

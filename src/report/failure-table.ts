@@ -3,7 +3,7 @@ import { EVIDENCE, ROW } from "../rank/weights.ts";
 import { clip } from "../text/clip.ts";
 import { cluster, groupBy } from "./cluster.ts";
 import { evidenceOf, testFrameOf } from "./evidence.ts";
-import { hasOneFailureEach } from "./one-failure-each.ts";
+import { hasOneFailureEach } from "./headline.ts";
 import { countByFile, formatPlace, formatPlaces } from "./places.ts";
 import type { Caps, Table, TableRow } from "./table.ts";
 import type { Failure, Report } from "./types.ts";

@@ -1,5 +1,5 @@
 import { groupBy } from "./cluster.ts";
-import { ownFrames } from "./own-frames.ts";
+import { ownFrames } from "./normalize.ts";
 import type { Failure, Report } from "./types.ts";
 
 const WORD = /[\p{L}\p{N}_]+/gu;

@@ -1,6 +1,4 @@
 import { posix } from "node:path";
-import { ownFrames } from "./own-frames.ts";
-import { shortenPath } from "./shorten-path.ts";
 import type { Cause, Diagnostic, Failure, Frame, Report } from "./types.ts";
 
 const PLACE = /^[^\s:"'(]{1,300}(?::\d|\(\d|", line \d|:line \d)/;
@@ -76,4 +74,42 @@ export function normalize({ folder, ...report }: Report, root: string | undefine
 /** Absolute paths, URLs and the runtime's names for its own code, such as `node:fs`, start from no folder. */
 function inFolder(path: string, folder: string | undefined): string {
   return !folder || /^(?:[/\\<]|\w+:|native$|$)/.test(path) ? path : posix.join(folder, path.replaceAll("\\", "/"));
+}
+
+/** A path with forward slashes, relative to the project's root where it lies inside. */
+function shortenPath(path: string, root: string | undefined): string {
+  const plain = path.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "").replaceAll("\\", "/");
+  const base = root && `${root.replaceAll("\\", "/").replace(/\/$/, "")}/`;
+  const inside = base && base !== "/" && plain.startsWith(base);
+  return (inside ? plain.slice(base.length) : plain).replace(/^(?:\.\/)+/, "");
+}
+
+const LIBRARY = new RegExp(
+  [
+    /(?:^|\/)(?:node_modules|site-packages|dist-packages|vendor|gems|\.cargo\/(?:registry|git)|\.rustup|pkg\/mod)\//,
+    /\/lib\/(?:python|pypy|ruby\/|rustlib\/)[\d.]*|\/Python[\d.]*\/Lib\//,
+    /^\/(?:rustc\/|usr\/(?:local\/)?(?:lib|include|share|go)\b|Applications\/Xcode)/,
+    /^(?:node:|ext:|bun:|internal\/.*\.js$|native$|<(?:frozen|anonymous|internal))/,
+  ].map(({ source }) => source).join("|"),
+);
+
+/** The frames in the project's own code. */
+export function ownFrames(frames: readonly Frame[]): Frame[] {
+  return frames.filter((frame) => !(frame.library ?? LIBRARY.test(frame.file)));
+}
+
+/** The absolute folder that a report's absolute paths share, where saying it once is shorter. */
+export function commonFolder({ failures = [], diagnostics = [] }: Report): string | undefined {
+  const errors = failures.flatMap((failure) => [failure, ...failure.causes ?? []]);
+  const places = [...failures, ...errors.flatMap(({ frames = [] }) => frames), ...diagnostics];
+  const paths = places.flatMap(({ file }) => file ?? []);
+  // Beside relative paths, nobody could tell which of them the folder is for.
+  if (paths.length < 2 || !paths.every((path) => /^(?:[A-Za-z]:)?\//.test(path))) return undefined;
+  let folder = paths[0].slice(0, paths[0].lastIndexOf("/") + 1);
+  for (const path of paths) {
+    while (!path.startsWith(folder)) folder = folder.slice(0, folder.slice(0, -1).lastIndexOf("/") + 1);
+  }
+  // The last folder stays with the files, which then read as they do in the project.
+  folder = folder.replace(/(?<=\/)(?:src|lib|tests?|Sources|Tests)\/.*/, "");
+  return folder.length * (paths.length - 1) > 30 ? folder : undefined;
 }
