@@ -10,7 +10,8 @@ const SEAM = /(?<=, |\\n)/;
 
 /** A sign at the start of a line, or behind a gutter of line numbers or a tree's rule. */
 const SIGN = /^(?:[\d ]{0,16}[│┃|] {0,3})?([-+])(?!-{2}|\+{2})/;
-const BRACKETS = /^ *(?:Object |Array )?[[\]{}()]+,?$/;
+/** Bare brackets name nothing, and a branch of a tree starts another part of the message. */
+const NO_CONTEXT = /^ *(?:Object |Array )?[[\]{}()]+,?$|^[├└]/;
 const OPENS_KEY = /^ *["']?[\w$@-]{1,60}["']?[:=] ?(?:\w{1,40} )?[[{(]$/;
 
 /** The whole diff of two texts, from their lines. */
@@ -85,7 +86,7 @@ export function contextOfChanges(lines: readonly string[], changed: readonly boo
     if (depth < 0) continue;
     while (open.length > 0 && open.at(-1)!.depth >= depth) open.pop();
     if (changed[index] && open.length > 0) context.add(open.at(-1)!.index);
-    if ((changed[index - 1] || changed[index + 1]) && !BRACKETS.test(line)) context.add(index);
+    if ((changed[index - 1] || changed[index + 1]) && !NO_CONTEXT.test(line)) context.add(index);
     if (OPENS_KEY.test(line.slice(1))) open.push({ index, depth });
   }
   return context;

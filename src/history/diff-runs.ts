@@ -13,9 +13,13 @@ const MAX_ROWS = 50;
 /** What became of the failures between two runs, or between the newest two of one command. */
 export function diffRuns(ids: readonly string[], json: boolean): string {
   const [before, now] = ids.length > 0 ? ids.map(byId) : newestPair();
-  const { notRerun, summary: _, ...groups } = compareRuns(before, now);
+  const { different, notRerun, summary: _, ...groups } = compareRuns(before, now);
   const runs = { from: Number(before.id) || before.id, to: Number(now.id) || now.id };
-  const lists = Object.entries({ ...groups, ...notRerun.length > 0 && { not_rerun: notRerun } });
+  const lists = Object.entries({
+    ...groups,
+    ...different.length > 0 && { fails_differently: different },
+    ...notRerun.length > 0 && { not_rerun: notRerun },
+  });
   if (json) {
     return JSON.stringify({ ...runs, ...Object.fromEntries(lists.map(([name, list]) => [name, list.map(toRow)])) });
   }

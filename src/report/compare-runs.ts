@@ -1,6 +1,7 @@
 import { groupBy } from "./cluster.ts";
 import { explainsFailure, hasOneFailureEach } from "./headline.ts";
 import type { Diagnostic, Failure, Report } from "./types.ts";
+import { gistOf } from "./values.ts";
 
 export type Finding = Failure | Diagnostic;
 
@@ -15,7 +16,9 @@ export interface Comparison {
   fixed: Finding[];
   new: Finding[];
   still: Finding[];
-  /** Gone from a run that did not get as far, so not known to be fixed. */
+  /** The same test fails for another cause. */
+  different: Finding[];
+  /** Gone from a run that did not get as far or left tests out, so not known to be fixed. */
   notRerun: Finding[];
   /** The numbers in one line; undefined where nothing failed in either run. */
   summary: string | undefined;
@@ -26,32 +29,41 @@ interface Entry {
   tool: string;
   /** The same for a finding that only moved. */
   key: string;
+  /** A failure's cause, without what changes from run to run. */
+  cause: string;
   /** It is one of the reasons why the run failed. */
   failing: boolean;
   /** It may be one of several failed checks of one test. */
   isCheck?: boolean;
 }
 
+/** The counts of tests that ran to a verdict, and of those that were left out or are now expected to fail. */
+const RAN = /^(?:pass|fail|error|ok$)/;
+const LEFT_OUT = /^(?:skip|deselect|ignor|pending|todo|filtered|disabled|xfail|expected|not.run|did.not)/;
+/** Line numbers, durations, temporary folders and generated ids. */
+const VOLATILE =
+  /(?<=:|\bline )\d+|\d+(?:\.\d+)? ?[mµn]?s\b|\/(?:tmp|var\/folders)\/\S*|\b(?=[a-f-]{0,8}\d)[\da-f-]{8,}\b/g;
+
 function entriesOf({ reports, failed }: ReportedRun): Entry[] {
   const warningsFail = failed && !reports.some(explainsFailure);
-  const wording = (message: string) => message.replace(/(?<=:|\bline )\d+/g, "");
-  const withChecks = reports.map((report) => ({ ...report, isCheck: !hasOneFailureEach(report) }));
-  return withChecks.flatMap(({ tool, failures = [], diagnostics = [], isCheck }) => [
-    ...failures.map((finding) => {
-      const name = `${finding.testFile ?? ""} ${finding.id}`;
-      return {
-        finding,
-        tool,
-        failing: true,
-        isCheck,
-        key: `${tool} ${finding.id ? name : `${finding.testFile ?? finding.file}`}`,
-      };
-    }),
-    ...diagnostics.map((finding) => {
-      const failing = finding.severity === "error" || (warningsFail && finding.severity === "warning");
-      return { finding, tool, failing, key: `${tool} ${finding.file} ${finding.code} ${wording(finding.message)}` };
-    }),
-  ]);
+  const steady = (text: string) => gistOf(text).replace(VOLATILE, "");
+  return reports.flatMap((report) => {
+    const { tool, failures = [], diagnostics = [] } = report;
+    const isCheck = !hasOneFailureEach(report);
+    return [
+      ...failures.map((finding): Entry => {
+        const { id, testFile, file, message, details = [], diff = [], causes } = finding;
+        const key = `${tool} ${id ? `${testFile ?? ""} ${id}` : testFile ?? file}`;
+        const cause = [message, causes?.at(-1)?.message, ...details, ...diff.filter((line) => /^[-+]/.test(line))];
+        return { finding, tool, key, cause: steady(cause.join("\n")), failing: true, isCheck };
+      }),
+      ...diagnostics.map((finding): Entry => {
+        const { severity, file, code, message } = finding;
+        const failing = severity === "error" || (warningsFail && severity === "warning");
+        return { finding, tool, key: `${tool} ${file} ${code} ${steady(message)}`, cause: "", failing };
+      }),
+    ];
+  });
 }
 
 export function compareRuns(before: ReportedRun, now: ReportedRun): Comparison {
@@ -71,18 +83,27 @@ export function compareRuns(before: ReportedRun, now: ReportedRun): Comparison {
   for (const entry of earlier.concat(current)) {
     if (entry.isCheck && stillFailing.has(testOf(entry.finding))) paired.add(entry);
   }
-  const tools = new Set(earlier.map(({ tool }) => tool));
-  const unreached = new Set([...tools].filter((tool) => now.failed && !gotAsFar(tool, before, now)));
-  const pick = (entries: Entry[], holds: (entry: Entry) => boolean) =>
-    entries.filter((entry) => entry.failing && holds(entry));
+  const known = new Set(earlier.map(({ key, cause }) => `${key}\n${cause}`));
+  const changed = new Set(current.filter(({ key, cause }) => !known.has(`${key}\n${cause}`)).map(unitOf));
+
+  const gone = earlier.filter((entry) => entry.failing && !paired.has(entry));
+  const goneByTool = groupBy(gone, ({ tool }) => tool);
+  const missed = new Map([...goneByTool.keys()].map((tool) => [tool, testsMissed(tool, before, now)]));
+  const passed = new Set(now.reports.flatMap(({ passedNames = [] }) => passedNames));
+  const isFixed = ({ tool, finding }: Entry) =>
+    missed.get(tool) === 0 || ("id" in finding ? passed.has(finding.id) : !now.failed);
+  const failing = current.filter((entry) => entry.failing);
   const groups = [
-    pick(earlier, (entry) => !paired.has(entry) && !unreached.has(entry.tool)),
-    pick(current, (entry) => !paired.has(entry)),
-    pick(current, (entry) => paired.has(entry)),
-    pick(earlier, (entry) => !paired.has(entry) && unreached.has(entry.tool)),
+    gone.filter(isFixed),
+    failing.filter((entry) => !paired.has(entry)),
+    failing.filter((entry) => paired.has(entry) && !changed.has(unitOf(entry))),
+    failing.filter((entry) => paired.has(entry) && changed.has(unitOf(entry))),
+    gone.filter((entry) => !isFixed(entry)),
   ];
-  const [fixed, fresh, still, notRerun] = groups.map((entries) => entries.map(({ finding }) => finding));
-  return { fixed, new: fresh, still, notRerun, summary: summarize(groups.map(countTests)) };
+  const [fixed, fresh, still, different, notRerun] = groups.map((entries) => entries.map(({ finding }) => finding));
+  const counts = groups.map((entries) => new Set(entries.map(unitOf)).size);
+  const summary = summarize(counts, [...missed.values()].reduce((sum, count) => sum + count, 0));
+  return { fixed, new: fresh, still, different, notRerun, summary };
 }
 
 /** The same for all failed checks of one test. Any other finding stands for itself. */
@@ -90,23 +111,36 @@ function testOf(finding: Finding): string | Finding {
   return "id" in finding && finding.id ? `${finding.testFile ?? finding.file} ${finding.id}` : finding;
 }
 
-/** Whether a failed run gave a tool as much to do as the one before. */
-function gotAsFar(tool: string, before: ReportedRun, now: ReportedRun): boolean {
-  const of = ({ reports }: ReportedRun) => reports.filter((report) => report.tool === tool);
-  const tests = (run: ReportedRun) =>
-    of(run).reduce((sum, { counts = {} }) => sum + (counts.passed ?? 0) + (counts.failed ?? 0), 0);
-  // A compiler that has nothing more to say gives no report, and the tests that it let run show it.
-  if (of(now).length === 0) return tests(before) === 0 && now.reports.some(({ counts }) => counts);
-  return !of(now).some(({ unfinished }) => unfinished) && tests(now) >= tests(before);
+/** What an entry is counted as. */
+function unitOf({ finding, isCheck }: Entry): string | Finding {
+  return isCheck ? testOf(finding) : finding;
 }
 
-function countTests(entries: Entry[]): number {
-  return new Set(entries.map(({ finding, isCheck }) => isCheck ? testOf(finding) : finding)).size;
+/** How many of the tests that a tool ran before it may not have run now. Infinity where it did not get as far. */
+function testsMissed(tool: string, before: ReportedRun, now: ReportedRun): number {
+  const reportsOf = ({ reports }: ReportedRun) => reports.filter((report) => report.tool === tool);
+  const count = (run: ReportedRun, words: RegExp) =>
+    reportsOf(run).flatMap(({ counts = {} }) => Object.entries(counts))
+      .reduce((sum, [word, count]) => words.test(word) ? sum + count : sum, 0);
+  const ranTests = reportsOf(before).some(({ failures = [] }) => failures.some(({ id }) => id !== ""));
+  if (reportsOf(now).length === 0) {
+    // A compiler that has nothing more to say gives no report, and the tests that it let run show it.
+    return !now.failed || (!ranTests && now.reports.some(({ counts }) => counts)) ? 0 : Infinity;
+  }
+  if (reportsOf(now).some(({ unfinished }) => unfinished)) return Infinity;
+  if (!ranTests) return 0;
+  // An error beside a test's result, as in its teardown, is no test of its own.
+  const fewer = count(before, /^(?:pass|fail|ok$)/) - count(now, RAN);
+  return Math.max(0, fewer, count(now, LEFT_OUT) - count(before, LEFT_OUT));
 }
 
-function summarize([fixed, fresh, still, notRerun]: number[]): string | undefined {
-  if (fixed + fresh + still + notRerun === 0) return undefined;
-  return `${fixed} fixed, ${fresh} new, ${still} still failing${notRerun > 0 ? `, ${notRerun} not rerun` : ""}`;
+/** Where fewer tests were missed than failures are gone, some are fixed, but nobody can tell which. */
+function summarize([fixed, fresh, still, different, notRerun]: number[], missed: number): string | undefined {
+  if (fixed + fresh + still + different + notRerun === 0) return undefined;
+  const parts = [`${fixed} fixed`, `${fresh} new`, `${still} still failing`];
+  if (different > 0) parts.push(`${different} ${different === 1 ? "fails" : "fail"} differently`);
+  if (notRerun > 0) parts.push(`${notRerun} ${missed < notRerun ? "passed or not rerun" : "not rerun"}`);
+  return parts.join(", ");
 }
 
 /** The reports with their findings in the order of `rank`, lowest first. */

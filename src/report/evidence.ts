@@ -15,8 +15,9 @@ const NAME = /\b[A-Za-z_]\w*\(?/g;
 const ASSERTING =
   /^(?:(?:assert|Assert|expect|XCTAssert|EXPECT_|ASSERT_|to[A-Z])\w*|self|this|await|to|be|not|in|is|(?:deep|strict)\w*|eq\w*|t|true|false|truthy|falsy)\(?$/;
 const COMPARES = / (?:[!=]=|[<>]=?|(?:not )?in|is) /;
-/** A tree's rule or a label before a line of a text. */
-const BODY_LEAD = /^[\s│├└─|]*(?:[a-z ]{1,20}: )?/i;
+const RULE = /^\s*[\u2500-\u257f]{20,}\s*$/;
+/** A tree's branch with its label, before a line of a text. */
+const BODY_LEAD = /^[\s│|]*(?:[├└]─* [\w ]{1,20}: )?/;
 /** With fewer lines, a text that stands twice is not worth a gap. */
 const MIN_BODY_LINES = 6;
 /** The errors between a failure and its root cause that are shown, beside those with a place in the project. */
@@ -25,7 +26,10 @@ const MAX_WRAPPERS = 2;
 /** What stands under a failure's row. `shown` is the place in the row, and `shared` says that other tests share it. */
 export function evidenceOf(failure: Failure, shown: Place, shared: boolean, caps: Caps): Evidence[] {
   const { message, diff = [] } = failure;
-  const [details, output] = [filled(failure.details), countRepeats(filled(failure.output))];
+  const [details, output] = [
+    filled(failure.details),
+    countRepeats(filled(failure.output).filter((line) => !RULE.test(line))),
+  ];
   const subject = { message, isNeedless: comparedLines(diff, [...details, ...output]) };
   const statement = statementOf(failure, caps);
   const isAtStatement = formatPlace(shown) === formatPlace(failure);

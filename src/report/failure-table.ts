@@ -1,6 +1,9 @@
-import { excerpt } from "../rank/excerpt.ts";
+import { outlinePages } from "../formats/dom.ts";
+import { type Evidence, excerpt } from "../rank/excerpt.ts";
+import { replaceRuns } from "../rank/gaps.ts";
 import { EVIDENCE, ROW } from "../rank/weights.ts";
 import { clip } from "../text/clip.ts";
+import { plural } from "../text/plural.ts";
 import { cluster, groupBy } from "./cluster.ts";
 import { evidenceOf, testFrameOf } from "./evidence.ts";
 import { hasOneFailureEach } from "./headline.ts";
@@ -11,11 +14,15 @@ import { gistOf, maskNumbers, maskValues } from "./values.ts";
 
 /** A longer message around a root cause is a dump of state, and does not tell causes apart. */
 const WRAPPER_CHARS = 200;
+/** Evidence that the row above has too is referred to, where it is longer than this. */
+const WORTH_REFERRING = 120;
+/** A failure that is about the looks of a page needs its markup. */
+const ABOUT_LOOKS = /class|style|snapshot|html/i;
 const EXAMPLES = 5;
 
 /** One row for each cause. */
 export function failureTable(report: Report, caps: Caps): Table {
-  const { failures = [] } = report;
+  const failures = (report.failures ?? []).map((failure) => readable(failure, caps));
   const causes = new Map(failures.map((failure) => [failure, causeLines(failure).join("\n")]));
   const at = (failure: Failure, text: string) => `${formatPlace(failure)} ${failure.phase} ${text}`;
   const groups = cluster(failures, [
@@ -41,7 +48,12 @@ export function failureTable(report: Report, caps: Caps): Table {
     second ? `${first.phase} ${causes.get(first)}` : at(first, causes.get(first)!);
   const areTests = hasOneFailureEach(report);
   const rows = cluster(tables, [{ key: opening, min: 2 }]).map((parts) => toRow(parts.flat(), areTests, caps));
-  return { noun: "failure", labelColumn: "id", weight: ROW.failure, rows };
+  return {
+    noun: "failure",
+    labelColumn: "id",
+    weight: ROW.failure,
+    rows: rows.map((row, at) => besideEarlier(row, rows[at - 1], caps)),
+  };
 }
 
 function sameCause(group: Failure[], causes: Map<Failure, string>): string {
@@ -59,7 +71,7 @@ function causeLines({ message, file, details = [], diff = [], output = [], cause
 }
 
 function toRow(group: Failure[], areTests: boolean, caps: Caps): TableRow {
-  const first = withMessage(group[0]);
+  const [first] = group;
   const shared = group.length > 1;
   // The place that tests share is their cause's.
   const place = shared ? first : testFrameOf(first) ?? first;
@@ -74,11 +86,29 @@ function toRow(group: Failure[], areTests: boolean, caps: Caps): TableRow {
   };
 }
 
-/** A message that starts on its second line starts there. */
-function withMessage(failure: Failure): Failure {
-  const { message, details = [] } = failure;
-  const start = message ? -1 : details.findIndex((line) => line.trim() !== "");
-  return start < 0 ? failure : { ...failure, message: details[start], details: details.slice(start + 1) };
+/** A failure with pages as outlines, and with a message that starts on its second line moved up. */
+function readable(failure: Failure, caps: Caps): Failure {
+  const keepsMarkup = caps.details === Infinity || ABOUT_LOOKS.test(failure.message);
+  const [details, output] = [failure.details, failure.output].map((lines = []) =>
+    keepsMarkup ? lines : outlinePages(lines)
+  );
+  const start = failure.message ? -1 : details.findIndex((line) => line.trim() !== "");
+  return { ...failure, message: details[start] ?? failure.message, details: details.slice(start + 1), output };
+}
+
+/** A row without the long stretches of evidence that stand in the row above. Changes and a root cause stay. */
+function besideEarlier(row: TableRow, above: TableRow | undefined, caps: Caps): TableRow {
+  if (!above || caps.details === Infinity) return row;
+  const said = new Set(above.notes.map(({ text }) => text));
+  const isSaid = ({ text, discount, omitted }: Evidence) => !omitted && discount > EVIDENCE.statement && said.has(text);
+  const notes = replaceRuns(row.notes, isSaid, (run) => {
+    const isLong = run.reduce((chars, { text }) => chars + text.trim().length, 0) > WORTH_REFERRING;
+    return isLong ? [{ text: `… ${plural(run.length, "line")} as above`, discount: run[0].discount }] : run;
+  });
+  // Libraries end their messages with the same advice every time.
+  const advice = row.msg.slice(row.msg.indexOf(". ") + 1);
+  const endsAlike = advice !== row.msg && advice.length > WORTH_REFERRING && above.msg.endsWith(advice);
+  return { ...row, notes, msg: endsAlike ? `${row.msg.slice(0, -advice.length)} … as above` : row.msg };
 }
 
 /** The one test of a row, or how many it has. A test may fail several checks, and several may have one name. */
@@ -93,7 +123,9 @@ function labelOf(group: Failure[], areTests: boolean): string {
 
 /** A test's name, with its file unless the row or the trace shows that. */
 function nameOf({ id, testFile }: Failure, shown: Failure): string {
-  return !testFile || isShown(testFile, shown) ? id : `${testFile} ${id}`.trim();
+  return !testFile || isShown(testFile, shown)
+    ? id
+    : `${testFile}${id && testFile.endsWith(".py") && !id.includes(".") ? "::" : " "}${id}`.trim();
 }
 
 function isShown(file: string, failure: Failure): boolean {

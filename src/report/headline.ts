@@ -10,7 +10,7 @@ const BAD_COUNT = /^(?:fail|error|cancel|timed|crash|unexpected)/;
 export function headline(report: Report, passed = false): string {
   const { counts = report.seen, verdict, unfinished, seconds = 0, failures = [], diagnostics = [] } = report;
   const parts = Object.entries(counts ?? {}).filter(([, count]) => count > 0).map(([word, count]) =>
-    `${count} ${word}`
+    `${count} ${count === 1 ? word.replace(/(?<=^(?:error|failure|warning|test|problem))s$/, "") : word}`
   );
   if (failures.length > 0 && !hasBadCount(report)) parts.unshift(plural(failures.length, "failure"));
   for (const severity of parts.length > 0 ? [] : ["error", "warning", "note"]) {

@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import type { Cause, Diagnostic, Failure, Frame, Report } from "./types.ts";
 
+/** A folder gets a field of its own where that saves more characters than this. */
+const WORTH_SAYING_ONCE = 20;
 const PLACE = /^[^\s:"'(]{1,300}(?::\d|\(\d|", line \d|:line \d)/;
 
 /** A report with short paths, only the project's own frames, a place for each failure, and no diagnostic twice. */
@@ -12,23 +14,29 @@ export function normalize({ folder, ...report }: Report, root: string | undefine
   }
 
   /** Places that a tool names inside its text. Any other mention of the root may be a value, and stays. */
-  function shortPlaces(lines: string[] | undefined): string[] | undefined {
-    if (!lines?.length) return undefined;
-    if (!root || root === "/") return lines;
-    return lines.map((line) =>
-      line.split(`${root}/`).reduce((text, rest) =>
-        PLACE.test(rest) ? text.replace(/file:\/\/$/, "") + rest : `${text}${root}/${rest}`
-      )
-    );
+  function shortPlaces(text: string): string {
+    if (!root || root === "/" || !text.includes(root)) return text;
+    const parts = text.split(`${root}/`);
+    return parts.map((part, at) => {
+      if (at === parts.length - 1) return part;
+      return PLACE.test(parts[at + 1]) ? part.replace(/file:\/\/$/, "") : `${part}${root}/`;
+    }).join("");
   }
 
-  function shortOwnFrames(frames: readonly Frame[] = []): Frame[] {
-    const all = frames.map((frame) => ({ ...frame, file: short(frame.file) }));
-    return ownFrames(all).map(({ file, line, name }) => ({ file, line, name }));
+  function shortLines(lines: string[] | undefined): string[] | undefined {
+    return lines?.length ? lines.map(shortPlaces) : undefined;
+  }
+
+  /** Of the code outside the project, such as a checkout on `PYTHONPATH`, only the innermost frame stays. */
+  function shortOwnFrames(all: readonly Frame[] = []): Frame[] {
+    const frames = ownFrames(all.map((frame) => ({ ...frame, file: short(frame.file) })));
+    const someAreInside = frames.some(isInside);
+    return frames.filter((frame, at) => at === 0 || !someAreInside || isInside(frame))
+      .map(({ file, line, name }) => ({ file, line, name }));
   }
 
   function normalizeCause({ message, details, frames }: Cause): Cause {
-    return { message, details: shortPlaces(details), frames: shortOwnFrames(frames) };
+    return { message: shortPlaces(message), details: shortLines(details), frames: shortOwnFrames(frames) };
   }
 
   function normalizeFailure(failure: Failure): Failure {
@@ -36,10 +44,10 @@ export function normalize({ folder, ...report }: Report, root: string | undefine
     const frames = shortOwnFrames(failure.frames);
     const causes = failure.causes?.length ? failure.causes.map(normalizeCause) : undefined;
     const testFile = failure.testFile && short(failure.testFile);
-    const stated = failure.file ? { file: short(failure.file), line: failure.line } : undefined;
-    const known = frames[0] ?? causes?.findLast(({ frames }) => frames?.length)?.frames![0];
-    // A place inside a library is of no use where the project's own frame is known.
-    const place = stated && (!known || ownFrames([stated]).length > 0) ? stated : known;
+    const stated = failure.file ? [{ file: short(failure.file), line: failure.line }] : [];
+    const own = [...ownFrames(stated), ...frames, ...causes?.toReversed().flatMap(({ frames = [] }) => frames) ?? []];
+    // A place in other code is of no use where one in the project is known.
+    const place = own.find(isInside) ?? own[0] ?? stated[0];
     const libraryFrames = failure.libraryFrames ?? (failure.frames?.length ?? 0) - frames.length;
     return {
       id,
@@ -47,11 +55,11 @@ export function normalize({ folder, ...report }: Report, root: string | undefine
       line: place?.line,
       testFile,
       phase,
-      message,
+      message: shortPlaces(message),
       statement: statement?.length ? statement : undefined,
-      details: shortPlaces(details),
+      details: shortLines(details),
       diff: diff?.length ? diff : undefined,
-      output: shortPlaces(output),
+      output: shortLines(output),
       frames,
       libraryFrames: libraryFrames || undefined,
       causes,
@@ -65,10 +73,16 @@ export function normalize({ folder, ...report }: Report, root: string | undefine
     diagnostics.set(`${file}:${line}:${column}:${code}:${message}:${details}`, {
       ...diagnostic,
       file,
-      details: shortPlaces(diagnostic.details),
+      message: shortPlaces(message),
+      details: shortLines(diagnostic.details),
     });
   }
   return { ...report, failures: report.failures?.map(normalizeFailure) ?? [], diagnostics: [...diagnostics.values()] };
+}
+
+/** Whether a shortened path lies below the root. */
+function isInside({ file }: { file: string }): boolean {
+  return !/^(?:\/|\.\.\/|\w+:)/.test(file);
 }
 
 /** Absolute paths, URLs and the runtime's names for its own code, such as `node:fs`, start from no folder. */
@@ -89,7 +103,7 @@ const LIBRARY = new RegExp(
     /(?:^|\/)(?:node_modules|site-packages|dist-packages|vendor|gems|\.cargo\/(?:registry|git)|\.rustup|pkg\/mod)\//,
     /\/lib\/(?:python|pypy|ruby\/|rustlib\/)[\d.]*|\/Python[\d.]*\/Lib\//,
     /^\/(?:rustc\/|usr\/(?:local\/)?(?:lib|include|share|go)\b|Applications\/Xcode)/,
-    /^(?:node:|ext:|bun:|internal\/.*\.js$|native$|<(?:frozen|anonymous|internal))/,
+    /^(?:node:|ext:|bun:|jsr:|npm:|https?:\/\/(?!localhost|127\.)|internal\/.*\.js$|native$|<(?:frozen|anonymous|internal))/,
   ].map(({ source }) => source).join("|"),
 );
 
@@ -102,7 +116,9 @@ export function ownFrames(frames: readonly Frame[]): Frame[] {
 export function commonFolder({ failures = [], diagnostics = [] }: Report): string | undefined {
   const errors = failures.flatMap((failure) => [failure, ...failure.causes ?? []]);
   const places = [...failures, ...errors.flatMap(({ frames = [] }) => frames), ...diagnostics];
-  const paths = places.flatMap(({ file }) => file ?? []);
+  const paths = [...places.map(({ file }) => file), ...failures.map(({ testFile }) => testFile)].flatMap((file) =>
+    file || []
+  );
   // Beside relative paths, nobody could tell which of them the folder is for.
   if (paths.length < 2 || !paths.every((path) => /^(?:[A-Za-z]:)?\//.test(path))) return undefined;
   let folder = paths[0].slice(0, paths[0].lastIndexOf("/") + 1);
@@ -111,5 +127,6 @@ export function commonFolder({ failures = [], diagnostics = [] }: Report): strin
   }
   // The last folder stays with the files, which then read as they do in the project.
   folder = folder.replace(/(?<=\/)(?:src|lib|tests?|Sources|Tests)\/.*/, "");
-  return folder.length * (paths.length - 1) > 30 ? folder : undefined;
+  const mentions = new Set(places.map(({ file, line }) => `${file}:${line}`)).size;
+  return folder.length * (mentions - 1) > WORTH_SAYING_ONCE ? folder : undefined;
 }

@@ -17,8 +17,9 @@ export function valuesIn(text: string): string[] {
   return text.match(VALUE) ?? [];
 }
 
-/** A time, a local port, and the callers in a trace on one line. */
-const INCIDENTAL = /\b\d\d:\d\d:\d\d(?:[.,]\d+)?|(?<=127\.0\.0\.1:|\[::1\]:)\d{5}\b|(?<=^at \S{1,300}:\d{1,7} ).*/g;
+/** A time, a local port, an address in memory, and the callers in a trace on one line. */
+const INCIDENTAL =
+  /\b0x[\da-f]{6,}|(?<=\w@)[\da-f]{6,8}\b|\b\d\d:\d\d:\d\d(?:[.,]\d+)?|(?<=127\.0\.0\.1:|\[::1\]:)\d{5}\b|(?<=^at \S{1,300}:\d{1,7} ).*/g;
 
 /** A printed line without what differs from test to test although the cause is the same. */
 export function gistOf(line: string): string {

@@ -27,7 +27,7 @@ sandboxTest("a rerun says what was fixed, puts new failures first, and stays com
   assert.deepEqual(ids(decode((await box.cartoon(["diff", "2", "1"])).stdout)), [["test_c"], ["test_a"], ["test_b"]]);
 
   assert.doesNotMatch(await replay(box, pytestLog([failure("b")]), 1, { cwd: box.home }), /rerun/);
-  assert.match(await replay(box, pytestLog(), 0), /rerun: 2 fixed, 0 new, 0 still failing/);
+  assert.match(await replay(box, pytestLog([], 42), 0), /rerun: 2 fixed, 0 new, 0 still failing/);
   assert.doesNotMatch(await replay(box, pytestLog(), 0), /rerun/);
 });
 

@@ -21,3 +21,32 @@ Deno.test("tests of one name count as often as the tool counts them", () => {
   );
   assert.equal(compareRuns(counted(0, "A", "A", "B"), counted(2, "A")).summary, "2 fixed, 0 new, 1 still failing");
 });
+
+const tests = (counts, ...failures) => ({
+  failed: failures.length > 0,
+  reports: [{ tool: "t", counts, failures: failures.map(([id, message]) => ({ id, testFile: "a.py", message })) }],
+});
+
+Deno.test("a test that was skipped, deselected or removed is not called fixed", () => {
+  const before = tests({ failed: 1, passed: 9 }, ["A", "no"]);
+  for (
+    const counts of [{ passed: 9, skipped: 1 }, { passed: 9, deselected: 1 }, { passed: 10, xfailed: 1 }, { passed: 9 }]
+  ) {
+    assert.equal(compareRuns(before, tests(counts)).summary, "0 fixed, 0 new, 0 still failing, 1 not rerun");
+  }
+  assert.equal(compareRuns(before, tests({ passed: 10 })).summary, "1 fixed, 0 new, 0 still failing");
+  const two = tests({ failed: 2 }, ["A", "no"], ["B", "no"]);
+  const half = tests({ passed: 1, skipped: 1 });
+  assert.match(compareRuns(two, half).summary, /^0 fixed, .* 2 passed or not rerun$/);
+  half.reports[0].passedNames = ["A"];
+  assert.match(compareRuns(two, half).summary, /^1 fixed, .* 1 not rerun$/);
+});
+
+Deno.test("a new cause in the same test fails differently, and a new address or duration does not", () => {
+  const summary = (...messages) => compareRuns(...messages.map((text) => tests({ failed: 1 }, ["A", text]))).summary;
+  assert.equal(summary("KeyError: 'a'", "assert 1 == 2"), "0 fixed, 0 new, 0 still failing, 1 fails differently");
+  assert.equal(
+    summary("<Cart at 0x7f45bbfa610> took 1.5s in /tmp/a1/x", "<Cart at 0x7f0000aa120> took 12 ms in /tmp/b2/x"),
+    "0 fixed, 0 new, 1 still failing",
+  );
+});

@@ -49,7 +49,7 @@ Deno.test("paths are short, library frames go, and recursion is counted", () => 
   const text = render({
     failures: [{ id: "x", message: "m", frames, output: ["at /project/a.js:1, cwd /project/tmp"] }],
   });
-  assert.match(text, /"src\/a\.js:2",x,m\n# at src\/a\.js:5 f ×500\n# at a\.js:1, cwd \/project\/tmp\n$/);
+  assert.match(text, /"src\/a\.js:2",x,m\n# in f < src\/a\.js:5 f ×500\n# at a\.js:1, cwd \/project\/tmp\n$/);
 });
 
 Deno.test("a backslash stands as it was, and a long diff keeps its change", () => {
@@ -161,7 +161,7 @@ Deno.test("a change in a nested structure shows the key that it stands under", (
   const changed = ['-     "zip": 2,', '+     "zip": 1,'];
   const diff = ["  {", ...address("billing", []), ...address("shipping", changed), ...address("work", []), "  }"];
   const notes = render({ failures: [{ id: "x", message: "m", diff }] }).match(/(?<=^# ).*/gm);
-  assert.deepEqual(notes, ["… 6 lines", '    "shipping": {', "… 2 lines", '      "c": 3,', ...changed, "… 7 lines"]);
+  assert.deepEqual(notes, ["… 6 lines", ...address("shipping", changed).slice(0, -1), "… 7 lines"]);
 });
 
 Deno.test("a few places beyond the cap are listed, not counted", () => {
@@ -207,8 +207,8 @@ Deno.test("files that fail as a whole are counted as files, and each is named", 
     message: "ImportError: no x",
     frames: [{ file: "lib.py", line: 1 }, { file: `t${at}.py`, line: 2 }],
   });
-  assert.match(render({ failures: times(3, file) }), /,3 files,.*\n# at t0\.py:2\n# t0\.py, t1\.py, t2\.py\n$/);
-  assert.match(render({ failures: times(30, file) }), /,30 files,.*\n.*\n# 30 files; first t0\.py\n$/);
+  assert.match(render({ failures: times(3, file) }), /,3 files,.*\n# t0\.py, t1\.py, t2\.py\n# at t0\.py:2\n$/);
+  assert.match(render({ failures: times(30, file) }), /,30 files,.*\n# 30 files; first t0\.py\n/);
 });
 
 Deno.test("a row counts its failures too, where they are more than its tests", () => {
@@ -268,5 +268,5 @@ Deno.test("what a cause's tests printed is not repeated for another time, port o
     message: "EOF",
     output: [`10:00:0${at} panic serving 127.0.0.1:4000${at}: index ${at >> 1}`, `at b.go:9 load < a.go:${at} t${at}`],
   }));
-  assert.match(render({ failures }), /\n# t0, t1\n# t2: 10:00:02 panic serving 127\.0\.0\.1:40002: index 1\n$/);
+  assert.match(render({ failures }), /\n# t0, t1\n.*\n.*\n# t2: 10:00:02 panic serving 127\.0\.0\.1:40002: index 1\n$/);
 });

@@ -1,0 +1,159 @@
+import assert from "node:assert/strict";
+import { decode } from "@toon-format/toon";
+import { diffLines } from "../../src/formats/diff.ts";
+import { outlinePages } from "../../src/formats/dom.ts";
+import { joinPieces } from "../../src/lines/row.ts";
+import { fit } from "../../src/rank/fit.ts";
+import { cuttableReports } from "../../src/report/cuttable-reports.ts";
+import { normalize } from "../../src/report/normalize.ts";
+import { defaultCaps } from "../../src/report/table.ts";
+import { distinct, times } from "../rank/logs.ts";
+
+const cuttable = (reports, surroundings) =>
+  cuttableReports(reports.map((one) => normalize({ tool: "t", ...one }, "/project")), defaultCaps(20), surroundings);
+const render = (...failures) =>
+  joinPieces(cuttable([{ failures: failures.map((one) => ({ id: "x", ...one })) }]).render());
+const notes = (failure) => render(failure).match(/(?<=^# ).*/gm) ?? [];
+
+Deno.test("the failing statement stays unless the message shows what was compared", () => {
+  const shows = (source, message, ...details) =>
+    notes({ message, details, statement: [source] }).includes(`> ${source}`);
+  assert.ok(shows("assert a.equals(b)", "assert False", "where False = equals(1)"));
+  assert.ok(shows("expect(onSale).toContain(7)", "expected [] to include 7"));
+  assert.ok(shows("assert count == 4", "assert 3 == 4"));
+  assert.ok(shows('price = row["cost"]', "KeyError: 'cost'"));
+  assert.ok(!shows("assert total(cart) == 81", "assert 90 == 81", "where 90 = total([1])"));
+  assert.ok(!shows('raise LookupError("nothing left")', "LookupError: nothing left"));
+  assert.ok(!shows("ready && open", "assertion failed: ready && open"));
+});
+
+Deno.test("the root cause stays whole, and a wrapper keeps only what it adds", () => {
+  const root = "java.io.IOException: disk full";
+  const causes = [...distinct(4), `Bean: cannot make 'shop': ${root}`, `java.lang.RuntimeException: ${root}`, root];
+  assert.deepEqual(notes({ message: "no", causes: causes.slice(4).map((message) => ({ message })) }), [
+    "caused by: Bean: cannot make 'shop': …",
+    `caused by: ${root}`,
+  ]);
+  assert.equal(notes({ message: "no", causes: causes.map((message) => ({ message })) })[0], "… 4 causes");
+});
+
+Deno.test("one message with different root causes gives different rows", () => {
+  const failure = (id, message) => ({ id, file: "a.py", line: 1, message: "no", causes: [{ message }] });
+  const text = render(failure("a", "disk full"), failure("b", "disk full"), failure("c", "refused"));
+  assert.deepEqual(decode(text).failures.map(({ id }) => id), ["2 tests", "c"]);
+});
+
+Deno.test("changed lines and the root cause outlast all other evidence, wherever they stand", () => {
+  const changes = [" 12    │-cost 111", "    12 │+cost 777"];
+  const details = [...distinct(80), ...changes, ...distinct(80, 100), "Caused by: the disk", ...distinct(80, 200)];
+  const output = cuttable([{ failures: [{ id: "x", message: "m", details, output: distinct(50, 300) }] }]);
+  for (const chars of [Infinity, 170]) {
+    const text = joinPieces(fit(output, { chars, tokens: Infinity }));
+    for (const line of [...changes, "Caused by: the disk"]) assert.ok(text.includes(line), text);
+    assert.ok(text.length < Math.min(chars + 1, 3000));
+  }
+});
+
+Deno.test("a diff makes the whole texts beside it needless", () => {
+  const [before, after] = [distinct(20), distinct(20).with(9, "something else")];
+  const shown = notes({
+    message: "m",
+    details: ["want:", ...before, "got:", ...after],
+    diff: diffLines(before, after),
+  });
+  assert.deepEqual(shown, [
+    ...["want:", "… 20 lines", "got:"],
+    ...["… 28 lines", ` ${before[8]}`, `-${before[9]}`, "+something else", ` ${before[10]}`, "… 9 lines"],
+  ]);
+});
+
+Deno.test("a diff keeps what two texts share between their changes", () => {
+  assert.deepEqual(diffLines([..."abcde"], [..."axcdye"]), [" a", "-b", "+x", " c", " d", "+y", " e"]);
+});
+
+const styled = (indent, tag, ...more) =>
+  [`<${tag}`, `  class="${"flex gap-3 ".repeat(9)}"`, ...more.map((line) => `  ${line}`), ">"].map((line) =>
+    indent + line
+  );
+const page = [
+  "<body>",
+  ...styled("  ", "div", 'role="dialog"'),
+  ...styled("    ", "span"),
+  "      Sure?",
+  "    </span>",
+  ...styled("    ", "button", 'aria-label="Close"', 'disabled=""', 'type="button"'),
+  "      ×",
+  "    </button>",
+  "  </div>",
+  "</body>",
+];
+
+Deno.test("a page reads as an outline, also where the tool cut it short", () => {
+  const outline = ['<div role="dialog">', " Sure?", ' <button aria-label="Close" disabled=""> ×'];
+  assert.deepEqual(outlinePages(["no such role", ...page, "after"]), [
+    "no such role",
+    "… outline of 20 lines:",
+    ...outline,
+    "after",
+  ]);
+  assert.deepEqual(outlinePages([...page.slice(0, -3), "after"]), ["… outline of 17 lines:", ...outline, "after"]);
+  assert.doesNotMatch(render({ message: "no button", output: page }), /flex/);
+  assert.match(render({ message: "expected a class", details: page }), /flex/);
+  const xml = ["<order>", ...page.map((line) => `  ${line.replace(/body|div|span|button/, "item")}`), "</order>"];
+  assert.deepEqual(outlinePages(xml), xml);
+});
+
+Deno.test("a lone failure's place is the test's own frame, and code outside the project is never the place", () => {
+  const frames = [
+    ...times(3, (at) => ({ file: "/opt/django/db.py", line: at + 1, name: "run" })),
+    { file: "/project/shop/till.py", line: 7, name: "take" },
+    { file: "/project/test_till.py", line: 4, name: "test_sale" },
+  ];
+  const failure = { id: "test_sale", testFile: "test_till.py", message: "no", frames };
+  assert.match(
+    render(failure),
+    /"test_till.py:4",test_sale,no\n# at \/opt\/django\/db.py:1 run < shop\/till.py:7 take\n$/,
+  );
+  assert.equal(normalize({ tool: "t", failures: [failure] }, "/project").failures[0].file, "shop/till.py");
+});
+
+Deno.test("a crash counts the library frames that were dropped", () => {
+  const frames = [...times(3, (line) => ({ file: "/x/node_modules/a.js", line })), { file: "main.js", line: 2 }];
+  assert.deepEqual(notes({ id: "", message: "no", frames }), ["… 3 library frames"]);
+});
+
+Deno.test("quotes stand verbatim in messages, ids and names", () => {
+  const quoted = 'says "hi"';
+  const report = {
+    counts: { failed: 1 },
+    running: quoted,
+    passedNames: [quoted],
+    failures: [{ id: quoted, message: quoted }],
+  };
+  const text = joinPieces(cuttable([report]).render());
+  assert.equal(text.split(quoted).length, 5);
+  assert.equal(decode(text, { strict: true }).failures.length, 1);
+});
+
+Deno.test("each report is a piece, and only adjacent runs are merged", () => {
+  const texts = (follows) =>
+    cuttable(times(5, () => ({ counts: { passed: 1 } })), { follows }).render().map(({ text }) => text);
+  assert.deepEqual(texts((index) => index < 4), ['t: "4 runs, 4 passed"\n', "", "", "", "t_2: 1 passed\n"]);
+  assert.ok(texts(undefined).every((text) => text.endsWith(": 1 passed\n")));
+});
+
+Deno.test("a passing run has a word for it, and names that a flag asked for stay", () => {
+  const text = (report) => joinPieces(cuttable([report], { passed: true }).render());
+  assert.equal(text({ counts: { skipped: 1 } }), 't: "ok, 1 skipped"\n');
+  assert.equal(text({ counts: { failed: 1 } }), "t: 1 failed\n");
+  assert.match(
+    text({ counts: { passed: 30 }, passedNames: distinct(30), namesAsked: true }),
+    /^t: 30 passed\npassed\[30\]/,
+  );
+});
+
+Deno.test("evidence and advice that the row above has are referred to", () => {
+  const [advice, output] = [distinct(10).join(" "), distinct(9, 50)];
+  const text = render(...["cart", "till"].map((id) => ({ id, message: `No ${id}. ${advice}`, output })));
+  assert.match(text, /till,No till\. … as above\n# … 9 lines as above\n$/);
+});
