@@ -55,7 +55,7 @@ class AvaReader extends RunnerReader {
     return true;
   }
 
-  /** Other programs print ticks too, so it takes AVA's own words, its `›`, or a command line that runs tests. */
+  /** Other programs print ticks too, so it takes AVA's own words, its `›` or its name in the command line. */
   #isSure(text: string): boolean {
     if (FAILED.test(text) || CRASH.test(text)) return true;
     const [first, second] = this.host.before();
@@ -63,7 +63,7 @@ class AvaReader extends RunnerReader {
     if (!PASSED.test(text)) return false;
     if (this.host.args) return true;
     return [first, second].every((line) => PASSED.test(line?.text ?? "")) &&
-      (text.includes(" › ") || this.mayBeFragment);
+      text.includes(" › ");
   }
 
   #wake(line: Line): boolean {

@@ -127,7 +127,8 @@ class BunReader extends RunnerReader {
 
   /** An error that no failure follows was logged by a test. */
   #keepAsLog(): void {
-    if (!this.#error) return;
+    // An excerpt alone is the start of an error that was cut off.
+    if (!this.#error || /^\d+ \|/.test(this.#error.message)) return;
     const { message, details = [], diff = [], frames = [] } = this.#error;
     const { file = this.#file, line } = frames[0] ?? {};
     const lines = withoutLibraryFrames([message].concat(details, diff));

@@ -214,7 +214,8 @@ class JestReader extends RunnerReader {
     if (!counts.failed || this.run.failures.some(({ id }) => id === "")) {
       counts[failed === 1 ? "failed suite" : "failed suites"] = failed;
     }
-    this.run.counts = { ...counts, "suites not run": total - failed - passed - skipped };
+    const unrun = total - failed - passed - skipped;
+    this.run.counts = { ...counts, [unrun === 1 ? "suite not run" : "suites not run"]: unrun };
     if (this.#omittedRows > 0) {
       this.run.counts[`coverage ${this.#omittedRows === 1 ? "row" : "rows"} omitted`] = this.#omittedRows;
     }

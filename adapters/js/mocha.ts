@@ -9,8 +9,9 @@ const FAILED = /^(?: {2})+\d+\) \S/;
 const PENDING = /^(?: {2})+- \S/;
 const DOTS = /^ {2}[.․!,]+$/;
 const NUMBERED = /^ {2}(\d+)\) (.*)$/;
-/** The lines that show a tree of ticks to be Jest's. */
-const OTHER_RUNNER = /^(?: ?(?:PASS|FAIL) |Test Suites: |Tests: | {2}● )| \(\d+ ms\)$/;
+/** The lines that show a tree of ticks to be Jest's or AVA's. */
+const OTHER_RUNNER =
+  /^(?: ?(?:PASS|FAIL) |Test Suites: |Tests: | {2}(?:● |✔ .* › |[✘✖] \[fail\]|─$|\d+ tests? (?:passed|failed)$))| \(\d+ ms\)$/;
 const PASSING = /^ {2}(\d+) passing \((\d\w+)\)$/;
 const TOTAL = /^ {2}(\d+) (pending|failing)$/;
 const EXCEPTION = /^ Exception during run: (.*)$/;
@@ -27,7 +28,7 @@ export function createReader(host: Host): Reader {
 
 /** Many tools print ticks, so the tree of tests stays unclaimed until it is certain that Mocha printed it. */
 class MochaReader extends RunnerReader {
-  protected readonly tool = "mocha";
+  protected tool = "mocha";
   #held: Line[] = [];
   /** The tests that the tree marks as failed. */
   #listed: string[] = [];
@@ -49,7 +50,11 @@ class MochaReader extends RunnerReader {
       this.awake = false;
       return false;
     }
-    if (this.#inEpilogue) return this.#readFailure(line) || text === "";
+    if (this.#inEpilogue) {
+      if (text === "" || this.#readFailure(line)) return true;
+      this.endRun();
+      this.awake = false;
+    }
     if (!this.run.started && this.#followsFailureTitle(text)) {
       this.#inEpilogue = true;
       return this.catchUp(line, (text) => NUMBERED.test(text));
@@ -163,13 +168,18 @@ class MochaReader extends RunnerReader {
   }
 
   protected override endRun(): void {
-    if (this.mayBeFragment && this.#nested && this.#ticks >= FRAGMENT_TICKS) this.#claimHeld();
+    if (!this.run.started && this.mayBeFragment && this.#ticks >= FRAGMENT_TICKS) {
+      this.#claimHeld();
+      // AVA prints a flat list of ticks too.
+      if (!this.#nested) this.tool = "tests";
+    }
     if (this.run.started && !this.run.counts) {
       for (const line of this.#doubtful.failing) this.host.claim(line);
       this.run.saw("failed", this.#listed.length);
       for (const id of this.#listed) this.run.failures.push({ id, message: "failed" });
     }
     super.endRun();
+    this.tool = "mocha";
     this.#inEpilogue = false;
     this.#held = [];
     this.#tree = new TestTree();

@@ -29,10 +29,10 @@ export const js: AdapterEntry[] = [
   {
     name: "TAP",
     commands: ["node --test", "tap", "tape", "bats", "prove"],
-    cues: [...[..."123456789"].map((digit) => `ok ${digit}`), "\n1..", "  duration_ms: ", "\n# duration_ms ", "\n#   at ", " wallclock secs "],
+    cues: [...[..."123456789"].map((digit) => `ok ${digit}`), "\n1..", "  duration_ms: ", "\n# tests ", "\n# duration_ms ", "\n#   at ", " wallclock secs "],
     load: () => import("./tap.ts"),
   },
-  { name: "playwright", commands: ["playwright test"], cues: [" test using ", " tests using ", "\n  ✓  ", "\n  ✘  ", " ───", " passed ("], load: () => import("./playwright.ts") },
+  { name: "playwright", commands: ["playwright test"], cues: [" test using ", " tests using ", "\n  ✓  ", "\n  ✘  ", " ───"], load: () => import("./playwright.ts") },
   {
     name: "ava",
     commands: ["ava"],
@@ -104,5 +104,5 @@ export const js: AdapterEntry[] = [
     cues: [" Running next.config", " optimized production build", " TypeScript ", " validity of types", " Collecting page data", " Collecting build traces", " static pages ", " page optimization", "\nRoute (", "├ ○ /", "├ ƒ /", "├ ● /", "┌ ○ /", "┌ ƒ /", "  (Static) ", "\n> Build error occurred", "\nFailed to compile."],
     load: async () => (await import("./bundlers.ts")).next,
   },
-  { name: "node warnings", commands: [], cues: ["\n(node:", " --trace-warnings ", " --trace-deprecation ", "\nnpm warn ", "\nnpm WARN ", "] (WARN) ", "Unsupported engine: "], load: () => import("./warnings.ts") },
+  { name: "node warnings", commands: [], cues: ["\n(node:", " --trace-warnings ", " --trace-deprecation ", "\nnpm warn ", "\nnpm WARN ", "] (WARN) ", "Unsupported engine: ", "\n[baseline-browser-mapping] ", "\nBrowserslist: "], load: () => import("./warnings.ts") },
 ];

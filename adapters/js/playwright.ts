@@ -63,7 +63,7 @@ class PlaywrightReader extends RunnerReader {
   #isSure(text: string): boolean {
     if (!this.host.partial) return false;
     const [previous] = this.host.before();
-    return testIn(text) !== null || (TOTAL.test(text) && TITLE.test(withoutRule(previous?.text.trim() ?? "")));
+    return testIn(text) !== null || (TOTAL.test(previous?.text ?? "") && TITLE.test(withoutRule(text.trim())));
   }
 
   /** Notes a failure whose text comes only at the end, in case the run is cut short. */

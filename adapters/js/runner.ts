@@ -1,12 +1,15 @@
 // What the JavaScript test runners have in common.
 import { isFrame, isLibraryFrame } from "../../src/formats/traces/node.ts";
-import { BlockReader, isCodeFrame } from "../kit/mod.ts";
+import { BlockReader } from "../kit/mod.ts";
 import type { Line } from "../types.ts";
 
 const UNITS: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600 };
 const NAME_FILTER = /^(?:-[tgm]|--(?:testNamePattern|test-name-pattern|grep|match|filter))(?:=|$)/;
 const VERBOSE = /^(?:--reporter=|--)?verbose$/;
 const CARETS = /^ *\| *\^+ *$/;
+const EXCERPT = /^ {2,12}(?:\d+ ?\|(?: |$)|\| *\^+ *$)/;
+/** How far back the end of an error is looked for. */
+const HEADLESS_LINES = 100;
 /** Suites nest no deeper than this. */
 const MAX_TITLES = 16;
 
@@ -15,6 +18,13 @@ type IsOwn = (text: string, index: number, texts: string[]) => boolean;
 
 /** The reader of a runner that may be met in the middle of its run, as behind `tail`. */
 export abstract class RunnerReader extends BlockReader {
+  override read(line: Line): boolean {
+    // This is how `grep -A` marks a gap.
+    if (line.text !== "--" || !this.host.partial || !this.run.started) return super.read(line);
+    this.closeBlock();
+    return true;
+  }
+
   /** Whether the line shows a filter, and a command that is likely to run tests. */
   protected get mayBeFragment(): boolean {
     return Boolean(this.host.partial) && (this.host.args !== undefined || this.host.mentions(/test|spec/));
@@ -38,12 +48,15 @@ export abstract class RunnerReader extends BlockReader {
 
   /** The end of an error whose beginning was cut off stays as it is, but for library frames and the source around. */
   #trimHeadlessError(lines: readonly Line[]): void {
-    for (let index = lines.length - 1; index >= 0; index--) {
-      const { text } = lines[index];
-      if (text.trim() !== "" && !isFrame(text) && !isCodeFrame(text)) return;
-      const isTelling = isFrame(text) ? !isLibraryFrame(text) : CARETS.test(lines[index + 1]?.text ?? "");
-      if (!isTelling) this.host.claim(lines[index]);
-    }
+    const end = lines.slice(-HEADLESS_LINES);
+    const texts = end.map(({ text }) => text);
+    const first = texts.findIndex((text) => isFrame(text) || CARETS.test(text));
+    if (first < 0) return;
+    const hasExcerpt = texts.some((text) => CARETS.test(text));
+    texts.forEach((text, index) => {
+      const isAround = hasExcerpt && EXCERPT.test(text) && !CARETS.test(texts[index + 1] ?? "");
+      if (isAround || isLibraryFrame(text) || (text === "" && index > first)) this.host.claim(end[index]);
+    });
   }
 }
 

@@ -94,6 +94,7 @@ class TapReader extends RunnerReader {
     if (number) return RESULT.exec(before)?.[3] === `${Number(number) - 1}`;
     if (/^ +duration_ms: /.test(text)) return before.trim() === "---" && RESULT.test(second?.text ?? "");
     if (PLAN.test(text)) return RESULT.test(before) || RESULT.test(second?.text ?? "");
+    if (text.startsWith("# tests ")) return PLAN.test(before);
     if (text.startsWith("# duration_ms ")) return TOTAL.test(before);
     return HARNESS_TOTALS.test(text) || (PERL_FAILURE.test(before) && PERL_PLACE.test(text.slice(2)));
   }

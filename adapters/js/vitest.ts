@@ -1,3 +1,4 @@
+import { isFrame } from "../../src/formats/traces/node.ts";
 import { appendTo } from "../../src/text/append-to.ts";
 import { parseCounts } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
@@ -14,7 +15,7 @@ const DIVIDER = /^⎯+(?:\[\d+\/\d+\]⎯+)?$/;
 const NUMBERED_DIVIDER = /^⎯+\[(\d+)\/(\d+)\]⎯+$/;
 const LOG = /^[·x*-]*std(out|err) \| (.+)$/;
 const FILE = /^ [✓❯↓×] .+ \((\d+) tests?((?: \| \d+ \w+)*)\)(?: +[\d.]+m?s)?(?: \d+ MB heap used)?$/;
-const TEST = /^( +)([✓×↓□❯]) (.+)$/;
+const TEST = /^( +)([✓×↓□❯·]) (.+)$/;
 /** A test in the tree under its file, or on a line with its file. */
 const SURE_TEST = /^(?: {3}(?: {2})*[✓×] .* \d+ms$| [✓×↓] (?:\S+ +){0,2}\S+\.[cm]?[jt]sx? > )/;
 const TOTAL = /^(?=.{11} {2}\S) *(Test Files|Tests|Type Errors|Errors|Start at|Duration) {2}(\S.*)$/;
@@ -83,7 +84,7 @@ class VitestReader extends RunnerReader {
     }
     if (STARTUP.test(text)) return this.#readStartup(line);
     if (this.#startsFragment(text)) {
-      return this.catchUp(line, (text) => WAKING.some((own) => own.test(text)) || TEST.test(text));
+      return this.catchUp(line, (text) => WAKING.some((own) => own.test(text)) || (TEST.test(text) && !isFrame(text)));
     }
     if (!this.awake && !this.run.started) return false;
     const log = LOG.exec(text);

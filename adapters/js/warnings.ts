@@ -2,14 +2,19 @@ import { StatusLine } from "../kit/mod.ts";
 import type { Host, Line, Reader } from "../types.ts";
 
 /** Each process of a parallel run or of a chain of scripts prints these anew. */
-const WARNING =
-  /^(?:\(node:\d+\) (?:\[\w+\] )?\w*Warning: |npm (?:warn|WARN) (?:config |Unknown \w+ config )|ts-jest\[[\w-]+\] \(WARN\) |\s?WARN\s+Unsupported engine: )/;
+const WARNING = new RegExp(
+  [
+    /^\(node:\d+\) (?:\[\w+\] )?\w*Warning: /,
+    /^npm (?:warn|WARN) (?:config |Unknown \w+ config )|^\s?WARN\s+Unsupported engine: /,
+    /^(?:ts-jest\[[\w-]+\] \(WARN\)|\[baseline-browser-mapping\]|Browserslist:) /,
+  ].map(({ source }) => source).join("|"),
+);
 const TRACE_HINT = /^\(Use `\S+ --trace-(?:warnings|deprecation) \.\.\.` to show where the warning was created\)$/;
 const UNKNOWN_CONFIG = /^(npm warn Unknown \w+ config) ("[^"]+")(?: \([^()]*\))?\. This will stop working /;
 /** The most different warnings that are remembered. */
 const MAX_WARNINGS = 200;
 
-/** Says a warning of Node, npm or ts-jest once, where it last stood, with its count. */
+/** Says a warning of Node or its tools once, where it last stood, with its count. */
 export function createReader(host: Host): Reader {
   const known = new Map<string, { status: StatusLine; count: number; names: Set<string> }>();
 
