@@ -1,4 +1,5 @@
 import { encodeToon, isRecord } from "../../pipeline/json/json-document.ts";
+import { mostThatFit } from "../../rank/fit.ts";
 import { plural } from "../../text/plural.ts";
 import { type Cut, startOf } from "./cut.ts";
 
@@ -44,7 +45,10 @@ function shorten(value: unknown, fits: Fits, room: number): Shortened | undefine
 }
 
 function shortenText(text: string, fits: Fits, room: number): Shortened | undefined {
-  const start = startOf(text, most(Math.min(text.length - 1, room), (length) => fits(`${startOf(text, length)}…`)));
+  const start = startOf(
+    text,
+    mostThatFit(Math.min(text.length - 1, room), (length) => fits(`${startOf(text, length)}…`)),
+  );
   const end = start.lastIndexOf("\n") + 1;
   if (end > start.length / 2) {
     return { value: start.slice(0, end), gone: [[text.slice(end).replace(/\n$/, "").split("\n").length, "line"]] };
@@ -54,7 +58,7 @@ function shortenText(text: string, fits: Fits, room: number): Shortened | undefi
 
 /** Whole items. Only one that could never fit is cut inside. */
 function shortenList(items: unknown[], fits: Fits, room: number): Shortened | undefined {
-  const count = most(Math.min(items.length - 1, room), (count) => fits(items.slice(0, count)));
+  const count = mostThatFit(Math.min(items.length - 1, room), (count) => fits(items.slice(0, count)));
   const whole = items.slice(0, count);
   const last = (count === 0 || outweighs(items[count], room)) &&
     shorten(items[count], (start) => fits([...whole, start]), room);
@@ -66,7 +70,7 @@ function shortenList(items: unknown[], fits: Fits, room: number): Shortened | un
 function shortenRecord(entries: Entry[], fits: Fits, room: number): Shortened | undefined {
   if (entries.length === 0) return undefined;
   const fit = (kept: Entry[]) => fits(Object.fromEntries(kept));
-  const count = most(Math.min(entries.length - 1, room), (count) => fit(entries.slice(0, count)));
+  const count = mostThatFit(Math.min(entries.length - 1, room), (count) => fit(entries.slice(0, count)));
   const [whole, [key, member]] = [entries.slice(0, count), entries[count]];
   const short = entries.slice(count + 1).filter(([, value]) => !outweighs(value, TRAILING.chars));
   const after = short.length <= TRAILING.count && fit([...whole, [key, null], ...short]) ? short : [];
@@ -77,17 +81,6 @@ function shortenRecord(entries: Entry[], fits: Fits, room: number): Shortened | 
   const gone = entries.filter(([key]) => !kept.has(key));
   const items = gone.reduce((sum, [, value]) => sum + (Array.isArray(value) ? value.length : 0), 0);
   return { value: Object.fromEntries(kept), gone: [...last ? last.gone : [], [items, "item"], [gone.length, "key"]] };
-}
-
-/** The highest count up to `limit` that passes a test, or 0. */
-function most(limit: number, passes: (count: number) => boolean): number {
-  let low = 0;
-  for (let high = limit; low < high;) {
-    const middle = Math.ceil((low + high) / 2);
-    if (passes(middle)) low = middle;
-    else high = middle - 1;
-  }
-  return low;
 }
 
 /** Whether a value's leaves alone take more characters than this. It looks no further than it has to. */
