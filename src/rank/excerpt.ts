@@ -1,5 +1,5 @@
 import { changesInText, changesOfDiff, contextOfChanges } from "../formats/diff.ts";
-import { CALM, troubleIn } from "../text/matters.ts";
+import { CALM, matters, troubleIn } from "../text/matters.ts";
 import { plural } from "../text/plural.ts";
 import { heaviestWithin } from "./fit.ts";
 import { DOUBLING, EVIDENCE, lossByDoubling } from "./weights.ts";
@@ -31,6 +31,7 @@ const WORTH_A_GAP = 64;
 const MAX_ALIKE = 3;
 
 const CAUSE = /^\s*(?:caused by|\[cause\]|root cause|inner ?exception|--->)/i;
+const IN_LIBRARY = /\/(?:node_modules|site-packages|lib\/python[\d.]*)\/|<frozen |\(node:internal/;
 const TELLING_WORD = /\w{5,}|\d{2,}/g;
 
 /** The lines that matter most, in the room of about `max` usual ones. Changes and a root cause come before all else. */
@@ -100,7 +101,8 @@ function weighEvidence(lines: readonly string[], kind: "details" | "diff" | "out
     }
     if (context.has(index)) return EVIDENCE.context;
     if ((kind === "diff" && hasChanges) || subject.isNeedless?.(line)) return EVIDENCE.needless;
-    if (!isNew && index < lines.length - 1 && totals.get(shapes[index])! > MAX_ALIKE) return EVIDENCE.repetition;
+    const isRepetition = !isNew && index < lines.length - 1 && totals.get(shapes[index])! > MAX_ALIKE;
+    if (isRepetition || (IN_LIBRARY.test(line) && !matters(line))) return EVIDENCE.repetition;
     const words = line.match(TELLING_WORD) ?? [];
     const before = said.size;
     for (const word of words) said.add(word);

@@ -139,7 +139,7 @@ export const EVIDENCE = {
   wrapper: 24,
   /** What the test printed, before the bonuses. */
   output: 36,
-  /** One of many lines that differ only in numbers. It is shown only where all of them are. */
+  /** One of many lines that differ only in numbers, or a library's frame. It is shown only where all of them are. */
   repetition: 40,
   /** An unchanged line of a diff, or of a text that a diff compares. It is shown only where nothing is cut. */
   needless: 50,

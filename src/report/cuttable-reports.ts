@@ -1,7 +1,8 @@
 import { encode } from "@toon-format/toon";
 import { type Evidence, withGaps } from "../rank/excerpt.ts";
+import { replaceRuns } from "../rank/gaps.ts";
 import type { Cuttable, Item } from "../rank/types.ts";
-import { DISTANCE, lossByDistance } from "../rank/weights.ts";
+import { DISTANCE, EVIDENCE, lossByDistance } from "../rank/weights.ts";
 import { clip } from "../text/clip.ts";
 import { plural } from "../text/plural.ts";
 import { clipValues } from "./clip-values.ts";
@@ -11,7 +12,7 @@ import { failureTable } from "./failure-table.ts";
 import { headline } from "./headline.ts";
 import { sumReports } from "./merge-side-report.ts";
 import { commonFolder, normalize } from "./normalize.ts";
-import type { Caps, Table } from "./table.ts";
+import type { Caps, Table, TableRow } from "./table.ts";
 import type { Report } from "./types.ts";
 
 /** A verbose run of this many tests or fewer was a selection, and names them. */
@@ -23,6 +24,9 @@ const MANY_RUNS = 4;
 /** TOON would escape these, and an agent would then search for the wrong string. Such text stands in a comment. */
 const ESCAPED = /["\\\t]/;
 const BELOW = "below";
+
+/** What the row above says too is referred to, where it is longer than this. */
+const WORTH_REFERRING = 100;
 
 /** Under a budget, a gap has only to be shorter than its lines. */
 const MARKER_CHARS = 24;
@@ -135,7 +139,8 @@ function asOneRun(runs: readonly Report[]): Report {
 function showRows({ rows, labelColumn, weight: top }: Table, caps: Caps): ShownRow[] {
   const hasLoc = rows.some(({ loc }) => loc !== "");
   const hasLabel = rows.some(({ label }) => label !== "");
-  return rows.map(({ loc, label, msg, notes, count }, position) => {
+  return rows.map((row, position) => {
+    const { loc, label, msg, notes, count } = besideEarlier(row, rows[position - 1], caps);
     const weight = top - lossByDistance(DISTANCE.earlierRows, position);
     const [message, ...texts] = clipValues([msg, ...notes.map(({ text }) => text)], caps.lineChars);
     const cells: Record<string, string> = {};
@@ -162,6 +167,21 @@ function showRows({ rows, labelColumn, weight: top }: Table, caps: Caps): ShownR
       })),
     };
   });
+}
+
+/** A row without the long stretches of evidence that stand in the row above. Changes and a root cause stay. */
+function besideEarlier(row: TableRow, above: TableRow | undefined, caps: Caps): TableRow {
+  if (!above || caps.details === Infinity) return row;
+  const said = new Set(above.notes.map(({ text }) => text));
+  const isSaid = ({ text, discount, omitted }: Evidence) => !omitted && discount > EVIDENCE.statement && said.has(text);
+  const notes = replaceRuns(row.notes, isSaid, (run) => {
+    const isLong = run.reduce((chars, { text }) => chars + text.trim().length, 0) > WORTH_REFERRING;
+    return isLong ? [{ text: `… ${plural(run.length, "line")} as above`, discount: run[0].discount }] : run;
+  });
+  // Libraries end their messages with the same advice every time.
+  const advice = row.msg.slice(row.msg.indexOf(". ") + 1);
+  const endsAlike = advice !== row.msg && advice.length > WORTH_REFERRING && above.msg.endsWith(advice);
+  return { ...row, notes, msg: endsAlike ? `${row.msg.slice(0, -advice.length)} … as above` : row.msg };
 }
 
 function renderTable({ key, noun, rows: all }: ShownReport["tables"][number], kept: (item: Item) => boolean): string {

@@ -26,23 +26,22 @@ export function diagnosticTables(diagnostics: readonly Diagnostic[], caps: Caps)
       { key: ({ loc, label, msg, notes }) => `${label} ${msg} ${notes.length === 1 ? "" : loc}`, min: MIN_ALIKE },
       // So do rows that differ in more than the code that is suggested.
       { key: ({ loc, label, msg, notes }) => `${label} ${msg} ${upToSuggestion(notes) ?? loc}`, min: 2 },
-    ]).map(joinRows);
+    ]).map((alike) => joinRows(alike, max));
     return { noun: severity, labelColumn: "code", weight: ROW[severity], rows };
   });
 }
 
 /** Rows with one message and different details: the later ones give their place and what is new in their details. */
-function joinRows([first, ...others]: TableRow[]): TableRow {
+function joinRows([first, ...others]: TableRow[], max: number): TableRow {
   const said = first.notes.map(({ text }) => text);
-  const later = others.map(({ loc, notes }) => {
+  const later = others.slice(0, max).map(({ loc, notes }) => {
     const fresh = notes.filter(({ text }) => !said.includes(text)).map(({ text }) => withoutSaidLead(text, said));
-    return { text: `${loc}: ${fresh.join(" | ")}`, discount: EVIDENCE.members };
+    return [loc, fresh.join(" | ")].filter(Boolean).join(": ");
   });
-  return {
-    ...first,
-    notes: [...first.notes, ...later],
-    count: others.reduce((sum, row) => sum + row.count, first.count),
-  };
+  const countOf = (rows: TableRow[]) => rows.reduce((sum, { count }) => sum + count, 0);
+  if (others.length > max) later.push(`… ${countOf(others.slice(max))} more`);
+  const notes = later.map((text) => ({ text, discount: EVIDENCE.members }));
+  return { ...first, notes: [...first.notes, ...notes], count: first.count + countOf(others) };
 }
 
 /** Details without the code of the suggestion that ends them; undefined where none does. */

@@ -8,7 +8,7 @@ import type { Caps } from "./table.ts";
 import type { Cause, Failure, Frame, Place } from "./types.ts";
 
 /** A statement that only hands over the message. */
-const THROWS = /^(?:raise|throw|panic!?|(?:self\.|pytest\.|assert\.)?fail|t\.(?:Error|Fatal)f?)(?: \w|\()/;
+const THROWS = /^(?:raise|throw|panic!?|(?:self\.|pytest\.|assert\.)?fail|t\.(?:Error|Fatal)f?)[ (]/;
 const STRING = /"(?:[^"\\]|\\.){0,300}"|'(?:[^'\\]|\\.){0,300}'/g;
 const NAME = /\b[A-Za-z_]\w*\(?/g;
 /** The words of assertions themselves, which say nothing of what is checked. */
@@ -90,7 +90,10 @@ function statementOf({ statement = [], message, details = [], diff }: Failure, c
   if (source === "" || said.includes(source) || (THROWS.test(source) && message !== "")) return [];
   const names = (source.replace(STRING, "").match(NAME) ?? []).filter((name) => !ASSERTING.test(name));
   const calls = names.filter((name) => name.endsWith("("));
-  const words = new Set(said.match(/\w+/g));
+  const words = new Set([said, ...diff ?? []].join("\n").match(/\w+/g));
+  // A statement of nothing but literals has said all with its values.
+  const literals = source.match(STRING)?.join().match(/\w+/g) ?? [];
+  if (names.length === 0 && literals.every((word) => words.has(word))) return [];
   // pytest's `where 90 = total([…])` names the calls, and gives their arguments as values.
   const telling = calls.length > 0 && COMPARES.test(message) ? calls : names;
   if (COMPARES.test(message) && telling.every((name) => words.has(name.replace("(", "")))) return [];

@@ -1,6 +1,5 @@
 import { outlinePages } from "../formats/dom.ts";
-import { type Evidence, excerpt } from "../rank/excerpt.ts";
-import { replaceRuns } from "../rank/gaps.ts";
+import { excerpt } from "../rank/excerpt.ts";
 import { EVIDENCE, ROW } from "../rank/weights.ts";
 import { clip } from "../text/clip.ts";
 import { plural } from "../text/plural.ts";
@@ -10,20 +9,20 @@ import { hasOneFailureEach } from "./headline.ts";
 import { countByFile, formatPlace, formatPlaces } from "./places.ts";
 import type { Caps, Table, TableRow } from "./table.ts";
 import type { Failure, Report } from "./types.ts";
-import { gistOf, maskNumbers, maskValues } from "./values.ts";
+import { gistOf, maskNumbers, maskValues, withoutAddresses } from "./values.ts";
 
 /** A longer message around a root cause is a dump of state, and does not tell causes apart. */
 const WRAPPER_CHARS = 200;
-/** Evidence that the row above has too is referred to, where it is longer than this. */
-const WORTH_REFERRING = 120;
 /** A failure that is about the looks of a page needs its markup. */
 const ABOUT_LOOKS = /class|style|snapshot|html/i;
+/** So many tests of a large group are shown with their own values, each in this fraction of a message's room. */
 const EXAMPLES = 5;
+const OWN_LINES_SHARE = 8;
 
 /** One row for each cause. */
 export function failureTable(report: Report, caps: Caps): Table {
   const failures = (report.failures ?? []).map((failure) => readable(failure, caps));
-  const causes = new Map(failures.map((failure) => [failure, causeLines(failure).join("\n")]));
+  const causes = new Map(failures.map((failure) => [failure, withoutAddresses(causeLines(failure).join("\n"))]));
   const at = (failure: Failure, text: string) => `${formatPlace(failure)} ${failure.phase} ${text}`;
   const groups = cluster(failures, [
     { key: (failure) => at(failure, causes.get(failure)!), min: 2 },
@@ -48,12 +47,7 @@ export function failureTable(report: Report, caps: Caps): Table {
     second ? `${first.phase} ${causes.get(first)}` : at(first, causes.get(first)!);
   const areTests = hasOneFailureEach(report);
   const rows = cluster(tables, [{ key: opening, min: 2 }]).map((parts) => toRow(parts.flat(), areTests, caps));
-  return {
-    noun: "failure",
-    labelColumn: "id",
-    weight: ROW.failure,
-    rows: rows.map((row, at) => besideEarlier(row, rows[at - 1], caps)),
-  };
+  return { noun: "failure", labelColumn: "id", weight: ROW.failure, rows };
 }
 
 function sameCause(group: Failure[], causes: Map<Failure, string>): string {
@@ -96,21 +90,6 @@ function readable(failure: Failure, caps: Caps): Failure {
   return { ...failure, message: details[start] ?? failure.message, details: details.slice(start + 1), output };
 }
 
-/** A row without the long stretches of evidence that stand in the row above. Changes and a root cause stay. */
-function besideEarlier(row: TableRow, above: TableRow | undefined, caps: Caps): TableRow {
-  if (!above || caps.details === Infinity) return row;
-  const said = new Set(above.notes.map(({ text }) => text));
-  const isSaid = ({ text, discount, omitted }: Evidence) => !omitted && discount > EVIDENCE.statement && said.has(text);
-  const notes = replaceRuns(row.notes, isSaid, (run) => {
-    const isLong = run.reduce((chars, { text }) => chars + text.trim().length, 0) > WORTH_REFERRING;
-    return isLong ? [{ text: `… ${plural(run.length, "line")} as above`, discount: run[0].discount }] : run;
-  });
-  // Libraries end their messages with the same advice every time.
-  const advice = row.msg.slice(row.msg.indexOf(". ") + 1);
-  const endsAlike = advice !== row.msg && advice.length > WORTH_REFERRING && above.msg.endsWith(advice);
-  return { ...row, notes, msg: endsAlike ? `${row.msg.slice(0, -advice.length)} … as above` : row.msg };
-}
-
 /** The one test of a row, or how many it has. A test may fail several checks, and several may have one name. */
 function labelOf(group: Failure[], areTests: boolean): string {
   const [first] = group;
@@ -135,11 +114,11 @@ function isShown(file: string, failure: Failure): boolean {
 /** A line that says who shares a cause, which is empty where the row does, and then what sets each test apart. */
 function memberLines(group: Failure[], caps: Caps): string[] {
   const [first] = group;
-  const cause = new Set(causeLines(first));
+  const cause = new Set(causeLines(first).map(withoutAddresses));
   const printed = new Set(first.output?.map(gistOf));
   const ownLines = (failure: Failure) => {
     const fresh = [...groupBy(failure.output ?? [], gistOf)].flatMap(([gist, [line]]) => printed.has(gist) ? [] : line);
-    return [...new Set([...causeLines(failure), ...fresh])].filter((line) => !cause.has(line));
+    return [...new Set([...causeLines(failure), ...fresh])].filter((line) => !cause.has(withoutAddresses(line)));
   };
   // A fault of a whole file has no name but the file's.
   const name = (failure: Failure) =>
@@ -150,10 +129,7 @@ function memberLines(group: Failure[], caps: Caps): string[] {
   const suite = sharedSuite(group.map(({ id }) => id));
   const exampleName = (failure: Failure) => name({ ...failure, id: failure.id.slice(suite.length) });
 
-  const values = groupBy(
-    group,
-    (failure) => excerpt(ownLines(failure), "details", caps.details / 6).map(({ text }) => text).join(" | "),
-  );
+  const values = groupBy(group, (failure) => onOneLine(ownLines(failure), caps.details / OWN_LINES_SHARE));
   const alike = values.get("") ?? [];
   values.delete("");
   const differing = [...values];
@@ -176,6 +152,14 @@ function memberLines(group: Failure[], caps: Caps): string[] {
     ...named.map(({ text, members }) => `${[...new Set(members.map(label))].join(", ")}: ${text}`),
     ...unnamed > 0 ? [`… ${unnamed} more with ${differing.length > examples.length ? "other" : "these"} values`] : [],
   ];
+}
+
+/** The most important of some lines on one, with a count of the others. */
+function onOneLine(lines: readonly string[], max: number): string {
+  const kept = excerpt(lines, "details", max).flatMap(({ text, omitted }) => omitted ? [] : text);
+  return [...kept, ...kept.length < lines.length ? [`… ${plural(lines.length - kept.length, "line")}`] : []].join(
+    " | ",
+  );
 }
 
 /** A few of many values: the last, and before it the first of each suite, since that shows how far a cause reaches. */

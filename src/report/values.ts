@@ -17,11 +17,17 @@ export function valuesIn(text: string): string[] {
   return text.match(VALUE) ?? [];
 }
 
-/** A time, a local port, an address in memory, and the callers in a trace on one line. */
-const INCIDENTAL =
-  /\b0x[\da-f]{6,}|(?<=\w@)[\da-f]{6,8}\b|\b\d\d:\d\d:\d\d(?:[.,]\d+)?|(?<=127\.0\.0\.1:|\[::1\]:)\d{5}\b|(?<=^at \S{1,300}:\d{1,7} ).*/g;
+/** An address in memory, and a test's own temporary folder. */
+const ADDRESS = /(?<= at )0x[\da-f]{6,}|(?<=\w@)[\da-f]{6,8}\b|\/pytest-\d+\/[^\s/]{1,40}|\/tmp\/\.?tmp\w{6,10}/g;
+/** A time, a local port, and the callers in a trace on one line. */
+const INCIDENTAL = /\b\d\d:\d\d:\d\d(?:[.,]\d+)?|(?<=127\.0\.0\.1:|\[::1\]:)\d{5}\b|(?<=^at \S{1,300}:\d{1,7} ).*/g;
 
-/** A printed line without what differs from test to test although the cause is the same. */
+/** A message without what differs from test to test although the cause is the same. */
+export function withoutAddresses(text: string): string {
+  return text.replace(ADDRESS, "\0");
+}
+
+/** The same for a printed line, where a time is seldom the value that matters. */
 export function gistOf(line: string): string {
-  return line.replace(INCIDENTAL, "\0");
+  return withoutAddresses(line).replace(INCIDENTAL, "\0");
 }

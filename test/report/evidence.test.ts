@@ -24,6 +24,7 @@ Deno.test("the failing statement stays unless the message shows what was compare
   assert.ok(shows('price = row["cost"]', "KeyError: 'cost'"));
   assert.ok(!shows("assert total(cart) == 81", "assert 90 == 81", "where 90 = total([1])"));
   assert.ok(!shows('raise LookupError("nothing left")', "LookupError: nothing left"));
+  assert.ok(!shows('expect("tea").toBe("milk")', "no", 'Expected: "milk"', 'Received: "tea"'));
   assert.ok(!shows("ready && open", "assertion failed: ready && open"));
 });
 
