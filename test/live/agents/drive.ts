@@ -3,9 +3,9 @@ import { spawn } from "node:child_process";
 import { startMockModel } from "./mock-model.ts";
 
 const { argv, env, commands } = JSON.parse(process.argv[2]);
-const { url, seen } = await startMockModel(commands);
+const finish = () => process.stdout.write(JSON.stringify(seen), () => process.exit());
+// Some clients take long to wind down, and nothing after the last result matters.
+const { url, seen } = await startMockModel(commands, finish);
 const withUrl = (value) => JSON.parse(JSON.stringify(value).replaceAll("<model>", url));
 const [program, ...args] = withUrl(argv);
-spawn(program, args, { env: withUrl(env), stdio: ["ignore", 2, 2], timeout: 150_000 }).on("exit", () => {
-  process.stdout.write(JSON.stringify(seen), () => process.exit());
-});
+spawn(program, args, { env: withUrl(env), stdio: ["ignore", 2, 2], timeout: 150_000 }).on("exit", finish);

@@ -95,7 +95,7 @@ function withRawFile(call, seen) {
  * A model on loopback that has its client take each step in turn: a shell command, or any call as `{ name, input }`.
  * `seen` gets what it is shown of each.
  */
-export async function startMockModel(steps) {
+export async function startMockModel(steps, onLastResult) {
   const seen = [];
   const server = createServer(async (request, response) => {
     const body = Buffer.concat(await Array.fromAsync(request)).toString();
@@ -104,6 +104,7 @@ export async function startMockModel(steps) {
     const sent = JSON.parse(body);
     const results = api.results(sent);
     seen.push(...results.slice(seen.length));
+    if (seen.length === steps.length) return onLastResult();
     // A request without tools asks for a title or the like.
     const step = sent.tools?.length ? steps[results.length] : undefined;
     const call = step && withRawFile(typeof step === "string" ? api.shell(step) : step, seen);
