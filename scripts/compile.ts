@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { resolve } from "node:path";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 
 export const ROOT = resolve(import.meta.dirname!, "..");
 
@@ -18,6 +19,28 @@ export interface CompileOptions {
   cross?: { target: string; executablePath: string };
 }
 
+/**
+ * A runtime that leaves resource limits alone. Bun raises the limit on open files before any of our code runs and
+ * forgets the old one, so a command would inherit the wrong limit. Its import of `setrlimit` is renamed to
+ * `getrlimit`, which takes the same arguments and changes nothing. Bun signs the executable after this.
+ */
+function withoutSetrlimit(runtime: string): Buffer {
+  const bytes = readFileSync(runtime);
+  const isWindows = bytes.toString("latin1", 0, 2) === "MZ";
+  let renamed = 0;
+  // The name as ELF and as Mach-O spell it.
+  for (const name of ["\0setrlimit\0", "_setrlimit\0"]) {
+    for (let at = bytes.indexOf(name); at >= 0; at = bytes.indexOf(name, at)) {
+      bytes.write("g", at + 1);
+      renamed++;
+    }
+  }
+  if (renamed === 0 && !isWindows) {
+    throw new Error(`${runtime} imports no setrlimit; see whether it still raises limits`);
+  }
+  return bytes;
+}
+
 /** Compiles a program as cartoon is compiled. The benchmarks' bare programs go through here too. */
 export function compile(
   entry: string,
@@ -25,6 +48,9 @@ export function compile(
   { bytecode = false, cross }: CompileOptions = {},
 ): void {
   bytecode ||= cross !== undefined;
+  const runtime = `${resolve(outfile)}.runtime`;
+  mkdirSync(dirname(runtime), { recursive: true });
+  writeFileSync(runtime, withoutSetrlimit(cross?.executablePath ?? process.execPath), { mode: 0o755 });
   const options = {
     entrypoints: [entry],
     format: "esm",
@@ -34,6 +60,7 @@ export function compile(
     tsconfig: `${ROOT}/scripts/compile.tsconfig.json`,
     compile: {
       ...cross,
+      executablePath: runtime,
       ...!bytecode && { aot: true, allowCodeFromDisk: true },
       outfile,
       assets: ["o200k.bin"],
@@ -51,4 +78,5 @@ export function compile(
     cwd: `${ROOT}/src/tokens`,
     stdio: "inherit",
   });
+  rmSync(runtime);
 }

@@ -22,7 +22,10 @@ export class StartError extends Error {
 }
 
 /** Starts a command as a shell would. */
-export async function startCommand([program, ...args]: readonly string[], stdio: StdioOptions): Promise<ChildProcess> {
+export async function startCommand(
+  [program, ...args]: readonly string[],
+  stdio: Exclude<StdioOptions, string>,
+): Promise<ChildProcess> {
   // Windows starts a .cmd launcher only through cmd.exe, with quoting of its own.
   const start = process.platform === "win32" ? (await import("cross-spawn")).default as typeof spawn : spawn;
   try {
@@ -34,6 +37,13 @@ export async function startCommand([program, ...args]: readonly string[], stdio:
     const code = codeOf(error);
     // A shell runs a script that has no #! line. It also tells a file on the PATH that is not executable from none.
     if (code === "ENOEXEC") return startCommand(["/bin/sh", "-c", 'exec "$@"', "cartoon", program, ...args], stdio);
+    // The runtime needs free descriptors above the highest that it passes on, and the limit may leave none.
+    if ((code === "EINVAL" || code === "EMFILE") && stdio.length > 3) {
+      return startCommand(
+        [program, ...args],
+        stdio.slice(0, stdio.slice(0, -1).findLastIndex((to) => to !== "ignore") + 1),
+      );
+    }
     throw new StartError(program, code === "ENOENT" && isOnPath(program) ? { code: "EACCES" } : error);
   }
 }

@@ -15,6 +15,17 @@ async function assertSame(box, script, options) {
   return wrapped;
 }
 
+sandboxTest("resource limits are the caller's, so a descriptor leak still fails", async (box) => {
+  box.tool("leak", "for n in {1..300}; do exec {fd}</dev/null || exit 3; done 2>/dev/null");
+  for (const limit of [32, 256, 1024]) {
+    const { stdout } = await assertSame(box, `ulimit -Sn ${limit}; $W bash --norc -c 'ulimit -Sa; ulimit -Ha'`);
+    assert.match(stdout, new RegExp(`open files .* ${limit}\n`));
+    assert.equal((await assertSame(box, `ulimit -Sn ${limit}; $W leak`)).status, limit < 300 ? 3 : 0);
+  }
+  await assertSame(box, "exec 5</dev/null 200</dev/null; $W ls /dev/fd");
+  await assertSame(box, "exec 5<<<five 200</dev/null; ulimit -Sn 64; $W cat /dev/fd/5");
+});
+
 sandboxTest("exit codes are mirrored", async (box) => {
   for (const status of [0, 1, 2, 42, 255]) {
     assert.equal((await box.cartoon(["sh", "-c", `exit ${status}`])).status, status);
