@@ -1,11 +1,15 @@
 import { toDiagnostic } from "../kit/mod.ts";
-import type { Diagnostic, Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import type { Diagnostic, Host, Line, Reader, ReaderState } from "../types.ts";
 
 const FINDING =
   /^(?:vet(?:\.exe)?: )?(?<file>(?:[A-Za-z]:)?[^\s:]+\.go):(?<line>\d+)(?::(?<column>\d+))?: (?<message>\S.*)$/;
 const PACKAGE = /^(?:\S+\.go:1: : )?# \S+(?: \[\S+\])?$/;
 const LINTER = /^(?<message>.+) \((?<code>[a-z][a-z\d_]+)\)$/;
-const DOWNLOAD = /^go: downloading \S+ v\S+$/;
+const DOWNLOAD = /^go: (?:(?:downloading|extracting|finding|found \S+ in) \S+ v\S+|finding module for package \S+)$/;
+/** What the compiler says of its optimisations under `-gcflags`. It was asked for, and is no error. */
+const REMARK =
+  /^(?:can(?:not)? inline |inlining call to |moved to heap: |leaking (?:param|closure)|(?:PGO )?devirtualizing |Found Is(?:Slice)?InBounds$|\S+ capturing by (?:value|ref): )| (?:escapes to heap(?: in \S+)?:?|does not escape)$/;
+const REMARK_FLAG = /(?:^|[= ])-(?:m(?:[= ]|$)|d=)/;
 
 /** Reads the compiler, `go vet` and golangci-lint, which share one format and pass on each other's findings. */
 export function createReader(host: Host): Reader {
@@ -14,6 +18,7 @@ export function createReader(host: Host): Reader {
 
 class BuildReader implements Reader {
   readonly #host: Host;
+  readonly #asksForRemarks: boolean;
   readonly #diagnostics: Diagnostic[] = [];
   /** `compiler` is below a `# package` line. A linter's finding is followed by its `source` line and a `caret`. */
   #stage: "idle" | "compiler" | "finding" | "source" | "caret" | "totals" = "idle";
@@ -22,6 +27,7 @@ class BuildReader implements Reader {
 
   constructor(host: Host) {
     this.#host = host;
+    this.#asksForRemarks = host.args?.some((arg) => REMARK_FLAG.test(arg)) ?? false;
   }
 
   get state(): ReaderState {
@@ -36,14 +42,14 @@ class BuildReader implements Reader {
     return DOWNLOAD.test(text);
   }
 
-  finish(): Report[] {
+  finish(): void {
     const tool = this.#isLinter ? "golangci_lint" : "go";
-    return this.#diagnostics.length > 0 ? [{ tool, diagnostics: this.#diagnostics }] : [];
+    if (this.#diagnostics.length > 0) this.#host.report({ tool, diagnostics: this.#diagnostics });
   }
 
   #readFinding(text: string): boolean {
     const groups = FINDING.exec(text)?.groups;
-    if (!groups) return false;
+    if (!groups || this.#asksForRemarks || REMARK.test(groups.message)) return false;
     const isCompiler = this.#claimPackageLines() || this.#stage === "compiler";
     const linted = isCompiler && !text.endsWith(" (typecheck)") ? undefined : LINTER.exec(groups.message)?.groups;
     // With neither a column nor a package above it, this is how Go programs log.

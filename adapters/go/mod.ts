@@ -1,6 +1,9 @@
 import type { AdapterEntry } from "../types.ts";
 
-const build = { cues: [".go:", " issues:\n", "\ngo: downloading "], load: () => import("./build.ts") };
+const build = {
+  cues: [".go:", " issues:\n", "\ngo: downloading ", "\ngo: finding ", "\ngo: found ", "\ngo: extracting "],
+  load: () => import("./build.ts"),
+};
 
 // deno-fmt-ignore
 export const go: AdapterEntry[] = [
@@ -10,6 +13,7 @@ export const go: AdapterEntry[] = [
     cues: ["\n=== RUN ", "--- FAIL: ", "--- PASS: ", "\nok  \t", "\nFAIL\t", "\nFAIL\n", "\n?   \t", "\nWARNING: DATA RACE"],
     load: () => import("./test.ts"),
   },
+  { name: "go test -json", commands: ["go test"], cues: ['"Action":"'], load: () => import("./test-json.ts") },
   { name: "go build", commands: ["go build", "go vet"], ...build },
   { name: "golangci-lint", commands: ["golangci-lint run"], ...build },
 ];

@@ -5,8 +5,14 @@ import { claimLaterPrints, claimLoggedLines, traceIndexes, UNCLAIMED_LINES } fro
 import { isRaceFence, Races } from "./races.ts";
 import { asOutput, hasAssertion, isLogLine, parseTestLog } from "./test-log.ts";
 
-const EVENT = /^=== (?<event>RUN|PAUSE|CONT|NAME)(?: +(?<name>\S+))? *$/;
-const RESULT = /^(?<indent> *)--- (?<status>PASS|FAIL|SKIP): (?<name>\S+)(?: \([\d.]+ ?s(?:econds)?\))?$/;
+const EVENT = /^=== (RUN|PAUSE|CONT|NAME)(?: +(\S+))? *$/;
+const RESULT = /^--- (PASS|FAIL|SKIP): (\S+)(?: \([\d.]+ ?s(?:econds)?\))?$/;
+/** A line of the testing package that a print without a final newline has pushed to the right. */
+const GLUED_MARK = /(?:=== (?:RUN|PAUSE|CONT|NAME) +\S+|--- (?:PASS|FAIL|SKIP): \S+ \([\d.]+s\))$/;
+const VERBOSE = /^--?(?:test\.)?v(?:=true)?$/;
+const RUN = "=== RUN   ";
+const PASS = "--- PASS: ";
+const NOTHING: readonly Line[] = [];
 const EXIT = /^(?:exit status \S+|signal: [\w /()]+)$/;
 const RECOVERY = /^(?:tRunner|fRunner|runExample)\.func/;
 const RUNNING_TEST = /^\t\t(\S+) \([\dhms.]+\)$/;
@@ -23,7 +29,7 @@ interface FailedTest {
 }
 
 /** Is told of each test that did not fail, with the unclaimed lines that it wrote. */
-export type OnPass = (name: string, status: "PASS" | "SKIP", lines: Line[]) => void;
+export type OnPass = (name: string, status: "PASS" | "SKIP", lines: readonly Line[]) => void;
 
 /** Reads what one package's test binary prints. */
 export class PackageRun {
@@ -35,6 +41,11 @@ export class PackageRun {
   readonly #failed: FailedTest[] = [];
   /** The failed tests that indented lines may belong to, outermost first. */
   #nesting: FailedTest[] = [];
+  /** The first failed subtest of each test that has no result yet. In text made from JSON, subtests end first. */
+  readonly #failedChildren = new Map<string, FailedTest>();
+  readonly #glued = new WeakSet<Line>();
+  /** A top-level test that has only been announced. It enters `#open` unless the very next line says that it passed. */
+  #announced: string | undefined;
   /** The test that the binary is writing for. */
   #writer: string | undefined;
   /** The top-level test that has to end or pause before another can start. */
@@ -46,7 +57,7 @@ export class PackageRun {
   /** The binary's closing `PASS` or `FAIL`. */
   #verdict: string | undefined;
   /** How many lines came after the last failure, and so were those of passing tests. */
-  printedByOthers = 0;
+  #printedByOthers = 0;
 
   constructor(host: Host, onPass: OnPass) {
     this.#host = host;
@@ -59,34 +70,56 @@ export class PackageRun {
   }
 
   get isInsideTest(): boolean {
-    return this.#open.size > 0 || this.#nesting.length > 0 || this.#races.isReading;
+    return this.#announced !== undefined || this.#open.size > 0 || this.#nesting.length > 0 || this.#races.isReading;
   }
 
   get runningTest(): string | undefined {
-    return this.#writer;
+    return this.#announced ?? this.#writer;
   }
 
   /** Whether a line that gives a package's result can be this one's, and not a test's own output. */
   canEnd(hasFailed: boolean): boolean {
+    if (this.#host.partial) return true;
     if (this.#open.size === 0) return hasFailed || this.#failed.length === 0 || this.#verdict !== undefined;
     // A binary that dies in a test never gets to its own `FAIL`.
     const [previous] = this.#host.before();
     return hasFailed && !this.#echoes && previous?.text !== "FAIL";
   }
 
-  read(line: Line): boolean {
-    const { text } = line;
-    if (this.#races.read(line)) return false;
-    if (this.#readEvent(text) || this.#readResult(line)) {
+  /**
+   * Reads the two lines of a test that passes in silence, without a pattern: nearly all lines of a large run are these.
+   * It has to see each line before the other methods do.
+   */
+  readSilentPass(text: string): boolean {
+    const name = this.#announced;
+    if (name === undefined) {
+      if (this.isInsideTest || !text.startsWith(RUN) || text.includes("/") || text.includes(" ", RUN.length)) {
+        return false;
+      }
+      this.#announced = text.slice(RUN.length);
       this.#hasBegun = true;
       this.#verdict = undefined;
       return true;
     }
+    this.#announced = undefined;
+    const passed = text.startsWith(PASS) && text.startsWith(name, PASS.length) &&
+      text.startsWith(" (", PASS.length + name.length) && text.endsWith("s)");
+    if (passed) this.#onPass(name, "PASS", NOTHING);
+    else this.#readEvent("RUN", name);
+    return passed;
+  }
+
+  read(line: Line): boolean {
+    const { text } = line;
+    if (this.#races.read(line)) return false;
+    if (this.#readMark(text)) return true;
+    const glued = text.search(GLUED_MARK);
+    if (glued > 0 && this.#readGluedMark(line, glued)) return false;
     if ((text === "PASS" || text === "FAIL") && this.#hasBegun && this.#open.size === 0) {
       this.#verdict = text;
       // Benchmarks go on after a failure, and their results were asked for.
       const last = this.#failed.at(-1);
-      if (last && !last.name.startsWith("Benchmark")) this.printedByOthers += claimLaterPrints(this.#host);
+      if (last && !last.name.startsWith("Benchmark")) this.#printedByOthers += claimLaterPrints(this.#host);
       this.#nesting = [];
       return true;
     }
@@ -101,17 +134,20 @@ export class PackageRun {
   get omitted(): number {
     return [...this.#open.values()].reduce(
       (sum, { length }) => sum + Math.max(0, length - UNCLAIMED_LINES),
-      this.printedByOthers,
+      this.#printedByOthers,
     );
   }
 
-  /** The failures of a package that the output gives no result for. */
-  flush(): Failure[] {
-    return this.#failed.flatMap(toFailures);
+  /** The failures of each failed test so far. */
+  flush(): Failure[][] {
+    // Innermost tests come last, since a parent hands its lines down.
+    const byDepth = this.#failed.toSorted((a, b) => a.name.length - b.name.length);
+    const failures = new Map(byDepth.map((test) => [test, toFailures(test)]));
+    return this.#failed.map((test) => failures.get(test)!).filter(({ length }) => length > 0);
   }
 
-  /** The failures of a package that is reported as failed. */
-  fail(name: string): Failure[] {
+  /** The same for a package that is reported as failed, with the crash or exit that ended it. */
+  fail(name: string): Failure[][] {
     const tail = this.#open.get(this.#writer!)?.slice() ?? [...this.#host.before()].reverse();
     const exit = EXIT.test(tail.at(-1)?.text ?? "") ? tail.pop() : undefined;
     if (exit) this.#host.claim(exit);
@@ -119,60 +155,87 @@ export class PackageRun {
     if (crashStart >= 0) return this.#withCrash(name, tail.slice(crashStart));
 
     const failures = this.flush();
-    if (this.#verdict === "FAIL" && failures.length > 0) return failures;
+    // A print without a final newline runs into the verdict, and a filter may have removed it.
+    const isComplete = tail.at(-1)?.text.endsWith("FAIL") || (this.#host.partial && !exit);
+    if (isComplete) this.#verdict ??= "FAIL";
+    if (this.#verdict === "FAIL" && (failures.length > 0 || this.#host.partial)) return failures;
     const output = asOutput(this.#claimLines(this.#writer).filter((text) => text !== exit?.text));
     const message = exit?.text ??
       (this.#verdict === "PASS" ? "FAIL after its tests passed" : "FAIL: the test binary exited");
-    return [...failures, { id: this.#writer ?? name, message, output, ...this.#races.take() }];
+    return [...failures, [{ id: this.#writer ?? name, message, output, ...this.#races.take() }]];
   }
 
-  #withCrash(name: string, lines: Line[]): Failure[] {
+  #withCrash(name: string, lines: Line[]): Failure[][] {
     this.#hasBegun = true;
     const { test, ...crash } = blameTest(parseGoCrash(this.#claim(lines)));
     // The testing package has just reported a test whose panic it caught.
     const wasCaught = crash.frames.some(({ name }) => RECOVERY.test(name!));
-    const caught = wasCaught ? this.#failed.pop() : undefined;
+    const caught = wasCaught ? this.#takeLastFailed() : undefined;
     const writer = this.#writer;
     const id = caught?.name ?? (writer && (!test || writer.startsWith(`${test}/`)) ? writer : test) ?? name;
     const written = caught?.lines ?? this.#claimLines(id, new Set(lines));
     const failures = this.flush();
-    return [...failures, { id, ...crash, output: asOutput(written) }];
+    return [...failures, [{ id, ...crash, output: asOutput(written) }]];
   }
 
-  #readEvent(text: string): boolean {
-    const groups = EVENT.exec(text)?.groups;
-    if (!groups) return false;
-    const { event, name } = groups;
+  /** Takes the innermost test of the last failure. */
+  #takeLastFailed(): FailedTest | undefined {
+    const index = this.#failed.findLastIndex(({ failedChild }) => !failedChild);
+    return index < 0 ? undefined : this.#failed.splice(index, 1)[0];
+  }
+
+  /** Reads a line with which the testing package starts, switches or ends a test. */
+  #readMark(text: string, isGlued = false): boolean {
+    const indent = Math.max(0, text.search(/[^ ]/));
+    const event = EVENT.exec(text);
+    const result = event ? null : RESULT.exec(text.slice(indent));
+    const isMark = event ? this.#readEvent(event[1], event[2]) : result && this.#readResult(result, indent, isGlued);
+    if (!isMark) return false;
+    this.#hasBegun = true;
+    this.#verdict = undefined;
+    return true;
+  }
+
+  /** The line stays unclaimed for the sake of the print, which belongs to the test that was writing. */
+  #readGluedMark(line: Line, start: number): boolean {
+    if (line.text.startsWith("    ") || this.#nesting.length > 0 && this.#inExample) return false;
+    const written = this.#open.get(this.#writer!);
+    written?.push(line);
+    this.#glued.add(line);
+    const isMark = this.#readMark(line.text.slice(start), true);
+    if (isMark) this.#host.replace(line, line.text.slice(0, start));
+    else {
+      written?.pop();
+      this.#glued.delete(line);
+    }
+    return isMark;
+  }
+
+  #readEvent(event: string, name: string): boolean {
     if (event === "RUN") {
       const [topLevel] = (name ?? "").split("/", 1);
-      if (!name || (this.#blocker !== undefined && !(name !== topLevel && this.#open.has(topLevel)))) {
+      if (
+        !name ||
+        (this.#blocker !== undefined && !this.#host.partial && !(name !== topLevel && this.#open.has(topLevel)))
+      ) {
         this.#echoes = this.#blocker !== undefined;
         return false;
       }
       if (name === topLevel) this.#blocker = name;
       this.#open.set(name, []);
-    } else if (!this.#open.has(name)) return this.#open.size === 0 && this.#hasBegun;
+    } else if (!this.#open.has(name)) return this.#host.partial || (this.#open.size === 0 && this.#hasBegun);
     if (event === "PAUSE" && name === this.#blocker) this.#blocker = undefined;
     this.#writer = event === "PAUSE" && name.includes("/") ? name.slice(0, name.lastIndexOf("/")) : name;
     this.#nesting = [];
     return true;
   }
 
-  #readResult({ text }: Line): boolean {
-    // A print without a final newline pushes the result to the right.
-    const start = Math.max(text.lastIndexOf("--- "), 0);
-    const isPushed = start > 0 && text.slice(0, start).trim() !== "";
-    const groups = RESULT.exec(isPushed ? text.slice(start) : text)?.groups;
-    if (!groups) return false;
-    const { status, name } = groups;
-    const indent = groups.indent.length;
-    // A call that is seen from its start announces each test that it reports as passed.
-    if (!this.#open.has(name) && status === "PASS" && this.#host.args) return false;
-    if (!this.#open.has(name) && !this.#isUnannouncedResult(name, indent, isPushed)) return false;
+  #readResult([, status, name]: RegExpExecArray, indent: number, isGlued: boolean): boolean {
+    if (!this.#open.has(name) && !this.#isUnannouncedResult(name, status, indent, isGlued)) return false;
 
     while (this.#nesting.length > 0 && this.#nesting.at(-1)!.indent >= indent) this.#nesting.pop();
-    if (status === "FAIL") this.#addFailure(name, indent, isPushed ? [text.slice(0, start)] : []);
-    else this.#onPass(name, status as "PASS" | "SKIP", this.#open.get(name) ?? []);
+    if (status === "FAIL") this.#addFailure(name, indent);
+    else this.#onPass(name, status as "PASS" | "SKIP", this.#open.get(name) ?? NOTHING);
     this.#open.delete(name);
     if (name === this.#blocker) this.#blocker = undefined;
     this.#echoes = false;
@@ -181,20 +244,29 @@ export class PackageRun {
   }
 
   /** Without `-v`, and in a log that begins halfway, no `=== RUN` line comes first. */
-  #isUnannouncedResult(name: string, indent: number, isPushed: boolean): boolean {
+  #isUnannouncedResult(name: string, status: string, indent: number, isGlued: boolean): boolean {
+    const { args, partial } = this.#host;
+    const isTest = /^(?:Test|Example|Fuzz|Benchmark)/.test(name);
+    if (partial) return isTest;
+    // Only under `-v` does Go report a test that passed.
+    if (status === "PASS" && args && !this.#host.mentions(VERBOSE)) return false;
     const parent = this.#nesting.findLast((test) => test.indent < indent);
     if (parent) return indent === parent.indent + 4 && name.startsWith(parent.name);
-    if (this.#open.size > 0 || !/^(?:Test|Example|Fuzz|Benchmark)/.test(name)) return false;
-    return !isPushed && (indent === 0 || name.includes("/"));
+    return isTest && this.#open.size === 0 && (isGlued ? Boolean(args) : indent === 0 || name.includes("/"));
   }
 
-  #addFailure(name: string, indent: number, printed: string[]): void {
-    const test: FailedTest = { name, indent, lines: [] };
+  #addFailure(name: string, indent: number): void {
+    const test: FailedTest = { name, indent, lines: [], failedChild: this.#failedChildren.get(name) };
+    this.#failedChildren.delete(name);
     const lines = this.#open.get(name);
     const written = !lines ? this.#claimUnattributed() : isOwnReport(lines) ? [] : this.#claimLines(name);
-    for (const text of [...written, ...printed]) this.#addLine(test, text);
+    for (const text of written) this.#addLine(test, text);
     const parent = this.#nesting.at(-1);
     if (parent) parent.failedChild ??= test;
+    // A subtest's own name may hold slashes, so each shorter path may be its parent.
+    for (let end = name.indexOf("/"); !parent && end > 0; end = name.indexOf("/", end + 1)) {
+      if (!this.#failedChildren.has(name.slice(0, end))) this.#failedChildren.set(name.slice(0, end), test);
+    }
     this.#nesting.push(test);
     this.#failed.push(test);
     this.#inExample = false;
@@ -221,6 +293,10 @@ export class PackageRun {
   /** Without `-v` nothing says who printed what, but a stack trace or a long log just before a failure goes with it. */
   #claimUnattributed(): string[] {
     const before = [...this.#host.before()].reverse();
+    // Under `-v` a test's log stands above its result, and `tail` may have cut off the line that announced it.
+    if (this.#host.partial && this.#host.mentions(VERBOSE) && isLogLine(before.at(0)?.text ?? "", true)) {
+      return this.#claim(before);
+    }
     const logged = claimLoggedLines(this.#host, before).map(({ text }) => text);
     const traces = this.#claim(traceIndexes(before.map(({ text }) => text)).map((index) => before[index]));
     return logged.length > 0 ? ["logged by this test or those before it:", ...logged, ...traces] : traces;
@@ -232,7 +308,7 @@ export class PackageRun {
 
   #claim(lines: readonly Line[]): string[] {
     for (const line of lines) this.#host.claim(line);
-    return lines.map(({ text }) => text);
+    return lines.map((line) => this.#glued.has(line) ? line.text.replace(GLUED_MARK, "") : line.text);
   }
 }
 

@@ -14,46 +14,49 @@ const RECORD = /^(?:\d{4}[/-]\d\d[/-]\d\d[ T]\d\d:\d\d:\d\d|time="?\d{4}-|\{"(?:
 
 /**
  * What passing and skipped tests wrote under `-v`. A run of a few tests is made to see just that, so it stays. In a
- * larger one `t.Log` is noise, and so are prints once there are many.
+ * larger one it is counted: `t.Log` at once, and prints once there are many.
  */
 export class PassingOutput {
   readonly #host: Host;
   readonly #selectsTests: boolean;
   readonly #logs: Line[] = [];
   readonly #prints: Line[] = [];
+  /** Of tests that the user chose, only those that wrote something count. */
   #tests = 0;
-  /** How many printed lines were claimed. */
+  #countsPrints = false;
+  /** How many lines were claimed. */
   omitted = 0;
 
   constructor(host: Host) {
     this.#host = host;
-    this.#selectsTests = host.args?.some((arg) => /^--?(?:test\.)?run\b/.test(arg)) ?? false;
-  }
-
-  /** Beside a failure, the logs of the other tests are noise however few they are. */
-  noteFailure(): void {
-    this.#tests = Infinity;
-    this.#claim(this.#logs);
+    this.#selectsTests = host.mentions(/^--?(?:test\.)?run\b/);
   }
 
   add(test: string, all: readonly Line[]): void {
+    if (!this.#selectsTests) this.#tests++;
+    else if (all.length > 0 && !test.includes("/")) this.#tests++;
+    if (all.length > 0) this.#sort(all);
+    if (this.#tests <= FEW_TESTS) return;
+    if (this.#logs.length > 0) this.#claim(this.#logs);
+    if (this.#prints.length > (this.#countsPrints ? 0 : FEW_PRINTS)) {
+      this.#countsPrints = true;
+      this.#claim(this.#prints);
+    }
+  }
+
+  #sort(all: readonly Line[]): void {
     const lines = all.slice(-UNCLAIMED_LINES);
     this.omitted += all.length - lines.length;
-    if (!(this.#selectsTests && test.includes("/"))) this.#tests++;
     let isLog = false;
     for (const line of lines) {
       isLog = isLogLine(line.text, isLog);
       if (isLog) this.#logs.push(line);
       else if (!BUILD_ERROR.test(line.text)) this.#prints.push(line);
     }
-    if (this.#tests <= FEW_TESTS) return;
-    this.#claim(this.#logs);
-    if (this.omitted + this.#prints.length <= FEW_PRINTS) return;
-    this.omitted += this.#prints.length;
-    this.#claim(this.#prints);
   }
 
   #claim(lines: Line[]): void {
+    this.omitted += lines.length;
     for (const line of lines.splice(0)) this.#host.claim(line);
   }
 }

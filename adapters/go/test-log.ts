@@ -9,6 +9,7 @@ interface Entry {
 }
 
 const ENTRY = /^ {4}(?<file>\S+\.go):(?<line>\d+):(?: (?<text>.*))?$/;
+const GLUED_ENTRY = / {4}[\w.-]+_test\.go:\d+: /;
 const CONTINUATION = " ".repeat(8);
 const ASSERTION = /\b(?:want|wanted|(?:un)?expected|got|mismatch)\b|!=|^FAIL:|^\tError Trace:/i;
 const CALM =
@@ -64,7 +65,7 @@ export function parseTestLog(lines: readonly string[]): Omit<Failure, "id">[] {
 
 function parseEntries(lines: readonly string[]): Entry[] {
   const entries: Entry[] = [];
-  for (const text of condenseTraces(lines)) {
+  for (const text of condenseTraces(lines).flatMap(splitGluedEntry)) {
     const open = entries.at(-1);
     const start = ENTRY.exec(text)?.groups;
     if (start) entries.push({ file: start.file, line: Number(start.line), lines: start.text ? [start.text] : [] });
@@ -74,6 +75,12 @@ function parseEntries(lines: readonly string[]): Entry[] {
     }
   }
   return entries;
+}
+
+/** After a print without a final newline, an entry starts in the middle of a line. */
+function splitGluedEntry(text: string): string[] {
+  const start = /^\S/.test(text) ? text.search(GLUED_ENTRY) : -1;
+  return start > 0 ? [text.slice(0, start), text.slice(start)] : [text];
 }
 
 /** The calls that read like failed checks. Where none does, the last but for a clean-up's, as `t.Fatal` would be. */

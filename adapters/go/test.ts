@@ -6,23 +6,66 @@ import { PassingOutput } from "./prints.ts";
 const PACKAGE_RESULT =
   /^(?<status>ok {2}|FAIL|\? {3})\t(?<name>\S+)(?:\t(?<time>[\d.]+s|\(cached\)))?(?:\t(?<coverage>coverage: .*?))?(?:\s(?<note>\[(?:no test|build|setup)[\w ]+\]))?$/;
 const PASSED_NAMES = 20;
+const SOUGHT_NAMES = 5;
 const UNBUILT_NAMES = 5;
 
 export function createReader(host: Host): Reader {
   return new TestReader(host);
 }
 
+/** A package, and the failures of each of its failed tests. */
+interface Package {
+  name: string;
+  failed: Failure[][];
+}
+
 class TestReader implements Reader {
   readonly #host: Host;
+  #call: Call;
+
+  constructor(host: Host) {
+    this.#host = host;
+    this.#call = new Call(host);
+  }
+
+  get state(): ReaderState {
+    const { run } = this.#call;
+    return run.isInsideTest ? "record" : run.isUnfinished ? "running" : "idle";
+  }
+
+  read(line: Line): boolean {
+    const call = this.#call;
+    if (call.run.readSilentPass(line.text)) return true;
+    const result = PACKAGE_RESULT.exec(line.text)?.groups;
+    if (result && (result.time || result.note) && call.run.canEnd(result.status === "FAIL")) {
+      return call.readPackageResult(result);
+    }
+    if (call.run.read(line)) return true;
+    if (line.text !== "FAIL" || !call.hasFailed || call.run.isInsideTest) return false;
+    // This is the last line of a call, unless a filter has taken a package's other lines.
+    this.#host.claim(line);
+    if (!this.#host.partial) this.finish();
+    return true;
+  }
+
+  finish(): void {
+    const report = this.#call.toReport();
+    if (report) this.#host.report(report);
+    this.#call = new Call(this.#host);
+  }
+}
+
+/** One call of `go test`, which adds up its packages. */
+class Call {
+  run: PackageRun;
+  hasFailed = false;
+  readonly #host: Host;
   readonly #passingOutput: PassingOutput;
-  readonly #packages: { name: string; failures: Failure[] }[] = [];
+  readonly #packages: Package[] = [];
   readonly #passedNames: string[] = [];
-  readonly #tally = { passed: 0, skipped: 0, ok: 0, cached: 0 };
+  readonly #tally = { passed: 0, skipped: 0, ok: 0, cached: 0, omitted: 0 };
   /** Packages by notes such as `[build failed]`. They ran no test, and the compiler has said why. */
   readonly #unbuilt = new Map<string, string[]>();
-  #run: PackageRun;
-  #hasFailed = false;
-  #omitted = 0;
   /** A test binary died, so that the rest of its tests never ran. */
   #wasCutShort = false;
   /** Why a package ran nothing. */
@@ -31,60 +74,53 @@ class TestReader implements Reader {
   constructor(host: Host) {
     this.#host = host;
     this.#passingOutput = new PassingOutput(host);
-    this.#run = this.#startRun();
+    this.run = this.#startRun();
   }
 
-  get state(): ReaderState {
-    return this.#run.isInsideTest ? "record" : this.#run.isUnfinished ? "running" : "idle";
-  }
-
-  read(line: Line): boolean {
-    const result = PACKAGE_RESULT.exec(line.text)?.groups;
-    if (result && (result.time || result.note) && this.#run.canEnd(result.status === "FAIL")) {
-      return this.#readPackageResult(result);
-    }
-    return this.#run.read(line) || (line.text === "FAIL" && this.#hasFailed && !this.#run.isInsideTest);
-  }
-
-  finish(): Report[] {
-    const { passed, skipped, ok, cached } = this.#tally;
-    const unclosed = this.#run.flush();
-    const failures = [...withFolders(this.#packages), ...unclosed];
-    const unfinished = this.#run.isUnfinished || this.#wasCutShort;
+  toReport(): Report | undefined {
+    const { passed, skipped, ok, cached, omitted } = this.#tally;
+    const { partial, args } = this.#host;
+    const failed = [...withPackages(this.#packages, testsOnePackage(args), partial), ...this.run.flush()];
+    const unfinished = this.run.isUnfinished || this.#wasCutShort;
     const verdict = [...this.#unbuilt]
       .map(([note, names]) => `${names.length > UNBUILT_NAMES ? `${names.length} packages` : names.join(" ")} ${note}`)
       .join(", ") || undefined;
-    if (failures.length + passed + skipped + ok === 0 && !unfinished) {
-      return verdict ?? this.#note ? [{ tool: "go_test", verdict: verdict ?? this.#note }] : [];
+    if (failed.length + passed + skipped + ok === 0 && !unfinished) {
+      return verdict ?? this.#note ? { tool: "go_test", verdict: verdict ?? this.#note } : undefined;
     }
+    // Without `-v`, Go says nothing of the tests that pass. Behind a filter, only its packages have a sure result.
+    const countsPackages = passed === 0 || partial;
     const counts = {
-      failed: [...this.#packages.map(({ failures }) => failures), unclosed].reduce(
-        (sum, each) => sum + countTests(each),
-        0,
-      ),
+      failed: failed.length,
       passed,
       skipped,
-      // Without `-v`, Go says nothing of the tests that pass.
-      [ok === 1 ? "package ok" : "packages ok"]: passed > 0 ? 0 : ok,
-      cached: passed > 0 || this.#hasFailed ? 0 : cached,
-      "printed lines omitted": this.#omitted + this.#passingOutput.omitted + this.#run.omitted,
+      [ok === 1 ? "package ok" : "packages ok"]: countsPackages ? ok : 0,
+      cached: countsPackages && !this.hasFailed ? cached : 0,
+      "printed lines omitted": omitted + this.#passingOutput.omitted + this.run.omitted,
     };
-    const passedNames = passed <= PASSED_NAMES && !unfinished ? this.#passedNames : undefined;
-    return [{ tool: "go_test", verdict, counts, failures, passedNames, unfinished, running: this.#run.runningTest }];
+    const passedNames = passed <= PASSED_NAMES && !unfinished ? [...new Set(this.#passedNames)] : undefined;
+    const report = { tool: "go_test", verdict, failures: failed.flat() };
+    if (!partial) return { ...report, counts, passedNames, unfinished, running: this.run.runningTest };
+    // A filter that leaves only a few tests may have been looking for them.
+    const names = passed <= SOUGHT_NAMES ? this.#passedNames : undefined;
+    return { ...report, seen: counts, passedNames: names, unfinished: true, partial: !this.#wasCutShort };
   }
 
-  #readPackageResult({ status, name, time, coverage, note }: Record<string, string>): boolean {
+  /** Returns whether the line is claimed. */
+  readPackageResult({ status, name, time, coverage, note }: Record<string, string>): boolean {
     const hasFailed = status === "FAIL";
-    this.#packages.push({ name, failures: hasFailed && !note ? this.#run.fail(name) : this.#run.flush() });
+    const failed = hasFailed && !note ? this.run.fail(name) : this.run.flush();
+    this.#packages.push({ name, failed });
     if (hasFailed && note) appendTo(this.#unbuilt, note, name);
-    this.#wasCutShort ||= hasFailed && this.#run.isUnfinished;
-    this.#omitted += this.#run.printedByOthers;
-    this.#run = this.#startRun();
+    this.#wasCutShort ||= hasFailed && this.run.isUnfinished;
+    this.#tally.omitted += this.run.omitted;
+    this.run = this.#startRun();
     if (hasFailed) {
       // Where there is only this package, any other that passed was a test's print.
       if (testsOnePackage(this.#host.args)) this.#tally.ok = 0;
-      this.#passingOutput.noteFailure();
-      return this.#hasFailed = true;
+      this.hasFailed = true;
+      // Behind a filter, this line may be all that is left of a failure.
+      return failed.length > 0 || Boolean(note);
     }
 
     if (!note) this.#tally.ok++;
@@ -113,20 +149,25 @@ function testsOnePackage(args: readonly string[] | undefined): boolean {
   return packages !== undefined && packages.length <= 1 && packages.every((name) => /^\.(?!.*\.{3})/.test(name));
 }
 
-function countTests(failures: readonly Failure[]): number {
-  return new Set(failures.map(({ id }) => id)).size;
-}
-
-/** Go names a test file without its folder. What sets its package apart from the others of the run is that folder. */
-function withFolders(packages: readonly { name: string; failures: Failure[] }[]): Failure[] {
+/**
+ * Go names a test file without its folder. What sets its package apart from the others of the run is that folder. Where
+ * no folder is known, the failure names its package.
+ */
+function withPackages(packages: readonly Package[], isOnlyPackage: boolean, isPartial = false): Failure[][] {
   const paths = packages.map(({ name }) => name.split("/"));
   const differsAt = paths[0]?.findIndex((segment, index) => paths.some((path) => path[index] !== segment));
   const shared = differsAt < 0 ? paths[0].length : differsAt;
-  return packages.flatMap(({ failures }, index) =>
-    failures.map((failure) => {
-      const { file } = failure;
+  return packages.flatMap(({ name, failed }, index) => {
+    const folder = paths[index].slice(shared);
+    function place(failure: Failure): Failure {
+      const { id, file, frames = [] } = failure;
       const isBare = file?.endsWith("_test.go") && !/[\\/]/.test(file);
-      return isBare ? { ...failure, file: [...paths[index].slice(shared), file].join("/") } : failure;
-    })
-  );
+      if (isBare && folder.length > 0) return { ...failure, file: [...folder, file].join("/") };
+      const isLost = file
+        ? isBare && isPartial && differsAt < 0
+        : id !== name && frames.every(({ library }) => library);
+      return isLost && !isOnlyPackage ? { ...failure, testFile: folder.join("/") || name } : failure;
+    }
+    return failed.map((failures) => failures.map(place));
+  });
 }

@@ -181,3 +181,48 @@ Deno.test("go test: without -v, many prints after the last failure are counted, 
   const trace = ["panic serving: boom", "goroutine 7 [running]:", "example.com/shop.put()", "\t/src/shop.go:9 +0x1"];
   assert.match(await after([...prints(30), ...trace]), /panic serving: boom[^]*shop\.go:9/);
 });
+
+Deno.test("go test: a print without a newline hides no failure without -v either", async () => {
+  const { failures, unfinished } = await report(
+    ["loading--- FAIL: TestA (0.00s)", "    a_test.go:4: got 1", "doneFAIL", FAILED[1]],
+    "go test .",
+  );
+  assert.deepEqual([failures.map(({ id, message }) => `${id} ${message}`), unfinished], [["TestA got 1"], false]);
+});
+
+Deno.test("go test: behind tail, a log whose test was announced earlier goes with its failure", async () => {
+  const lines = ["    a_test.go:4: got 1", "--- FAIL: TestA (0.00s)", ...passing(12), ...FAILED];
+  const { seen, partial, failures } = await report(lines, "go test -v . 2>&1 | tail -28");
+  assert.deepEqual([seen.failed, seen.passed, partial, failures[0].message], [1, 12, true, "got 1"]);
+});
+
+Deno.test("go test: behind grep, a package that failed without a named test stays in sight", async () => {
+  const lines = [...Array.from({ length: 9 }, (_, n) => `ok  \texample.com/shop/p${n}\t0.1s`), FAILED[1]];
+  assert.match((await read(lines, "go test ./... | grep -E '^(ok|FAIL\\s)'")).text, /^FAIL\texample.com\/shop\t/m);
+});
+
+Deno.test("go test -json: packages that run at the same time keep their own failures", async () => {
+  const event = (name, Output, Test) => JSON.stringify({ Action: "output", Package: `shop/${name}`, Test, Output });
+  const both = (output, test) => ["a", "b"].map((name) => event(name, output.replaceAll("@", name), test));
+  const { failures } = await report([
+    ...both("=== RUN   TestSum\n", "TestSum"),
+    ...both("    sum_test.go:4: got ", "TestSum"),
+    ...both("@\n", "TestSum"),
+    ...both("--- FAIL: TestSum (0.00s)\n", "TestSum"),
+    ...both("FAIL\nFAIL\tshop/@\t0.1s\n"),
+  ]);
+  assert.deepEqual(failures.map(({ file, message }) => `${file} ${message}`), [
+    "a/sum_test.go got a",
+    "b/sum_test.go got b",
+  ]);
+});
+
+Deno.test("go get: looking for modules is noise, and what changed is not", async () => {
+  const search = [
+    "go: finding module for package a.test/x",
+    "go: downloading a.test/x v1.2.0",
+    "go: found a.test/x in a.test/x v1.2.0",
+  ];
+  const { text } = await reduce({ text: [...search, "go: added a.test/x v1.2.0\n"].join("\n"), exitCode: 0 });
+  assert.match(text, /^go: added a.test\/x v1.2.0\n/);
+});
