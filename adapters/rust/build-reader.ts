@@ -1,5 +1,6 @@
+import { stripVTControlCharacters } from "node:util";
 import { toDiagnostic } from "../kit/mod.ts";
-import type { Diagnostic, Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import type { Diagnostic, Host, Line, Reader, ReaderState } from "../types.ts";
 import { ARROW, HEADING, RustcDiagnostic } from "./rustc-diagnostic.ts";
 
 const COMPILING = /^(?: {3}Compiling| {4}Checking| Documenting) [\w-]+ v\d/;
@@ -19,8 +20,16 @@ export const ERROR_RECAP = new RegExp(
     "|Some errors have detailed explanations: |For more information about (?:this|an) error, try " +
     "|warning: build failed, waiting for other jobs)",
 );
+const JSON_MESSAGE =
+  /^\{"(?:reason":"(?:compiler-message|compiler-artifact|build-script-executed|build-finished)"|\$message_type":"diagnostic")/;
 /** A heading can run over a few lines. */
 const HEADING_LINES = 12;
+const UNCONFIRMED_LINES = 2000;
+
+/** Whether a line says what cargo is fetching or compiling. */
+export function isProgress(text: string): boolean {
+  return COMPILING.test(text) || FETCHING.test(text);
+}
 
 /** Reads cargo's progress and the diagnostics of rustc and clippy. Cargo's own errors are all signal, and stay. */
 export class BuildReader implements Reader {
@@ -29,6 +38,8 @@ export class BuildReader implements Reader {
   readonly #diagnostics: Diagnostic[] = [];
   /** The first finding of each lint, by the shape of its message. */
   readonly #lints = new Map<string, Diagnostic>();
+  /** Progress that any script could have printed. It is claimed once something shows that this is cargo. */
+  #unconfirmed: Line[] | undefined;
   #open?: RustcDiagnostic;
   #hasErrors = false;
   #isCompiling = false;
@@ -36,39 +47,77 @@ export class BuildReader implements Reader {
 
   constructor(host: Host) {
     this.#host = host;
+    this.#unconfirmed = host.mentions(/(?:^|\/)cargo$/) ? undefined : [];
   }
 
-  read({ text }: Line): boolean {
+  read(line: Line): boolean {
+    const { text } = line;
     if (this.#open) {
       if (!ERROR_RECAP.test(text) && !HEADING.test(text) && this.#open.read(text)) return true;
       this.#close();
       if (text === "") return true;
     }
-    const claimed = this.#readProgress(text) || this.#readDiagnostic(text);
+    if (this.#unconfirmed && isProgress(text)) {
+      if (this.#unconfirmed.length < UNCONFIRMED_LINES) this.#unconfirmed.push(line);
+      this.state = "running";
+      return false;
+    }
+    const claimed = this.#readProgress(text) || this.#readDiagnostic(text) || this.#readJson(text);
+    if (claimed || text.startsWith("error: failed to run custom build command")) this.#confirm();
     if (text.startsWith("error")) this.#isCompiling = false;
-    if (text.startsWith("     Running `")) this.dropVerdict();
+    if (text.startsWith("     Running `")) this.noteNextStep();
     if (claimed) this.state = this.#open ? "record" : "running";
     return claimed;
   }
 
   /** Where tests or a program run next, the build's success goes without saying. */
-  dropVerdict(): void {
+  noteNextStep(): void {
+    this.#confirm();
     this.#verdict = undefined;
   }
 
-  finish(): Report[] {
+  finish(): void {
     this.#close();
-    const unfinished = this.#isCompiling || undefined;
+    const { partial } = this.#host;
+    const unfinished = this.#isCompiling ? { unfinished: true, partial } : undefined;
     if (this.#diagnostics.length > 0 || unfinished) {
-      return [{ tool: "cargo", diagnostics: this.#diagnostics, unfinished }];
+      this.#host.report({ tool: "cargo", diagnostics: this.#diagnostics, ...unfinished });
+    } else if (this.#verdict) this.#host.report({ tool: "cargo", verdict: this.#verdict });
+  }
+
+  #confirm(): void {
+    for (const line of this.#unconfirmed ?? []) this.#host.claim(line);
+    this.#unconfirmed = undefined;
+  }
+
+  /** A line of `--message-format=json` holds the text that the compiler would have printed. */
+  #readJson(text: string): boolean {
+    const event = JSON_MESSAGE.test(text) ? parseJson(text) : undefined;
+    if (!event) return false;
+    const { reason, success, executable, message, rendered = message?.rendered } = event;
+    if (reason === "build-finished") {
+      this.#isCompiling = false;
+      if (success) this.#verdict ??= "Finished";
+      return Boolean(success) || this.#hasErrors;
     }
-    return this.#verdict ? [{ tool: "cargo", verdict: this.#verdict }] : [];
+    // The path of a program is often what the caller is after.
+    if (typeof executable === "string") this.#add({ severity: "note", code: "executable", message: executable });
+    if (typeof rendered !== "string") return reason === "compiler-artifact" || reason === "build-script-executed";
+
+    const [heading, ...lines] = stripVTControlCharacters(rendered).trimEnd().split("\n");
+    if (ERROR_RECAP.test(heading) || WARNING_RECAP.test(heading)) return true;
+    if (!HEADING.test(heading)) return this.#readDiagnostic(heading);
+    const diagnostic = new RustcDiagnostic(heading);
+    const others = lines.filter((text) => !diagnostic.read(text) && text !== "");
+    const { details = [], ...found } = diagnostic.finish();
+    this.#add({ ...found, details: [...details, ...others] });
+    return true;
   }
 
   #readProgress(text: string): boolean {
     if (COMPILING.test(text)) {
       this.#isCompiling = !this.#hasErrors;
-      this.dropVerdict();
+      this.#verdict = undefined;
     } else if (FINISHED.test(text)) {
       this.#isCompiling = false;
       this.#verdict = "Finished";
@@ -131,5 +180,22 @@ export class BuildReader implements Reader {
     if (diagnostic.severity !== "error") return;
     this.#hasErrors = true;
     this.#isCompiling = false;
+  }
+}
+
+/** What is read of a JSON message. Its types are checked where they are used. */
+interface JsonMessage {
+  reason?: unknown;
+  success?: unknown;
+  executable?: unknown;
+  rendered?: unknown;
+  message?: { rendered?: unknown } | null;
+}
+
+function parseJson(text: string): JsonMessage | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
   }
 }

@@ -1,6 +1,6 @@
 import { BACKTRACE_HINT, isRustLibrary, SYMBOL, SYMBOL_PLACE } from "../../src/formats/traces/rust.ts";
-import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
-import { BuildReader } from "./build-reader.ts";
+import type { Host, Line, Reader, ReaderState } from "../types.ts";
+import { BuildReader, isProgress } from "./build-reader.ts";
 import { LibtestReader } from "./libtest-reader.ts";
 import { NextestReader } from "./nextest-reader.ts";
 
@@ -31,17 +31,18 @@ class CargoReader implements Reader {
   }
 
   read(line: Line): boolean {
+    if (this.state === "running" && this.#libtest.readPass(line.text)) return true;
     const recording = this.#readers.find(({ state }) => state === "record");
     let claimed = recording?.read(line) ?? false;
     if (!claimed && recording?.state !== "record") claimed = this.#offer(line) || claimLibraryFrame(line, this.#host);
-    this.#unknownLines = claimed ? 0 : this.#unknownLines + 1;
+    this.#unknownLines = claimed || isProgress(line.text) ? 0 : this.#unknownLines + 1;
     const isAwake = this.#unknownLines < PATIENCE || this.#libtest.isOpen || this.#nextest.isOpen;
     this.state = this.#readers.some(({ state }) => state === "record") ? "record" : isAwake ? "running" : "idle";
     return claimed;
   }
 
-  finish(): Report[] {
-    return [...this.#build.finish(), ...this.#libtest.finish(), ...this.#nextest.finish()];
+  finish(): void {
+    for (const reader of this.#readers.toReversed()) reader.finish();
   }
 
   #offer(line: Line): boolean {
@@ -49,7 +50,7 @@ class CargoReader implements Reader {
     if (claimant === this.#build) {
       // Every call of cargo starts with a build, so the tests before it were a run of their own.
       this.#libtest.endRun();
-    } else if (claimant) this.#build.dropVerdict();
+    } else if (claimant) this.#build.noteNextStep();
     return claimant !== undefined;
   }
 }

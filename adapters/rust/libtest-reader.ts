@@ -1,11 +1,13 @@
 import { claimBefore } from "../kit/mod.ts";
-import type { Failure, Host, Line, Reader, ReaderState, Report } from "../types.ts";
-import { readTestLine, RUNNING, TestBinary, UncapturedPanics } from "./test-binary.ts";
+import type { Failure, Host, Line, Reader, ReaderState } from "../types.ts";
+import { CAPTURED, readTestLine, RESULT, RUNNING, TestBinary, UncapturedPanics } from "./test-binary.ts";
 
 const TARGET = /^(?: {5}Running (?:(.+\.rs) \(.+\)|\S+[\\/]deps[\\/]\S+)| {3}Doc-tests [\w-]+)$/;
 const RERUN = /error: (?:doc)?test failed, to rerun pass [`']/;
 const RECAP =
   /^(?:error: \d+ targets? failed:| {4}`(?:-p \S+ )?--(?:lib|doc|test|bin|example|bench)\b[^`]*`|all doctests ran in .*)$/;
+const PACKAGE = /to rerun pass [`']-p (\S+)/;
+const UNIT_TESTS = /^ {5}Running unittests .*[\\/](\w+)-[\da-f]+(?:\.exe)?\)$/;
 const DEATH = /^ {2}process didn't exit successfully: `.*` (\(.+\))$/;
 
 /** Reads `cargo test`: one report for all its test binaries. */
@@ -13,9 +15,10 @@ export class LibtestReader implements Reader {
   state: ReaderState = "idle";
   readonly #host: Host;
   readonly #panics: UncapturedPanics;
-  readonly #runs: { binaries: TestBinary[]; deaths: Failure[] }[] = [];
-  #binaries: TestBinary[] = [];
-  #deaths: Failure[] = [];
+  /** The package of each failed binary, where cargo's advice for a rerun names one. */
+  #packages: (string | undefined)[] = [];
+  readonly #binaries: TestBinary[] = [];
+  readonly #deaths: Failure[] = [];
   #target?: Line;
   /** Cargo has moved on, so the next `running` line is a new binary's even without a result before it. */
   #hasEnded = false;
@@ -30,7 +33,13 @@ export class LibtestReader implements Reader {
     return (this.#binaries.at(-1)?.section ?? "done") !== "done";
   }
 
+  /** The quick way for a passing test's line. False leaves the line to `read`. */
+  readPass(text: string): boolean {
+    return this.#skipsBlank && (this.#binaries.at(-1)?.readPass(text) ?? false);
+  }
+
   read(line: Line): boolean {
+    if (this.#host.partial && !this.isOpen) this.#joinHalfway(line);
     const binary = this.isOpen ? this.#binaries.at(-1) : undefined;
     const claimed = binary?.section === "failures"
       ? binary.read(line.text)
@@ -45,46 +54,72 @@ export class LibtestReader implements Reader {
 
   /** The binaries that follow belong to another call of cargo. */
   endRun(): void {
-    if (this.isOpen || this.#binaries.length + this.#deaths.length === 0) return;
-    this.#runs.push({ binaries: this.#binaries, deaths: this.#deaths });
-    this.#binaries = [];
-    this.#deaths = [];
+    if (!this.isOpen) this.finish();
   }
 
-  finish(): Report[] {
-    const runs = [...this.#runs, { binaries: this.#binaries, deaths: this.#deaths }];
-    return runs.flatMap(({ binaries, deaths }) => this.#report(binaries, deaths));
-  }
-
-  #report(binaries: TestBinary[], deaths: Failure[]): Report[] {
-    const failures = [...binaries.flatMap((binary) => binary.failures(this.#panics)), ...deaths];
-    if (binaries.length === 0 && failures.length === 0) return [];
+  finish(): void {
+    const binaries = this.#binaries.splice(0);
+    const failures = [...this.#failuresOf(binaries), ...this.#deaths.splice(0)];
+    this.#packages = [];
+    if (binaries.length === 0 && failures.length === 0) return;
 
     const counts: Record<string, number> = {};
     for (const [word, count] of binaries.flatMap((binary) => Object.entries(binary.counts))) {
       counts[word] = (counts[word] ?? 0) + count;
     }
-    const cut = binaries.findLast(({ section }) => section !== "done");
+    // Cargo goes on after a binary that passed, also where a harness of the project's own gave no result.
+    const cut = binaries.findLast((binary) =>
+      binary.section !== "done" && (binary.death || binary === binaries.at(-1))
+    );
     const ranNothing = !cut && binaries.length > 0 && counts.passed + counts.failed + counts.measured === 0;
-    return [{
-      tool: "cargo_test",
-      counts,
-      verdict: ranNothing ? "0 passed" : undefined,
-      failures,
-      passedNames: counts["filtered out"] > 0 ? binaries.flatMap(({ passedNames }) => passedNames) : undefined,
-      seconds: binaries.reduce((sum, { seconds }) => sum + seconds, 0),
-      unfinished: cut && true,
-      running: cut?.running,
-    }];
+    const report = { tool: "cargo_test", verdict: ranNothing ? "0 passed" : undefined, failures };
+    const passedNames = counts["filtered out"] > 0 ? binaries.flatMap(({ passedNames }) => passedNames) : undefined;
+    const seconds = binaries.reduce((sum, { seconds }) => sum + seconds, 0);
+    this.#host.report(
+      this.#host.partial
+        ? { ...report, seen: counts, passedNames, unfinished: true, partial: !cut?.death }
+        : { ...report, counts, passedNames, seconds, unfinished: cut && true, running: cut?.running },
+    );
+  }
+
+  /** A test's name leaves out its crate. Where no path shows that either, the id gets what `cargo test` needs. */
+  #failuresOf(binaries: TestBinary[]): Failure[] {
+    const failed = binaries.map((binary) => ({ crate: binary.crate, failures: binary.failures(this.#panics) }))
+      .filter(({ failures }) => failures.length > 0);
+    const hasCrates = binaries.filter(({ crate }) => crate).length > 1;
+    return failed.flatMap(({ crate, failures }, index) => {
+      const advised = this.#packages.length === failed.length;
+      const name = advised ? this.#packages[index] : hasCrates ? crate : undefined;
+      if (!name) return failures;
+      const folders = [name, name.replaceAll("_", "-")];
+      return failures.map((failure) => {
+        const paths = [failure.testFile, failure.file, ...(failure.frames ?? []).map(({ file }) => file)];
+        const isShown = paths.some((path) => path?.split(/[\\/]/).some((folder) => folders.includes(folder)));
+        return isShown || failure.id === ""
+          ? failure
+          : { ...failure, id: `${advised ? "-p " : ""}${name} ${failure.id}` };
+      });
+    });
+  }
+
+  /** Behind a filter, a binary's first line may be any of libtest's. nextest passes on such lines too. */
+  #joinHalfway({ text }: Line): void {
+    const isLibtest = RESULT.test(text) || CAPTURED.test(text) ||
+      /^(?:ok|FAILED|ignored)\b/.test(readTestLine(text)?.outcome ?? "") ||
+      (text === "failures:" && this.#host.args !== undefined);
+    if (!isLibtest || this.#host.mentions(/^nextest$/)) return;
+    claimBefore(this.#host, /^(?:[.i]+(?: \d+\/\d+)?)?$/);
+    this.#binaries.push(new TestBinary(undefined));
+    this.#hasEnded = false;
   }
 
   #readStart({ text, stream }: Line, open?: TestBinary): boolean {
     const total = RUNNING.exec(text)?.[1];
-    if (total === undefined || (open && !this.#hasEnded)) return false;
+    if (total === undefined || (open && !this.#hasEnded && !this.#host.partial)) return false;
     // On two streams the order is not known, and a wrong file is worse than none.
-    this.#binaries.push(
-      new TestBinary(Number(total), this.#target?.stream === stream ? this.#file() : undefined),
-    );
+    const isKnown = this.#target?.stream === stream;
+    const crate = isKnown ? UNIT_TESTS.exec(this.#target!.text)?.[1] : undefined;
+    this.#binaries.push(new TestBinary(Number(total), isKnown ? this.#file() : undefined, crate));
     this.#hasEnded = false;
     claimBefore(this.#host, /^$/);
     return true;
@@ -97,6 +132,7 @@ export class LibtestReader implements Reader {
     else if (RERUN.test(text)) {
       const test = readTestLine(text);
       if (test && open) open.announced = test.name;
+      this.#packages.push(PACKAGE.exec(text)?.[1]);
       open?.advice.push(text.slice(text.lastIndexOf("to rerun pass")));
       this.#hasEnded = true;
       // The dying test's last words may stand before it.

@@ -8,7 +8,8 @@ export const rust: AdapterEntry[] = [
     cues: [
       "\n   Compiling ", "\n    Checking ", "\n Documenting ", "\n    Finished ", "\n    Blocking ", "\n    Updating ",
       "\n Downloading ", "\n  Downloaded ", "\n     Locking ", "\n       Fresh ", "\n     Running ", "\nerror[E", "\nerror: test failed", "\n   Doc-tests ",
-      ".rs:", "Cargo.toml:", "\nrunning ", " Nextest run ID ", "\n    Starting ",
+      ".rs:", "Cargo.toml:", "\nrunning ", " Nextest run ID ", "\n    Starting ", '{"reason":"', '{"$message_type":"diagnostic"',
+      " ... ok\n", " ... FAILED\n", "\ntest result: ", " stdout ----\n", "\nfailures:\n", "  PASS [", "  FAIL [", "\n     Summary [",
     ],
     load: () => import("./cargo.ts"),
   },

@@ -1,3 +1,4 @@
+import { PANIC } from "../../src/formats/traces/rust.ts";
 import { claimBefore, parseCounts } from "../kit/mod.ts";
 import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { readFailure } from "./read-failure.ts";
@@ -10,6 +11,7 @@ const SUMMARY = /^ {5}Summary \[ *([\d.]+)s\] (\d+)(?:\/(\d+))? tests? run: (.*)
 const CLOSING =
   /^(?:error: test run failed$|warning: \d+\/\d+ tests? (?:were|was) not run due to test failure| {2,3}Cancell?ing due to test failure)/;
 const STREAM = /^(?: {2}(?:stdout|stderr|output) [─-]{3}$|[─-]{3,4} (?:TRY \d+ )?(?:STDOUT|STDERR|OUTPUT): )/;
+const BODY = /^(?: {4}|$)/;
 const FAILING = /FAIL|TIMEOUT|TMT|ABRT|ABORT|SEGV|SIG|KILL|TERM$|BUS|ILL|FPE|TRAP|FL\+LK/;
 
 interface Test {
@@ -22,12 +24,14 @@ interface Test {
 export class NextestReader implements Reader {
   state: ReaderState = "idle";
   readonly #host: Host;
-  readonly #runs: { report: Report; failed: Map<string, Test> }[] = [];
+  readonly #runs: { report: Report; failed: Map<string, Test>; passed: number }[] = [];
   /** The test of the last status line, if it failed. */
   #test?: Test;
   #isIndented = false;
   /** Under `--no-capture`, what the running test has printed. */
   #uncaptured?: Line[];
+  /** The end of a test's output whose status line `tail` has cut off. */
+  #headless: Line[] = [];
 
   constructor(host: Host) {
     this.#host = host;
@@ -39,47 +43,58 @@ export class NextestReader implements Reader {
 
   read(line: Line): boolean {
     const { text } = line;
-    if (this.state !== "record" && START.test(text)) return this.#start();
+    if (this.state !== "record" && START.test(text)) {
+      this.#start();
+      return true;
+    }
+    const joinsHalfway = this.#host.partial && this.#runs.length === 0 && (STATUS.test(text) || SUMMARY.test(text));
+    if (joinsHalfway) {
+      this.#headless = [...this.#host.before()].reverse().filter(({ text }) => BODY.test(text) || STREAM.test(text));
+      this.#start();
+    }
     if (this.state === "idle") return false;
-    if (this.#readStatus(text) || this.#readSummary(text) || CLOSING.test(text)) return this.#leaveBody(true);
-    if (RULE.test(text) && !this.#uncaptured) return this.#leaveBody(true);
-    if (this.#test && STREAM.test(text)) {
-      this.#isIndented = text.startsWith(" ");
-      this.state = "record";
-      return true;
-    }
-    if (this.state === "record" && (!this.#isIndented || /^(?: {4}|$)/.test(text))) {
+    const wasInBody = this.state === "record";
+    this.state = "running";
+    if (this.#readStatus(text) || this.#readSummary(text) || CLOSING.test(text)) return true;
+    if (RULE.test(text) && !this.#uncaptured) return true;
+    if (this.#test && STREAM.test(text)) this.#isIndented = text.startsWith(" ");
+    else if (wasInBody && (!this.#isIndented || BODY.test(text))) {
       this.#test!.lines.push(this.#isIndented ? text.slice(4) : text);
-      return true;
+    } else {
+      this.#uncaptured?.push(line);
+      return this.#uncaptured ? isHarness(text) : text === "" && this.#test !== undefined;
     }
-    this.#uncaptured?.push(line);
-    return this.#leaveBody(this.#uncaptured ? isHarness(text) : text === "" && this.#test !== undefined);
+    this.state = "record";
+    return true;
   }
 
-  finish(): Report[] {
-    return this.#runs.map(({ report, failed }) => {
+  finish(): void {
+    for (const { report, failed, passed } of this.#runs) {
       const failures = [...failed].map(([id, { name, status, lines }]) => {
-        const own = lines.filter((text) =>
+        const own = (lines.length > 0 ? lines : this.#takeHeadless(name)).filter((text) =>
           !isHarness(text) && text !== `    ${name}` && text !== "(test failed with exit code 101)"
         );
         return { ...readFailure(name, own, status), id };
       });
-      return { ...report, failures };
-    });
+      const seen = report.unfinished && { seen: { failed: failed.size, passed }, partial: this.#host.partial };
+      this.#host.report({ ...report, ...seen, failures });
+    }
   }
 
-  #start(): true {
+  #takeHeadless(name: string): string[] {
+    if (!this.#headless.some(({ text }) => PANIC.exec(text.trim())?.[1] === name)) return [];
+    const lines = this.#headless.splice(0);
+    for (const line of lines) this.#host.claim(line);
+    return lines.filter(({ text }) => !STREAM.test(text)).map(({ text }) => text.slice(4));
+  }
+
+  #start(): void {
     claimBefore(this.#host, RULE);
     const last = this.#runs.at(-1);
     if (!last?.report.unfinished || last.failed.size > 0) {
-      this.#runs.push({ report: { tool: "nextest", counts: {}, unfinished: true }, failed: new Map() });
+      this.#runs.push({ report: { tool: "nextest", unfinished: true }, failed: new Map(), passed: 0 });
     }
-    return this.#leaveBody(true);
-  }
-
-  #leaveBody<Claimed extends boolean>(claimed: Claimed): Claimed {
     this.state = "running";
-    return claimed;
   }
 
   #readStatus(text: string): boolean {
@@ -87,7 +102,8 @@ export class NextestReader implements Reader {
     if (!match) return false;
     const [, padded, id, name] = match;
     const status = padded.trim().replace(/^TRY \d+ /, "");
-    const { report, failed } = this.#runs.at(-1)!;
+    const run = this.#runs.at(-1)!;
+    const { report, failed } = run;
     if (/^(?:START|SLOW|TERMINATING|RETRY|DELAY)/.test(status)) {
       if (status === "START") this.#uncaptured = [];
       if (report.unfinished) report.running = id;
@@ -100,7 +116,10 @@ export class NextestReader implements Reader {
       const lines = (this.#uncaptured ?? []).map((line) => (this.#host.claim(line), line.text));
       this.#test = { name, status, lines };
       if (report.unfinished || !failed.get(id)?.lines.length) failed.set(id, this.#test);
-    } else if (report.unfinished) failed.delete(id);
+    } else if (report.unfinished) {
+      failed.delete(id);
+      if (status !== "SKIP") run.passed++;
+    }
     this.#uncaptured = undefined;
     return this.#test !== undefined || status === "PASS" || status === "SKIP";
   }

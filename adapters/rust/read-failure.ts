@@ -1,9 +1,9 @@
 import { BACKTRACE_HINT, PANIC, parseRustError, parseRustPanic, takeBacktrace } from "../../src/formats/traces/rust.ts";
 import { dedent } from "../kit/mod.ts";
 import type { Failure } from "../types.ts";
+import { takeDiff, takeSnapshot } from "./assertions.ts";
 import { ERROR_RECAP } from "./build-reader.ts";
 import { ARROW, HEADING, RustcDiagnostic } from "./rustc-diagnostic.ts";
-import { takeDiff } from "./take-diff.ts";
 
 const DOCTEST_FRAMING = /^(?:std(?:out|err):|Test executable failed \(exit (?:status|code): 101\)\.)$/;
 const PADDING = /^ +(?=left: |right: |panic message: |expected substring: )/;
@@ -38,9 +38,11 @@ function readPanic(id: string, lines: string[]): Failure | undefined {
   const panics = firstPanic < 0 ? [] : earlier.splice(firstPanic).map((text) => text.replace(/' \(\d+\) /, "' "));
   const { file, line } = frames.find(({ library }) => !library) ?? frames[0] ?? {};
   const others = tidy(details, message);
-  const diff = takeDiff(others);
+  const diff = takeDiff(others, message);
+  const snapshot = message.startsWith("snapshot assertion") ? takeSnapshot(earlier) : undefined;
+  const remarks = [...others, ...snapshot?.details ?? [], ...panics].filter(Boolean);
   const output = dedent(tidy(earlier, message));
-  return { id, file, line, message, details: [...others, ...panics].filter(Boolean), causes, diff, frames, output };
+  return { id, file, line, message, causes, diff, frames, output, ...snapshot, details: remarks };
 }
 
 /** Drops the padding of aligned values, and `should_panic`'s repeat of the message. */

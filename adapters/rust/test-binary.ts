@@ -1,15 +1,17 @@
-import { PANIC } from "../../src/formats/traces/rust.ts";
+import { isRustLibrary, PANIC } from "../../src/formats/traces/rust.ts";
 import type { Failure, Host, Line } from "../types.ts";
 import { readFailure } from "./read-failure.ts";
 
 /** The lines of libtest, the harness in every Rust test binary. */
 export const RUNNING = /^running (\d+) tests?$/;
+/** A harness of the project's own imitates this line, and may leave out what it does not count. */
 export const RESULT =
-  /^test result: (?:ok|FAILED)\. (\d+) passed; (\d+) failed; (\d+) ignored; (\d+) measured; (\d+) filtered out(?:; finished in ([\d.]+)s)?$/;
+  /^test result: (?:ok|FAILED)\. (\d+) passed; (\d+) failed(?:; (\d+) ignored)?(?:; (\d+) measured)?(?:; (\d+) filtered out)?;?(?: finished in (?:([\d.]+)s|\S+))?$/;
 export const CAPTURED = /^---- (.+) stdout ----$/;
 const MODE = / - (?:should panic|compile fail|compile)$/;
 const OUTCOME = /^(ok|FAILED|ignored)(?:$|, | <[\d.]+s>$| \(time limit exceeded\))/;
 const DOTS = /^([.iF]+)(?: \d+\/\d+)?$/;
+const PASSED = " ... ok";
 const PASSED_NAMES = 10;
 
 /** Splits `test <name> ... <outcome>`. A serial run prints the name first, so the outcome may be anything. */
@@ -25,6 +27,8 @@ export class TestBinary {
   /** As counted so far, and in the end as stated. */
   counts = { failed: 0, passed: 0, ignored: 0, measured: 0, "filtered out": 0 };
   readonly passedNames: string[] = [];
+  /** The crate whose unit tests these are. */
+  readonly crate?: string;
   seconds = 0;
   /** The test whose name has been printed and whose outcome has not. */
   announced?: string;
@@ -34,7 +38,8 @@ export class TestBinary {
   readonly advice: string[] = [];
   section: "tests" | "successes" | "passed list" | "failures" | "done" = "tests";
 
-  readonly #total: number;
+  /** Unknown where a filter has removed the start. */
+  readonly #total?: number;
   readonly #file?: string;
   /** The captured lines of each failed test. */
   readonly #failed = new Map<string, string[]>();
@@ -45,8 +50,10 @@ export class TestBinary {
   #lastName = "";
   #isParallel = false;
 
-  constructor(total: number, file?: string) {
+  constructor(total: number | undefined, file?: string, crate?: string) {
     this.#total = total;
+    this.#hasUnnamed = total === undefined;
+    this.crate = crate;
     this.#file = file;
   }
 
@@ -55,7 +62,16 @@ export class TestBinary {
     return this.#isParallel ? undefined : this.announced;
   }
 
+  /** Reads the line of a passing test without a pattern: nearly all lines of a large run are these. */
+  readPass(text: string): boolean {
+    const isPlain = this.section === "tests" && this.counts.passed >= PASSED_NAMES;
+    if (!isPlain || !text.endsWith(PASSED) || !text.startsWith("test ")) return false;
+    this.#count(this.#isParallel ? "" : text.slice("test ".length, -PASSED.length), "ok");
+    return true;
+  }
+
   read(text: string): boolean {
+    if (this.#total === undefined && CAPTURED.test(text)) this.section = "failures";
     if (this.section === "failures") return this.#readFailures(text);
     if (text === "failures:" && (this.counts.failed > 0 || this.#hasUnnamed)) this.section = "failures";
     else if (text === "successes:") this.section = this.section === "tests" ? "successes" : "passed list";
@@ -78,7 +94,12 @@ export class TestBinary {
       failures.push(readFailure(victim, lines, this.death));
       this.announced = undefined;
     }
-    return failures.map((failure) => ({ ...failure, testFile: this.#testFile(failure) }));
+    return failures.map((failure) => {
+      const testFile = this.#testFile(failure);
+      // Without a backtrace a panic inside a library has no better place than its test's file.
+      const isAstray = testFile !== undefined && isRustLibrary(failure.file ?? "");
+      return isAstray ? { ...failure, file: undefined, line: undefined, testFile } : { ...failure, testFile };
+    });
   }
 
   /** Cargo names the file from its package, and a panic from the workspace. */
@@ -138,10 +159,11 @@ export class TestBinary {
   #readResult(text: string): boolean {
     const result = RESULT.exec(text);
     if (!result) return false;
-    const [passed, failed, ignored, measured, filtered, seconds] = result.slice(1).map(Number);
-    if (passed + failed + ignored + measured !== this.#total) return false;
+    const [passed, failed, ignored, measured, filtered, seconds] = result.slice(1).map((count) => Number(count ?? 0));
+    const ran = passed + failed + ignored + measured;
+    if (this.#total !== undefined && ran !== this.#total && ran + filtered !== this.#total) return false;
     this.counts = { failed, passed, ignored, measured, "filtered out": filtered };
-    this.seconds = seconds || 0;
+    this.seconds = seconds;
     this.section = "done";
     return true;
   }

@@ -45,8 +45,10 @@ Deno.test("cargo test: shows the element that a long list lacks, and leaves unli
 });
 
 Deno.test("cargo test: keeps the causes of a returned error, and the test's own prints apart", async () => {
-  const { message, details, output } = await failureOf("opening\nError: starting\n\nCaused by:\n    0: no file");
-  assert.deepEqual([message, details, output], ["Error: starting", ["Caused by:", "    0: no file"], ["opening"]]);
+  const { message, causes, output } = await failureOf("opening\nError: starting\n\nCaused by:\n    0: no file");
+  assert.deepEqual([message, causes.map(({ message }) => message), output], ["Error: starting", ["no file"], [
+    "opening",
+  ]]);
 });
 
 Deno.test("cargo test: gives each call its own report", async () => {
@@ -69,7 +71,13 @@ Deno.test("cargo build: keeps the call of a macro whose body has the error", asy
 });
 
 Deno.test("cargo build: a build that stops without an error is unfinished", async () => {
-  assert.equal((await read("   Compiling shop v0.1.0 (/project)\n")).reports[0].unfinished, true);
+  const text = "   Compiling shop v0.1.0 (/project)\n";
+  assert.equal((await reduce({ text, exitCode: 137, command: "cargo build" })).reports[0].unfinished, true);
+});
+
+Deno.test("cargo build: a script that only prints progress like cargo's is left alone", async () => {
+  const text = ["site", "docs", "theme"].map((name) => `   Compiling ${name} v1.0\n`).join("") + "done\n";
+  assert.equal((await reduce({ text, exitCode: 0, command: "./build.sh" })).text, text);
 });
 
 Deno.test("cargo run: gives no report, so the program's output is not cut", async () => {
@@ -99,7 +107,7 @@ Deno.test("cargo test: a workspace member's frames start at the workspace, also 
     `thread 'sums' panicked at cart/src/lib.rs:4:5:\nno\nstack backtrace:\n${STD_FRAME}a print\n` +
       frame(1, "cart::add", "./src/lib.rs:4:5") + frame(2, "it::sums", "./tests/it.rs:9:5"),
   );
-  assert.deepEqual([frames.map(({ file }) => file), details], [["cart/tests/it.rs"], ["a print"]]);
+  assert.deepEqual([frames.map(({ file }) => file), details], [["cart/src/lib.rs", "cart/tests/it.rs"], ["a print"]]);
 });
 
 Deno.test("cargo test: a doctest is not placed by a line of its temporary file", async () => {
@@ -141,4 +149,23 @@ Deno.test("rustc: a macro's invocation in the standard library is no note", asyn
   const error = "error[E0308]: mismatched types\n --> src/a.rs:8:5\n  |\nnote: method defined here\n" +
     " --> /rustc/59807616/library/core/src/num/uint_macros.rs:2344:21\n  = note: in this macro invocation\n  = note: try `u32`\n\n";
   assert.deepEqual((await read(error)).reports[0].diagnostics[0].details, ["note: try `u32`"]);
+});
+
+Deno.test("cargo build: JSON messages keep the path of a program, and a failed build without an error", async () => {
+  const artifact = (executable) => JSON.stringify({ reason: "compiler-artifact", fresh: true, executable }) + "\n";
+  const failed = '{"reason":"build-finished","success":false}\n';
+  const { text } = await read(artifact(null).repeat(20) + artifact("/out/shop") + failed);
+  assert.match(text, /"success":false[^]*\/out\/shop|\/out\/shop[^]*success/);
+  assert.doesNotMatch(text, /fresh/);
+});
+
+Deno.test("cargo test: behind a filter, results are counted as seen, and not as totals", async () => {
+  const lines = Array.from({ length: 30 }, (_, n) => `test cart::case_${n} ... ok\n`).join("");
+  const filtered = async (text, filter) => (await reduce({ text, command: `cargo test 2>&1 | ${filter}` })).text;
+  assert.match(await filtered(lines + "\n" + result(400, 0), "tail -32"), /^cargo_test: "seen in part, 400 passed"/);
+  assert.match(await filtered(`running 400 tests\n${lines}`, "head -31"), /^cargo_test: "seen in part, 30 passed"/);
+  assert.match(
+    await filtered(result(7, 0).repeat(3) + result(1, 2), "grep result"),
+    /seen in part, 2 failed, 22 passed/,
+  );
 });

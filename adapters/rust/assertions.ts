@@ -1,0 +1,73 @@
+// What Rust's assertion libraries print, as diffs.
+import { diffValues } from "../../src/formats/diff.ts";
+import type { Failure } from "../types.ts";
+
+const LEGEND = ["- left", "+ right"];
+
+const SNAPSHOT_TITLE = /^━+ Snapshot Summary ━+$/;
+const SNAPSHOT_ROW = /^[ \d]{6,16}│([ +-].*)?$/;
+const SNAPSHOT_FRAMING = /^(?:[─━┈┬┴┼]{8,}$|Snapshot: |Stopped on the first failure\. )/;
+const SNAPSHOT_SOURCE = /^Source: (.+):(\d+)$/;
+
+/** A labelled value in the tree that the `predicates` crate prints for `assert_cmd`. */
+const BRANCH = /^[├└]── ([\w ]+):(?: |$)/;
+const BRANCH_LINE = /^[│ ] {3}/;
+
+/** Takes the two sides of a failed comparison out of a panic's lines, where they are a diff or read better as one. */
+export function takeDiff(lines: string[], message: string): string[] | undefined {
+  const pretty = takeBelow(lines, lines.indexOf("Diff < left / right > :"), /^[ <>]/);
+  if (pretty) return [...LEGEND, ...pretty.map((text) => text.replace(/^</, "-").replace(/^>/, "+"))];
+  if (/^Unexpected std(?:out|err), failed /.test(message)) return takeCommandDiff(lines, message);
+
+  const left = lines.findIndex((text) => text.startsWith("left: "));
+  if (left < 0 || !lines[left + 1]?.startsWith("right: ")) return undefined;
+  // similar-asserts prints a diff below the two values.
+  const similar = takeBelow(lines, lines.indexOf("Differences (-left|+right):"), /^[ +@-]/);
+  const diff = similar ?? diffValues(lines[left].slice("left: ".length), lines[left + 1].slice("right: ".length));
+  if (diff) lines.splice(left, 2);
+  return diff && [...LEGEND, ...diff];
+}
+
+/** Takes insta's summary out of what a test printed before its panic. */
+export function takeSnapshot(output: string[]): Partial<Failure> | undefined {
+  const start = output.findLastIndex((text) => SNAPSHOT_TITLE.test(text));
+  if (start < 0) return undefined;
+  const snapshot = { details: [] as string[], diff: [] as string[] };
+  let found: Partial<Failure> = {};
+  for (const text of output.splice(start).slice(1)) {
+    const row = SNAPSHOT_ROW.exec(text);
+    const [, file, line] = SNAPSHOT_SOURCE.exec(text) ?? [];
+    if (row) snapshot.diff.push(row[1] ?? " ");
+    else if (text === "-old snapshot" || text === "+new results") snapshot.diff.push(text);
+    else if (file) found = { ...found, file, line: Number(line) };
+    else if (text.startsWith("Expression: ")) found.statement = [text.slice("Expression: ".length)];
+    else if (!SNAPSHOT_FRAMING.test(text)) snapshot.details.push(text);
+  }
+  return { ...found, ...snapshot };
+}
+
+/** `assert_cmd` prints the stream that it checked twice, and the expected text once, beside their diff. */
+function takeCommandDiff(lines: string[], message: string): string[] | undefined {
+  const branch = (label: string) => lines.findIndex((text) => BRANCH.exec(text)?.[1] === label);
+  const takeBranch = (label: string) => takeBelow(lines, branch(label), BRANCH_LINE);
+  const stream = message.slice("Unexpected ".length, message.indexOf(","));
+  const copy = lines.findIndex((text) => text.startsWith(`${stream}=`));
+  if (copy < 0) return undefined;
+  takeBranch("var as str");
+  takeBranch("var");
+  const diff = takeBranch("diff")?.map((text) => text.replace(BRANCH_LINE, "")).filter(Boolean);
+  if (!diff) return undefined;
+  takeBranch("original");
+  const start = lines.indexOf(`${stream}=\`\`\``);
+  const end = lines.indexOf("```", start);
+  if (start >= 0 && end > start) lines.splice(start, end - start + 1);
+  return diff;
+}
+
+/** Takes the line at `start` out, and the matching lines below it, which it returns. */
+function takeBelow(lines: string[], start: number, pattern: RegExp): string[] | undefined {
+  if (start < 0) return undefined;
+  let end = start + 1;
+  while (pattern.test(lines[end] ?? "")) end++;
+  return lines.splice(start, end - start).slice(1);
+}
