@@ -80,7 +80,8 @@ class CompilerReader extends DiagnosticReader {
     if (!this.#open) return false;
     const { diagnostic, details, indent } = this.#open;
     if (this.state === "record" && isCodeFrame(text) && text.includes("^")) {
-      details.pop();
+      // Where other lines have come in between, it is not sure which is the source.
+      if (details.length === 1 || (this.#format.continuation && details.at(-1)?.startsWith(" "))) details.pop();
       diagnostic.column ??= text.indexOf("^") - indent + 1;
       this.state = "running";
       return true;

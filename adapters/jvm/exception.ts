@@ -17,12 +17,14 @@ export function readJvmException(printed: readonly string[], testClass: string):
   const [message = trace.message, ...lines] = compared ? [compared.message] : stated;
   // `assertAll` lists each failed check in its message, and then again with a place, as suppressed or as a cause.
   const checks = new Map(lines.map((text) => [text.replace(/ at \S+:\d+$/, ""), text]));
+  const className = /(?:^|\.)([A-Z]\w*)\W/.exec(testClass)?.[1];
   const isList = /\(\d+ failures?\)$/.test(message);
   return {
     message: message.trim(),
     details: isList ? [...checks.values()] : lines,
     causes: trace.causes?.filter((cause) => !checks.has(cause.message.replace(ASSERTION_TYPE, ""))),
     frames: trace.frames.some(({ library }) => !library) ? trace.frames : [],
+    testFile: trace.frames.find(({ file, library }) => !library && file.startsWith(`${className}.`))?.file,
     diff: compared?.diff,
   };
 }

@@ -1,8 +1,10 @@
 import { dedent } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader, ReaderState, Report, Stream } from "../types.ts";
-import { GradleTests, TOTALS } from "./gradle-tests.ts";
+import { Prints } from "./prints.ts";
+import { EVENT, GradleTests, TOTALS } from "./gradle-tests.ts";
 import { deeperLibraryFrames } from "./exception.ts";
 
+const LAUNCHER = /(?:^|\/)gradlew?$/;
 const TASK = /^> Task (:\S+)(?: (UP-TO-DATE|NO-SOURCE|FROM-CACHE|SKIPPED|FAILED))?$/;
 const OPENING =
   /^(?:Starting a Gradle Daemon|To honour the JVM settings for this build |FAILURE: Build (?:failed|completed) with )/;
@@ -22,7 +24,6 @@ export function createReader(host: Host): Reader {
 class GradleReader implements Reader {
   state: ReaderState = "idle";
   readonly #host: Host;
-  readonly #reports: Report[] = [];
   #build: Build | undefined;
   #verdictStream: Stream | undefined;
 
@@ -35,7 +36,9 @@ class GradleReader implements Reader {
     // A failure's verdict comes on stderr, and may overtake the last lines on stdout.
     if (this.#verdictStream && (stream === this.#verdictStream || AFTERWORD.test(text))) this.finish();
     if (!this.#build) {
-      if (![TASK, OPENING, VERDICT, TOTALS].some((pattern) => pattern.test(text))) {
+      const joinsHalfway = this.#host.partial && text.includes(" > ") && EVENT.test(text) &&
+        this.#host.mentions(LAUNCHER);
+      if (!joinsHalfway && ![TASK, OPENING, VERDICT, TOTALS].some((pattern) => pattern.test(text))) {
         this.state = "idle";
         return AFTERWORD.test(text);
       }
@@ -47,26 +50,28 @@ class GradleReader implements Reader {
     return claimed;
   }
 
-  finish(): Report[] {
-    if (this.#build) this.#reports.push(this.#build.finish());
+  finish(): void {
+    if (this.#build) this.#host.report(this.#build.finish());
     this.#build = this.#verdictStream = undefined;
-    return this.#reports;
   }
 }
 
 class Build {
   verdict: string | undefined;
   readonly #tests: GradleTests;
+  readonly #prints: Prints;
+  readonly #isPartial: boolean;
   readonly #faults: Failure[] = [];
   /** Test tasks that ran nothing, by the reason: the build's success then says little. */
   readonly #idleTestTasks = new Map<string, number>();
   readonly #isLibraryFrame = deeperLibraryFrames();
-  #task: string | undefined;
   #where: RegExpExecArray | undefined;
   #cause: string[] | undefined;
 
   constructor(host: Host) {
-    this.#tests = new GradleTests(host);
+    this.#prints = new Prints(host);
+    this.#tests = new GradleTests(host, this.#prints);
+    this.#isPartial = Boolean(host.partial);
   }
 
   get inRecord(): boolean {
@@ -85,33 +90,45 @@ class Build {
     else if (where) this.#where = where;
     else if (text === "* What went wrong:") this.#cause = [];
     else if (VERDICT.test(text)) this.verdict = text.split(" in ")[0];
-    else return this.#isLibraryFrame(text) || NOISE.test(text) || OPENING.test(text) || AFTERWORD.test(text);
+    else if (!(this.#isLibraryFrame(text) || NOISE.test(text) || OPENING.test(text) || AFTERWORD.test(text))) {
+      // An application's shutdown logs after its tests have ended.
+      if (/test$/i.test(this.#tests.task ?? "")) this.#prints.add(line);
+      return false;
+    }
     return true;
   }
 
   finish(): Report {
     this.#closeCause();
-    const { failures, counts } = this.#tests.finish(this.verdict !== undefined);
+    const { failures, counts } = this.#tests.finish(this.verdict !== undefined || this.#isPartial);
+    if (this.verdict === "BUILD SUCCESSFUL") this.#prints.pass();
     const idle = [...this.#idleTestTasks].map(([outcome, count]) => `; test tasks ${outcome}: ${count}`).join("");
+    const verdict = this.verdict && !counts?.failed ? this.verdict + idle : undefined;
+    const report = { tool: "gradle", verdict, failures: failures.concat(this.#faults) };
+    const known = this.#prints.counts ? { ...counts, ...this.#prints.counts } : counts;
+    if (this.#isPartial && (counts || !this.verdict)) {
+      return { ...report, seen: known, unfinished: true, partial: true };
+    }
     return {
-      tool: "gradle",
-      counts,
-      verdict: this.verdict && !counts?.failed ? this.verdict + idle : undefined,
-      failures: failures.concat(this.#faults),
+      ...report,
+      counts: known,
       unfinished: !this.verdict,
-      running: this.verdict ? undefined : this.#task,
+      running: this.verdict ? undefined : this.#tests.task,
     };
   }
 
   #startTask(name: string, outcome: string | undefined): void {
-    this.#task = name;
+    this.#tests.task = name;
     if (!outcome || outcome === "FAILED" || !name.endsWith(":test")) return;
     this.#idleTestTasks.set(outcome, (this.#idleTestTasks.get(outcome) ?? 0) + 1);
   }
 
   #readCause(cause: string[], text: string): boolean {
     const failingTests = text.startsWith("> There were failing tests");
-    if (!failingTests && !COMPILATION.test(text)) return cause.push(text) > 0;
+    if (!failingTests && !COMPILATION.test(text)) {
+      cause.push(text);
+      return true;
+    }
     this.#cause = undefined;
     // Where the messages were not printed, the report's path is the way to them.
     return !failingTests || this.#tests.explained;

@@ -22,7 +22,8 @@ const ERROR = [
   /Command was \S+ -c cd \S+ && \S+ '?-jar/,
 ];
 
-const DOWNLOAD = /^(?:Download(?:ing|ed)(?: from \S+)?: (?:https?|file):\/|Progress \(\d+\): )/;
+const DOWNLOAD =
+  /^(?:Download(?:ing|ed)(?: from \S+)?: (?:https?|file):\/|Progress \(\d+\): (?:\S+ \()?[\d./]+ [kM]?B)/;
 const UNLEVELLED = /^(?:-{55}| T E S T S)$/;
 
 const anyOf = (patterns: RegExp[]) => new RegExp(`^(?:${patterns.map(({ source }) => source).join("|")})`);

@@ -1,16 +1,19 @@
-import { isJavaFrame } from "../../src/formats/traces/java.ts";
+import { isJavaFrame, isJavaLibraryFrame } from "../../src/formats/traces/java.ts";
 import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { isDownload, isMavenNoise } from "./maven-noise.ts";
 import { deeperLibraryFrames } from "./exception.ts";
-import { Surefire } from "./surefire.ts";
+import { isSpringBanner, Prints } from "./prints.ts";
+import { sum, Surefire } from "./surefire.ts";
 
 const LEVEL = /^\[(INFO|WARNING|ERROR)\](?: |$)/;
 const START = "[INFO] Scanning for projects...";
 /** Quiet and cut-off logs start elsewhere. */
 const SIGN =
-  /^\[(?:INFO|ERROR)\] (?:Tests run: \d|--- \S+ .*@|BUILD (?:SUCCESS|FAILURE)$|COMPILATION ERROR|Failed to execute goal)|<<< (?:FAILURE|ERROR)!|^\[ERROR\] .+ -> \[Help 1\]$/;
+  /^\[(?:INFO|WARNING|ERROR)\] (?:Tests run: \d|--- \S+ .*@|BUILD (?:SUCCESS|FAILURE)$|COMPILATION ERROR|Failed to execute goal)|<<< (?:FAILURE|ERROR)!|^\[ERROR\] .+ -> \[Help 1\]$/;
 const MODULE = /^(.{1,200}?) \.* ?(FAILURE \[[^\]]+\]|SKIPPED)$/;
 const GOAL = /^Failed to execute goal (?:[\w.-]+:(\S+) \(\S+\) )?on project (\S+): ?/;
+const LAUNCHER = /(?:^|\/)mvn[wd]?$/;
+const STEP = /^--- \S+ .*@ (\S+) ---$/;
 const PLACED = /\.\w{1,8}: ?[[(]?\d/;
 const HELP = / -> \[Help \d+\]$/;
 const ENCODING = /^(?:Using platform encoding|File encoding has not been set)/;
@@ -22,7 +25,7 @@ export function createReader(host: Host): Reader {
 class MavenReader implements Reader {
   state: ReaderState = "idle";
   readonly #host: Host;
-  readonly #builds: Build[] = [];
+  #build: Build | undefined;
 
   constructor(host: Host) {
     this.#host = host;
@@ -31,26 +34,52 @@ class MavenReader implements Reader {
   read(line: Line): boolean {
     const prefix = LEVEL.exec(line.text);
     const text = line.text.slice(prefix?.[0].length);
-    if (this.state === "idle" && line.text !== START && !SIGN.test(line.text)) return isDownload(text);
-    if (this.state === "idle" || (line.text === START && this.state === "running")) {
-      this.#builds.push(new Build(this.#host, line.text === START));
-    }
-    const build = this.#builds.at(-1)!;
+    if (this.state === "idle" && !this.#opens(line.text)) return isDownload(text);
+    if (!this.#build || (line.text === START && this.state === "running")) this.#start(line.text === START);
+    const build = this.#build!;
     // What follows Maven's last line is another program's.
-    const left = build.ended && !prefix && !build.tests.inRecord && !/^\s+\S/.test(text);
-    const claimed = !left && build.read(line, prefix?.[1], text);
-    this.state = left ? "idle" : build.tests.inRecord ? "record" : "running";
+    if (build.ended && !prefix && !build.tests.inRecord && !/^\s+\S/.test(text)) {
+      this.finish();
+      return false;
+    }
+    const claimed = build.read(line, prefix?.[1], text);
+    this.state = build.tests.inRecord ? "record" : "running";
     return claimed;
   }
 
-  finish(): Report[] {
-    return this.#builds.flatMap((build) => build.finish());
+  finish(): void {
+    const report = this.#build?.toReport();
+    if (report) this.#host.report(report);
+    this.#build = undefined;
+    this.state = "idle";
+  }
+
+  /** Under `-q`, a build that passes prints nothing but what its tests do. */
+  #opens(text: string): boolean {
+    return text === START || SIGN.test(text) || (isSpringBanner(text) && this.#host.mentions(LAUNCHER));
+  }
+
+  #start(seesStart: boolean): void {
+    this.finish();
+    this.#build = new Build(this.#host, seesStart);
+    if (seesStart || !(this.#host.partial || this.#host.mentions(LAUNCHER))) return;
+    // The lines above the first sure sign were the build's too.
+    for (const line of [...this.#host.before()].reverse()) {
+      const [prefix, level] = LEVEL.exec(line.text) ?? [];
+      const isNoise = prefix ? isMavenNoise(level, line.text.slice(prefix.length)) : isJavaLibraryFrame(line.text);
+      if (isNoise) this.#host.claim(line);
+      else if (!prefix) this.#build.prints.add(line);
+    }
   }
 }
 
 class Build {
   readonly tests: Surefire;
+  readonly prints: Prints;
   ended = false;
+  readonly #isPartial: boolean;
+  /** Modules are built side by side, so a line does not show whose it is. */
+  #isParallel = false;
   readonly #sawStart: boolean;
   #verdict: string | undefined;
   readonly #failedModules: string[] = [];
@@ -65,11 +94,23 @@ class Build {
   #warnedOfEncoding = false;
 
   constructor(host: Host, sawStart: boolean) {
-    this.tests = new Surefire(host, sawStart);
+    this.prints = new Prints(host);
+    this.tests = new Surefire(host, this.prints, sawStart && !host.partial);
+    this.#isPartial = Boolean(host.partial);
     this.#sawStart = sawStart;
   }
 
   read(line: Line, level: string | undefined, text: string): boolean {
+    const claimed = this.#readOwn(line, level, text);
+    if (!claimed && (!level || this.tests.running)) this.prints.add(line);
+    return claimed;
+  }
+
+  #readOwn(line: Line, level: string | undefined, text: string): boolean {
+    if (level === "INFO") {
+      this.#isParallel ||= text.startsWith("Using the MultiThreadedBuilder ");
+      if (!this.#isParallel) this.tests.module = STEP.exec(text)?.[1] ?? this.tests.module;
+    }
     if (!this.tests.inRecord && isMavenNoise(level, text)) return true;
     if (this.tests.read(line, level, text)) return true;
     if (level === "ERROR") return this.#readFault(text);
@@ -83,9 +124,9 @@ class Build {
     return isMavenNoise(level, text) || (level === "INFO" && this.#readOutcome(text));
   }
 
-  finish(): Report[] {
+  toReport(): Report | undefined {
     const failures = this.tests.finish();
-    const { counts, diagnostics, running, awaitsTotals } = this.tests;
+    const { counts, seen, diagnostics, running, awaitsTotals } = this.tests;
     const testsFailed = Boolean(counts?.failed || counts?.errors);
     for (const { phase, lines } of this.#faults) {
       if (testsFailed) lines.delete("There are test failures.");
@@ -96,9 +137,14 @@ class Build {
       failures.push({ id: "", phase: this.#compiling, message: "Compilation failure" });
     }
     const unfinished = !this.ended && (this.#sawStart || awaitsTotals);
-    const verdict = this.#describe(testsFailed);
-    if (!counts && !verdict && !unfinished && failures.length === 0) return [];
-    return [{ tool: "maven", counts, verdict, failures, diagnostics, unfinished, running }];
+    if (!unfinished && failures.length === 0 && this.#verdict !== "BUILD FAILURE") this.prints.pass();
+    const report = { tool: "maven", verdict: this.#describe(testsFailed), failures, diagnostics };
+    const known = sum(counts, this.#isPartial ? seen : undefined, this.prints.counts);
+    if (!known && !report.verdict && !unfinished && failures.length + diagnostics.length === 0) return;
+    // Other modules' totals may have been filtered out.
+    const isPart = this.#isPartial && (known !== undefined || !this.ended);
+    if (isPart) return { ...report, seen: known, unfinished: true, partial: true };
+    return { ...report, counts: known, unfinished, running };
   }
 
   #describe(testsFailed: boolean): string | undefined {
@@ -106,7 +152,7 @@ class Build {
       const skipped = this.#skippedModules > 0 ? `; modules skipped: ${this.#skippedModules}` : "";
       return `BUILD FAILURE in ${this.#failedModules.join(", ")}${skipped}`;
     }
-    const implied = this.tests.counts && (testsFailed ? "BUILD FAILURE" : "BUILD SUCCESS");
+    const implied = !this.#isPartial && this.tests.counts && (testsFailed ? "BUILD FAILURE" : "BUILD SUCCESS");
     return this.#verdict === implied ? undefined : this.#verdict;
   }
 
@@ -114,9 +160,14 @@ class Build {
     const [, module, outcome] = MODULE.exec(text) ?? [];
     if (outcome === "SKIPPED") this.#skippedModules++;
     else if (outcome) this.#failedModules.push(module);
-    else if (/^BUILD (?:SUCCESS|FAILURE)$/.test(text)) [this.#verdict, this.ended] = [text, true];
+    else if (/^BUILD (?:SUCCESS|FAILURE)$/.test(text)) this.#end(text);
     else return false;
     return true;
+  }
+
+  #end(verdict: string): void {
+    this.#verdict = verdict;
+    this.ended = true;
   }
 
   #readFault(text: string): boolean {
@@ -124,7 +175,7 @@ class Build {
     const goal = GOAL.exec(text);
     const message = text.slice(goal?.[0].length).replace(HELP, "");
     if (goal || (HELP.test(text) && !this.#inFault)) {
-      [this.#verdict, this.ended] = ["BUILD FAILURE", true];
+      this.#end("BUILD FAILURE");
       // The compilers' readers take the errors that follow.
       this.#inFault = !/^Compilation failure(?::? ?$|: Compilation failure)/.test(message);
       const phase = goal?.[1] && `${goal[1]} on project ${goal[2]}`;

@@ -13,7 +13,7 @@ export const jvm: AdapterEntry[] = [
     cues: [
       "Scanning for projects", "] Tests run: ", "\n[INFO] --- ", "] BUILD ", "] COMPILATION ERROR", "[Help 1]\n",
       "] Failed to execute goal", "<<< FAILURE!", "<<< ERROR!",
-      "Downloading from ", "Downloaded from ",
+      "Downloading from ", "Downloaded from ", "Downloading: ", "Downloaded: ", "\nProgress (", " :: Spring Boot :: ",
     ],
     load: () => import("./maven.ts"),
   },
@@ -23,7 +23,7 @@ export const jvm: AdapterEntry[] = [
     // deno-fmt-ignore
     cues: [
       "\n> Task :", "\nStarting a Gradle Daemon", "\nTo honour the JVM", "\nFAILURE: Build ", "\nBUILD SUCCESSFUL in ",
-      "\nBUILD FAILED in ", " completed, ", " actionable task", "onfiguration cache ",
+      "\nBUILD FAILED in ", " completed, ", " actionable task", "onfiguration cache ", " PASSED\n", " FAILED\n",
     ],
     load: () => import("./gradle.ts"),
   },

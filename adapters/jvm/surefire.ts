@@ -1,7 +1,8 @@
-import { isJavaFrame } from "../../src/formats/traces/java.ts";
+import { isJavaFrame, isJavaLibraryFrame } from "../../src/formats/traces/java.ts";
 import { flakeWarning } from "../kit/mod.ts";
 import type { Diagnostic, Failure, Host, Line } from "../types.ts";
 import { readJvmException } from "./exception.ts";
+import type { Prints } from "./prints.ts";
 
 const RUNNING = /^Running ([\w.$]+)$/;
 const CLASS = /(?<=^|\()((?:[a-z_]\w*\.){1,20})([A-Z]\w*)/;
@@ -11,29 +12,39 @@ const FAULT = / Time elapsed: [\d.,]+ s(?:ec)? {1,2}<<< (?:FAILURE|ERROR)!$/;
 const RECAP_HEADING = /^(?:Results ?:$|(?:Failures|Errors|Flakes|Tests in error): ?$|(?:Failed|Flaked) tests:)/;
 /** A recap's entry in versions that print no level. */
 const PLAIN_RECAP = /^ {2}(?:Run \d+: |[\w$]+(?:[.>][\w$]+|\([\w.$]+\)| »|(?:\[.*\])\())/;
+const RERUN = /^ {2}Run \d+: /;
 
 /** Reads what Surefire and Failsafe print within a Maven build, and adds up its modules. */
 export class Surefire {
   readonly diagnostics: Diagnostic[] = [];
   counts: Record<string, number> | undefined;
+  /** The results of the classes that no totals cover yet. */
+  seen: Record<string, number> | undefined;
+  /** The module that is being built. */
+  module: string | undefined;
   /** The test class that has started and not ended. */
   running: string | undefined;
   readonly #host: Host;
   readonly #sawStart: boolean;
-  /** By id and message, since a rerun repeats a failure. */
-  readonly #failures = new Map<string, Failure>();
+  readonly #prints: Prints;
+  /** By module, id and message, since a rerun repeats a failure. */
+  readonly #failures = new Map<string, { failure: Failure; module?: string }>();
+  /** The keys of those since the last totals. */
+  #latest: string[] = [];
   /** Each test class's package; empty where several have one of that name. */
   readonly #packages = new Map<string, string>();
   #open: { id: string; body: string[] } | undefined;
   /** What the class printed, when only one of its tests failed. */
-  #printed: Line[] = [];
+  #printed: string[] = [];
   /** Since the last totals. */
   #records = 0;
   /** Their ids and lines of text. */
   #said = new Set<string>();
-  #recap: { lines: Line[]; flakes: Set<string>; inFlakes: boolean } | undefined;
+  /** `failing` has the ids that it lists as failed on every run. */
+  #recap: { lines: Line[]; failing: Set<string>; inFlakes: boolean } | undefined;
 
-  constructor(host: Host, sawStart: boolean) {
+  constructor(host: Host, prints: Prints, sawStart: boolean) {
+    this.#prints = prints;
     this.#host = host;
     this.#sawStart = sawStart;
   }
@@ -56,21 +67,35 @@ export class Surefire {
       const ended = isJavaFrame(body.at(-1) ?? "")
         ? !/^(?:\s+\S|Caused by: )/.test(line.text)
         : fault > 0 || (body.at(-1) === "" && (level === "INFO" || tally || running || text === "Results :"));
-      if (!ended) return body.push(line.text) > 0;
+      // A filter may have removed the trace.
+      if (!ended && !(this.#host.partial && level && body.length < 2)) {
+        body.push(line.text);
+        return true;
+      }
       this.#close();
     }
     if (fault > 0 || running) this.#noteClass(running?.[1] ?? text);
     if (fault > 0) this.#open = { id: text.slice(0, fault).replace(/ (?:--)?$/, ""), body: [] };
-    else if (running) this.running = running[1];
-    else if (tally?.[6]) this.#endClass(Number(tally[2]) + Number(tally[3]));
-    else if (tally && (this.#recap || (level === "ERROR" && !this.running))) this.#total(tally.slice(1, 6));
+    else if (running) this.#startClass(running[1]);
+    else if (tally?.[6]) this.#endClass(toCounts(tally));
+    else if (tally && (this.#recap || this.#mayBeTotals(level))) this.#total(toCounts(tally));
     else return this.#readRecap(line, level, text);
     return true;
   }
 
   finish(): Failure[] {
     this.#close();
-    return [...this.#failures.values()].map((failure) => ({ ...failure, id: this.#withoutPackage(failure.id) }));
+    const failures = [...this.#failures.values()];
+    const spansModules = failures.some(({ module }) => module !== failures[0].module);
+    return failures.map(({ failure, module }) => {
+      const id = this.#withoutPackage(failure.id);
+      return { ...failure, id: spansModules && module ? `-pl :${module} ${id}` : id };
+    });
+  }
+
+  /** Without their heading, totals are known by their level: `-q` prints only errors. */
+  #mayBeTotals(level: string | undefined): boolean {
+    return this.#host.partial ? level !== undefined : level === "ERROR" && !this.running;
   }
 
   #noteClass(text: string): void {
@@ -83,43 +108,69 @@ export class Surefire {
     return id.replace(CLASS, (whole, _, name) => this.#packages.get(name) ? name : whole);
   }
 
-  #endClass(faults: number): void {
-    this.#printed = faults === 1 && this.running ? [...this.#host.before()].reverse() : [];
+  #startClass(name: string): void {
+    this.#prints.keep();
+    this.running = name;
+  }
+
+  #endClass(counts: Record<string, number>): void {
+    const faults = counts.failed + counts.errors;
+    if (faults === 0) this.#prints.pass();
+    this.#printed = faults === 1 && this.running ? this.#prints.take() : [];
+    this.#prints.keep();
+    this.seen = sum(this.seen, counts);
     this.running = undefined;
   }
 
   /** After `| tail` the recap is all there is. So without the start, only the totals can show that it repeats. */
   #readRecap(line: Line, level: string | undefined, text: string): boolean {
     if (RECAP_HEADING.test(text) && (level || this.#recap || text === "Results :")) {
-      this.#recap ??= { lines: [], flakes: new Set(), inFlakes: false };
+      this.#recap ??= { lines: [], failing: new Set(), inFlakes: false };
       this.#recap.inFlakes = text.startsWith("Flake");
       if (/: ?$/.test(text)) return true;
+    } else if (!this.#recap && level === "ERROR" && RERUN.test(text) && !this.#host.partial) {
+      return this.#readQuietRerun();
     } else if (!this.#recap || !((level ? /^ {2}/ : PLAIN_RECAP).test(text) || this.#said.has(text.trim()))) {
       return false;
     }
-    if (this.#recap.inFlakes) this.#recap.flakes.add(text);
+    if (!this.#recap.inFlakes) this.#recap.failing.add(text.trim());
     if (this.#sawStart && this.#records > 0) return true;
     this.#recap.lines.push(line);
     return false;
   }
 
-  #total(stated: (string | undefined)[]): void {
-    const [run, failed, errors, skipped, flaky] = stated.map((count) => Number(count ?? 0));
-    const passed = Math.max(0, run - failed - errors - skipped - flaky);
-    const counts = this.counts ??= {};
-    for (const [word, count] of Object.entries({ failed, errors, flaky, passed, skipped })) {
-      counts[word] = (counts[word] ?? 0) + count;
-    }
-    if (this.#records >= failed + errors + flaky) this.#recap?.lines.forEach((line) => this.#host.claim(line));
-    if (flaky > 0) this.#separateFlakes(this.#recap?.flakes);
-    this.#recap = this.running = undefined;
+  /** Under `-q`, reruns with no heading above them are those of a build that passed. Its totals are not printed. */
+  #readQuietRerun(): boolean {
+    this.#separateFlakes(new Set());
     this.#records = 0;
+    this.seen = undefined;
+    return this.diagnostics.length > 0;
+  }
+
+  #total(counts: Record<string, number>): void {
+    const { failed, errors, flaky } = counts;
+    this.counts = sum(this.counts, counts);
+    if (this.#records >= failed + errors + flaky) this.#recap?.lines.forEach((line) => this.#host.claim(line));
+    // Where a filter has left a record only its name, the recap stays and says more.
+    const hasRecap = Boolean(this.#recap?.lines.length);
+    this.#latest = this.#latest.filter((key) => {
+      const isBare = hasRecap && this.#failures.get(key)!.failure.message === "";
+      if (isBare) this.#failures.delete(key);
+      return !isBare;
+    });
+    const failing = this.#recap?.failing ?? new Set();
+    const isListed = (key: string) => failing.has(this.#failures.get(key)!.failure.id);
+    if (flaky > 0 && (failed + errors === 0 || this.#latest.some(isListed))) this.#separateFlakes(failing);
+    this.#recap = this.running = this.seen = undefined;
+    this.#records = 0;
+    this.#latest = [];
     this.#said = new Set();
   }
 
-  #separateFlakes(ids: Set<string> | undefined): void {
-    for (const [key, failure] of this.#failures) {
-      if (!ids?.has(failure.id)) continue;
+  #separateFlakes(failing: Set<string>): void {
+    for (const key of this.#latest.splice(0)) {
+      const { failure } = this.#failures.get(key)!;
+      if (failing.has(failure.id)) continue;
       this.#failures.delete(key);
       this.diagnostics.push(flakeWarning(failure));
     }
@@ -129,13 +180,34 @@ export class Surefire {
     if (!this.#open) return;
     const { id, body } = this.#open;
     const testClass = /^[^.(]+\(([\w.$]+)\)$/.exec(id)?.[1] ?? id;
-    const failure = { id, ...readJvmException(body, testClass), output: this.#printed.map(({ text }) => text) };
-    for (const line of this.#printed) this.#host.claim(line);
+    // A framework often logs the exception that then fails the test.
+    const thrown = new Set(body);
+    const output = this.#printed.filter((text) => !thrown.has(text) && !isJavaLibraryFrame(text));
+    const failure = { id, ...readJvmException(body, testClass), output };
     for (const text of body.concat(id)) if (!isJavaFrame(text)) this.#said.add(text.trim());
-    const key = `${id}\n${failure.message}`;
-    if (!this.#failures.has(key)) this.#failures.set(key, failure);
-    this.#records++;
+    const key = `${this.module}\n${id}\n${failure.message}`;
+    if (!this.#failures.has(key)) {
+      this.#failures.set(key, { failure, module: this.module });
+      this.#latest.push(key);
+    }
+    // A record without its trace says less than the recap does.
+    if (failure.message !== "") this.#records++;
     this.#printed = [];
     this.#open = undefined;
   }
+}
+
+function toCounts(tally: RegExpExecArray): Record<string, number> {
+  const [run, failed, errors, skipped, flaky] = tally.slice(1, 6).map((count) => Number(count ?? 0));
+  return { failed, errors, flaky, passed: Math.max(0, run - failed - errors - skipped - flaky), skipped };
+}
+
+/** Adds up counts, word by word. */
+export function sum(...all: (Record<string, number> | undefined)[]): Record<string, number> | undefined {
+  let total: Record<string, number> | undefined;
+  for (const [word, count] of all.flatMap((counts) => Object.entries(counts ?? {}))) {
+    total ??= {};
+    total[word] = (total[word] ?? 0) + count;
+  }
+  return total;
 }

@@ -98,3 +98,31 @@ Deno.test("a crash of the compiler keeps its goal and its first frame, under Mav
     assert.match(text, /^java\.lang\.StackOverflowError\n.*Attr\.java:1\)\n.*Processor\.java:7\)\n/);
   }
 });
+
+Deno.test("javac: a line between the source and its caret is kept", async () => {
+  const { text } = await run(recorded("javac/errors").replace("lines.add(1, 2, 3);\n", "$&the mirror is stale\n"));
+  assert.match(text, /the mirror is stale/);
+});
+
+Deno.test("failures in several modules or tasks name theirs", async () => {
+  const module = (name) =>
+    `[INFO] --- surefire:3.5.2:test (default-test) @ ${name} ---\n` +
+    "[ERROR] a.CartTest.adds -- Time elapsed: 0.1 s <<< FAILURE!\njava.lang.AssertionError: no\n\tat a.CartTest.adds(CartTest.java:3)\n\n";
+  const task = (name) => `> Task :${name}:test\nCartTest > adds() FAILED\n    java.lang.Error at CartTest.java:3\n\n`;
+  const ids = async (text) => (await run(text)).reports[0].failures.map(({ id }) => id);
+  assert.deepEqual(await ids(module("core") + module("web")), ["-pl :core CartTest.adds", "-pl :web CartTest.adds"]);
+  assert.deepEqual(await ids(task("core") + task("web")), [
+    ":core:test CartTest > adds()",
+    ":web:test CartTest > adds()",
+  ]);
+});
+
+Deno.test("a few log records of a passing class stay, and many are counted", async () => {
+  const build = async (count) => {
+    const log = Array.from({ length: count }, (_, n) => `10:00:0${n % 10}.000 [main] INFO shop.Cart -- item ${n}\n`);
+    const warning = "10:00:09.000 [main] WARN shop.Cart -- stock is low\n";
+    return (await run(recorded("maven/pass").replace(/Running .*\n/, `$&${log.join("")}${warning}`), 0)).text;
+  };
+  assert.match(await build(3), /item 2\n.*stock is low/);
+  assert.match(await build(40), /^[^\n]*stock is low\n.*40 log lines omitted/);
+});
