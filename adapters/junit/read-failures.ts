@@ -3,7 +3,7 @@ import { isJavaFrame } from "../../src/formats/traces/java.ts";
 import { isFrame } from "../../src/formats/traces/node.ts";
 import { FRAME as PYTHON_FRAME } from "../../src/formats/traces/python.ts";
 import { PANIC } from "../../src/formats/traces/rust.ts";
-import { isDotnetFrame, readDotnetException } from "../../src/formats/traces/dotnet.ts";
+import { dotnetTestFile, isDotnetFrame, readDotnetException } from "../../src/formats/traces/dotnet.ts";
 import { isLogLine, parseTestLog } from "../go/test-log.ts";
 import { readError } from "../js/error.ts";
 import { readJvmException } from "../jvm/exception.ts";
@@ -23,13 +23,14 @@ interface Dialect {
   read(body: string[], name: string, classname: string): Fault | Fault[];
 }
 
+const PYTEST_ERROR = /^ *E {3}/;
 const PLACE = /^((?:[A-Za-z]:)?[^\s:]+\.\w+):(\d+)(?::\d+)?(?:: (.*))?$/;
 
 /** The first that fits reads the body. A JVM frame would also pass for JavaScript's. */
 const DIALECTS: Dialect[] = [
-  { shows: (line) => line.startsWith("E   ") || PYTHON_FRAME.test(line), read: readPython },
+  { shows: (line) => PYTEST_ERROR.test(line) || PYTHON_FRAME.test(line), read: readPython },
   { shows: isJavaFrame, read: (body, _, classname) => readJvmException(body, classname) },
-  { shows: isDotnetFrame, read: readDotnetException },
+  { shows: isDotnetFrame, read: readDotnet },
   {
     shows: (line) => isFrame(line) && !line.includes(".rs:") || /^(?:\w*Error: )?expect\(/.test(line),
     read: readJavaScript,
@@ -45,27 +46,44 @@ const FRAMING = /^(?:-+ Captured \w+ -+|running 1 test|test result: FAILED\. .*|
 const LIBTEST_RECAP = /^test \S+ \.\.\. FAILED\n\nfailures:\n\nfailures:\n.*/m;
 /** What tools write where they have no message. */
 const PLACEHOLDER = /^(?:failed|failure|test failure|collection failure)?$/i;
+const PLAIN_TYPE = /assert|expectation|comparison|^(?:test(?:Code)?_?)?(?:fail\w*|error|exception)$/i;
+const TITLE = /^(\S+\.\w+):(\d+):\d+ (.+)$/;
 
 /** Reads a `<failure>` or the like of a test. `printer` is the element that holds the captured output. */
 export function readFailures(fault: XmlElement, test: XmlElement, printer = test): Failure[] {
-  const { name = "", classname = "", file, line } = test.attributes;
-  const { message: summary = "", type } = fault.attributes;
+  const { name = "", classname = "", suite, file: testFile } = test.attributes;
+  const { message: summary = "", type, runtime } = fault.attributes;
   const body = toLines(childrenNamed(fault, "stackTrace")[0]?.text ?? fault.text);
-  const stated = PLACEHOLDER.test(summary) || restates(body, summary) ? [] : toLines(summary);
-  return readTrace(body, name, classname).map(({ message, details = [], output = [], ...rest }, index) => {
+  // Playwright's message is only the test's place and name.
+  const title = TITLE.exec(summary);
+  const isTitle = title !== null && name.endsWith(title[3]);
+  const stated = PLACEHOLDER.test(summary) || isTitle || restates(body, summary) ? [] : toLines(summary);
+  const { file = isTitle ? title[1] : undefined, line = isTitle ? title[2] : undefined } = fault.attributes.file
+    ? fault.attributes
+    : { ...test.attributes, ...fault.attributes };
+  const faults = runtime === ".NET" ? [readDotnet(body, name)] : readTrace(body, name, classname);
+  return faults.map(({ message, details = [], output = [], ...rest }, index) => {
     const [first, ...others] = [...index === 0 ? stated : [], ...message ? [message] : [], ...details];
-    const placed = rest.file !== undefined || Boolean(rest.frames?.length);
+    const [, ownFile, ownLine, ownText] = file ? [] : PLACE.exec(stated[0] ?? "") ?? [];
+    const placed = rest.file !== undefined || Boolean(rest.frames?.some(({ library }) => !library));
+    const label = first !== undefined && addsType(type, [summary, ...body]) ? `${type}: ` : "";
     return {
       ...rest,
-      ...!placed && { file, line: line ? Number(line) : undefined },
-      id: toId(classname, name, file),
-      testFile: file,
+      ...!placed && { file: file ?? ownFile, line: Number(line ?? ownLine) || undefined },
+      id: suite ? toId(suite, name, testFile, " > ") : toId(classname, name, testFile),
+      testFile: testFile ?? rest.testFile,
       phase: /^failed on (\w+) with "/.exec(summary)?.[1],
-      message: first ?? (summary || type || fault.name),
+      message: label + ((!placed && ownText) || first?.trim() || (summary || type || fault.name)),
       details: others,
       output: index === 0 ? readOutput(printer, body).concat(output) : output,
     };
   });
+}
+
+/** Whether a fault's type says more than that a check failed, and its text does not name it. */
+function addsType(type: string | undefined, lines: string[]): boolean {
+  const name = /^(?:[\w$]+(?:\.|::|\\))*([\w$]+)$/.exec(type ?? "")?.[1];
+  return name !== undefined && !PLAIN_TYPE.test(name) && !lines.some((line) => line.includes(name));
 }
 
 /** nextest repeats the body among what the test wrote. */
@@ -76,11 +94,11 @@ function readOutput(printer: XmlElement, body: string[]): string[] {
   });
 }
 
-/** The class is left out where it only repeats the name or the file. Node writes `test` for all. */
-function toId(classname: string, name: string, file = ""): string {
+/** The class is left out where it only repeats the name or the file. */
+function toId(classname: string, name: string, file = "", separator = "."): string {
   const isFile = file.replace(/\.\w+$/, "").replace(/[\\/]/g, ".").endsWith(classname);
-  if (isFile || classname === "test" || name.trim().startsWith(classname.trim())) return name.trim();
-  return `${classname}${/^[\w$]+(?:$|[^\w ])/.test(name) ? "." : " > "}${name}`;
+  if (isFile || name.trim().startsWith(classname.trim())) return name.trim();
+  return `${classname}${/^[\w$]+(?:$|[^\w ])/.test(name) ? separator : " > "}${name}`;
 }
 
 function toLines(text: string): string[] {
@@ -106,9 +124,16 @@ function readPlain([first = "", ...details]: string[]): Fault {
   return { file, line: Number(line), message: text || (details.shift() ?? ""), details };
 }
 
-/** pytest strips the body, which takes the indentation from a first line of source. */
-function readPython([first, ...rest]: string[]): Fault {
+/** pytest strips the body, which takes the indentation from a first line of source. Some files are then indented. */
+function readPython([first, ...lines]: string[]): Fault {
+  const margin = lines.find((line) => PYTEST_ERROR.test(line))?.indexOf("E") ?? 0;
+  const rest = lines.map((line) => line.slice(Math.min(margin, line.search(/\S|$/))));
   return readPytestTraceback([first.replace(/^(?=@|(?:async )?def )/, "    "), ...rest]);
+}
+
+function readDotnet(body: string[], name: string): Fault {
+  const trace = readDotnetException(body);
+  return { ...trace, testFile: dotnetTestFile(name, trace.frames) };
 }
 
 /** Node wraps the test's error in one of its own, as the property `cause`. */

@@ -8,11 +8,11 @@ const FRAME =
   /^(?:\d+\))? *(?:(?<early>\S.{0,400}?)\((?<row>\d+),\d+\): )?at (?<method>[^\s(.]+\.[^(]+)\([^)]*\)(?:\+\S+| \[0x\w+\])?(?: in (?<file>.+):(?:line )?(?<line>\d+))? ?$/;
 const LIBRARY = /^(?:(?:System|Microsoft|Xunit|NUnit|FluentAssertions|Shouldly|Moq|Castle)\.|InvokeStub_)/;
 /** Packages are built with this in place of their repository's folder. Mono shows a hash where it has no symbols. */
-const LIBRARY_FILE = /^(?:\/_\/|<\w+>)/;
+const LIBRARY_FILE = /^(?:\/_\/|<[\w ]+>)/;
 const INNER_MESSAGE = /^ *-{3,}>? (?=[\w.`+]+(?:Exception|Error)\b)/;
 const INNER_TRACE = /^ *(?:-{5} Inner Stack Trace|--\w+Exception$)/;
 const END_OF_INNER = /^ *--- End of inner exception stack trace/;
-const SILENT = /^ *(?:--- End of stack trace.*|-+\^|↓ \(pos \d+\))$/;
+const SILENT = /^ *(?:--- End of stack trace.*|at (?:\(wrapper |lambda_method).*|-+\^|↓ \(pos \d+\))$/;
 
 interface Exception {
   text: string[];

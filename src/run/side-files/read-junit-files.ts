@@ -1,13 +1,15 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, relative, sep } from "node:path";
-import { readJunit } from "../../../adapters/junit/read-junit.ts";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { TestResults } from "../../../adapters/junit/read-junit.ts";
 import type { Report } from "../../report/types.ts";
 import { codeOf, messageOf } from "../../text/message-of.ts";
 import { plural } from "../../text/plural.ts";
-import { readText } from "../../text/read-text.ts";
 
 const MAX_BYTES = 64 << 20;
+const DECLARATION = /^<\?xml[^>]* encoding\s*=\s*["']([\w.:-]+)/;
+const DECLARATION_BYTES = 200;
 
 /** File systems stamp a file with a clock that lags by up to a tick. */
 const CLOCK_SLACK_MS = 10;
@@ -23,7 +25,8 @@ export interface JunitSource {
 
 /** Reads the JUnit files that this run wrote. Each one passed over gets a notice. */
 export function readJunitFiles({ path, since, within }: JunitSource, notices: string[]): Report[] {
-  const reports: Report[] = [];
+  const results = new TestResults();
+  let filesRead = 0;
   const attempt = (file: string, read: () => void) => {
     try {
       read();
@@ -47,7 +50,7 @@ export function readJunitFiles({ path, since, within }: JunitSource, notices: st
     const files: string[][] = [];
     for (const name of readdirSync(entry)) {
       const inner = join(entry, name);
-      if (name.endsWith(".xml") || (existsSync(inner) && statSync(inner).isDirectory())) {
+      if (/\.(?:xml|trx)$/i.test(name) || (existsSync(inner) && statSync(inner).isDirectory())) {
         attempt(inner, () => files.push(filesAt(inner)));
       }
     }
@@ -65,13 +68,25 @@ export function readJunitFiles({ path, since, within }: JunitSource, notices: st
     for (const file of fresh) {
       attempt(file, () => {
         if (statSync(file).size > MAX_BYTES) throw new Error(`it is larger than ${MAX_BYTES >> 20} MB`);
-        const text = readText(file);
-        reports.push(readJunit(text, "junit"));
-        if (text.includes("\ufffd") && !isUtf8(readFileSync(file))) {
+        const bytes = readFileSync(file);
+        const text = decodeXml(bytes);
+        results.addFile(text, relative(path, file));
+        filesRead++;
+        if (text.includes("\ufffd") && !isUtf8(bytes)) {
           notices.push(`${file} is not UTF-8, so some of its characters are shown as \ufffd`);
         }
       });
     }
   });
-  return reports;
+  return filesRead > 0 ? [results.toReport("junit")] : [];
+}
+
+/**
+ * A byte-order mark decides, then the declaration. But tools declare the platform's encoding and write UTF-8, and text in
+ * another encoding is hardly ever valid as that.
+ */
+function decodeXml(bytes: Buffer): string {
+  const declared = DECLARATION.exec(bytes.toString("latin1", 0, DECLARATION_BYTES))?.[1];
+  const isUnicode = declared === undefined || /^utf/i.test(declared) || isUtf8(bytes);
+  return isUnicode ? legacyHookDecode(bytes) : new TextDecoder(declared).decode(bytes);
 }
