@@ -15,6 +15,10 @@ import { gistOf, maskNumbers, maskValues, withoutAddresses } from "./values.ts";
 const WRAPPER_CHARS = 200;
 /** A failure that is about the looks of a page needs its markup. */
 const ABOUT_LOOKS = /class|style|snapshot|html/i;
+/** A list of nothing but names is this many times as long as one beside a cause. */
+const LISTS_OF_NAMES = 5;
+/** The parameters behind a test's name. */
+const CASE = /\[.*/s;
 /** So many tests of a large group are shown with their own values, each in this fraction of a message's room. */
 const EXAMPLES = 5;
 const OWN_LINES_SHARE = 8;
@@ -137,6 +141,9 @@ function memberLines(group: Failure[], caps: Caps): string[] {
   const examples = few || differing.length <= caps.names ? differing : spreadOverSuites(differing, first);
   const named = examples.map(([text, members]) => ({ text, members: few ? members : members.slice(0, 1) }));
   const unnamed = named.reduce((left, { members }) => left - members.length, group.length - alike.length);
+  // Where the output shows no cause, as in a runner's closing list, the names are all that it tells.
+  const isList = group.every(({ id, testFile, line }) => id && testFile && line === undefined);
+  if (!few && isList && differing.length === 0 && !first.details?.length) return [namesByFile(group, caps)];
   const lead = first.phase ? `in ${first.phase}: ` : "";
   const files = group.map(({ testFile, file }) => testFile ?? file ?? "");
   const where = () =>
@@ -160,6 +167,19 @@ function onOneLine(lines: readonly string[], max: number): string {
   return [...kept, ...kept.length < lines.length ? [`… ${plural(lines.length - kept.length, "line")}`] : []].join(
     " | ",
   );
+}
+
+/** Each file's tests, with the cases of one test counted. */
+function namesByFile(group: Failure[], caps: Caps): string {
+  const tests = [...groupBy(group, ({ id, testFile }) => `${testFile} ${id.replace(CASE, "")}`).values()];
+  const listed = tests.slice(0, caps.names * LISTS_OF_NAMES);
+  const files = [...groupBy(listed, ([{ testFile }]) => testFile!)].map(([file, inFile]) => {
+    const names = inFile.map(([{ id }, ...more]) =>
+      more.length ? `${id.replace(CASE, "[…]")} ×${more.length + 1}` : id
+    );
+    return (isShown(file, group[0]) ? "" : `${file} `) + listNames(names);
+  });
+  return [...files, ...tests.length > listed.length ? [`… ${tests.length - listed.length} more`] : []].join("; ");
 }
 
 /** A few of many values: the last, and before it the first of each suite, since that shows how far a cause reaches. */
