@@ -105,8 +105,9 @@ export function toTrace(
     frames: error.frames,
     statement: error.statement,
     causes: causes.length === 0 ? undefined : causes.map((cause) => {
+      const origin = cause.frames.findIndex(({ library }) => !library);
       const frames = cause.frames.filter((frame, index) =>
-        !known.has(placeKey(frame)) && !(index > 0 && isCatcher(frame))
+        !known.has(placeKey(frame)) && !(index > origin && isCatcher(frame))
       );
       for (const frame of frames) known.add(placeKey(frame));
       return { ...describe(cause, true), frames };
