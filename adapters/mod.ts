@@ -13,6 +13,17 @@ import { rust } from "./rust/mod.ts";
 import { system } from "./system/mod.ts";
 import type { AdapterEntry } from "./types.ts";
 
+const WARNING_CUES = ["Warning: ", ": warning: ", ".php on line "];
+const STACK_CUES = [
+  '  File "',
+  "\n\tat ",
+  "\n    at ",
+  "\n      at ",
+  "\ngoroutine ",
+  "tack backtrace:\n",
+  "\n\tfrom ",
+];
+
 /** Every adapter. Where a line wakes several, the one that the command names is asked first, then these in order. */
 export const ADAPTERS: readonly AdapterEntry[] = [
   ...python,
@@ -28,5 +39,8 @@ export const ADAPTERS: readonly AdapterEntry[] = [
   ...apple,
   ...c,
   ...system,
+  // These read any program's output, so every tool's own adapter comes before them.
+  { name: "warnings", commands: [], cues: WARNING_CUES, load: () => import("./warnings.ts") },
+  { name: "crash", commands: [], cues: STACK_CUES, load: () => import("./crash.ts") },
   anyLinter,
 ];

@@ -17,6 +17,8 @@ export interface Host {
   readonly args: readonly string[] | undefined;
   /** Whether any word of the command line matches, as a launcher's script or a flag that it passes on may. */
   mentions(pattern: RegExp): boolean;
+  /** The folder in which the command ran, where it is known. */
+  readonly root?: string;
   /** True where the lines are those of one task of turbo or `pnpm -r`. Each task has readers of its own. */
   readonly inTask?: boolean;
   /** True where a filter such as `tail` or `grep` has passed on only part of the output. */

@@ -1,4 +1,4 @@
-import { describe, type Raised } from "../../src/formats/traces/python.ts";
+import { type Raised, toTrace } from "../../src/formats/traces/python.ts";
 import type { Failure } from "../types.ts";
 
 /** All of a failure but the name of its test. */
@@ -21,26 +21,17 @@ const UNITTEST_VALUES = /^AssertionError: (?:\w+ differ: |['"{[(])/;
 const ADDRESS = / at 0x[\da-f]{8,16}>/gi;
 const TRUNCATED = /^\.\.\.Full output truncated/;
 
-/** The last exception is the failure. Its causes follow in the details, each with the project's own frames. */
-export function toFault(chain: readonly Raised[]): Fault {
-  const [last, ...causes] = chain.filter(({ frames, text }) => frames.length + text.length > 0).reverse();
-  if (!last) return { message: "" };
-  const fault = readExplanation(last.text);
-  const details = [...fault.details ?? [], ...causes.flatMap((cause) => describe("caused by", cause))];
-  // A comprehension, or a function that calls itself, is on the stack twice with one place.
-  const frames = last.frames.filter(({ file, line }, index, all) =>
-    all[index - 1]?.file !== file || all[index - 1].line !== line
-  );
-  return { ...fault, details, frames: frames.reverse() };
+/** The last exception of a chain is the failure. */
+export function toFault(chain: readonly Raised[], root?: string): Fault {
+  const trace = toTrace(chain, root);
+  // Before 3.13, Python shows only the first line of a statement, which may say nothing.
+  const statement = trace.statement?.at(-1)?.endsWith("(") ? undefined : trace.statement;
+  return { ...trace, statement, ...readExplanation([trace.message, ...trace.details ?? []]) };
 }
 
 /** Splits an exception's text, with pytest's or unittest's account of a failed assertion, into its parts. */
-export function readExplanation(lines: readonly string[]): Pick<Failure, "message" | "details" | "diff"> {
-  // NumPy begins its messages with a line break.
-  if (/^\w+: ?$/.test(lines[0] ?? "") && hasText(lines[1] ?? "")) {
-    lines = [`${lines[0].trimEnd()} ${lines[1]}`, ...lines.slice(2)];
-  }
-  lines = withoutAddresses(lines);
+export function readExplanation(text: readonly string[]): Pick<Failure, "message" | "details" | "diff"> {
+  const lines = withoutAddresses(text);
   const message = (lines[0] ?? "").replace(/^AssertionError: (?=assert )/, "");
   if (!/^(?:AssertionError|assert )/.test(message)) return { message, details: lines.slice(1).filter(hasText) };
 

@@ -1,12 +1,12 @@
-import type { Failure, Line, Reader, ReaderState, Report } from "../types.ts";
+import type { Failure, Host, Line, Reader, ReaderState } from "../types.ts";
 
 const RESULT = /\.(?:\(no files to check\))?(Passed|Failed|Skipped)$/;
 const PROPERTY = /^- (?:hook id: (.+)|duration: .+|(exit code: -?\d+|files were modified by this hook))$/;
 const INSTALLING =
   /^\[INFO\] (?:(?:Initializing|Installing) environment for |Once installed this environment will be reused|This may take a few minutes)/;
 
-export function createReader(): Reader {
-  return new PreCommitReader();
+export function createReader(host: Host): Reader {
+  return new PreCommitReader(host);
 }
 
 /** Takes only pre-commit's own lines. What the hooks print is left to their tools' adapters. */
@@ -14,7 +14,12 @@ class PreCommitReader implements Reader {
   state: ReaderState = "idle";
   readonly #counts = { failed: 0, passed: 0, skipped: 0 };
   readonly #failures: Failure[] = [];
+  readonly #host: Host;
   #open: Failure | undefined;
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
 
   read({ text }: Line): boolean {
     const result = RESULT.exec(text);
@@ -43,8 +48,8 @@ class PreCommitReader implements Reader {
     return true;
   }
 
-  finish(): Report[] {
+  finish(): void {
     const ran = Object.values(this.#counts).some((count) => count > 0);
-    return ran ? [{ tool: "pre_commit", counts: this.#counts, failures: this.#failures }] : [];
+    if (ran) this.#host.report({ tool: "pre_commit", counts: this.#counts, failures: this.#failures });
   }
 }

@@ -1,4 +1,4 @@
-import { FRAME, readTraceback, toFrame } from "../../src/formats/traces/python.ts";
+import { FRAME, parseTraceback, toFrame } from "../../src/formats/traces/python.ts";
 import type { Failure, Report } from "../types.ts";
 import { toFault } from "./assertion.ts";
 import { readPytestTraceback } from "./pytest-traceback.ts";
@@ -24,7 +24,10 @@ export class Crashes {
   }
 
   read(text: string): boolean {
-    if (INTERNAL.test(text)) return this.#internal.push(text.replace(INTERNAL, "")) > 0;
+    if (INTERNAL.test(text)) {
+      this.#internal.push(text.replace(INTERNAL, ""));
+      return true;
+    }
     const dump = Crashes.find(text) === 0 && DUMP.exec(text);
     if (dump) {
       // pytest-timeout closes its dump with the line that opened it.
@@ -51,12 +54,12 @@ export class Crashes {
     return true;
   }
 
-  failures(): Failure[] {
+  failures(root?: string): Failure[] {
     const dumps = this.#dumps.map((dump) =>
       dump.message === "Timeout" ? { ...dump, frames: dump.frames!.toReversed() } : dump
     );
     if (this.#internal.length === 0) return dumps;
-    return [...dumps, { id: "", phase: "INTERNALERROR", ...toFault(readTraceback(this.#internal)) }];
+    return [...dumps, { id: "", phase: "INTERNALERROR", ...toFault(parseTraceback(this.#internal), root) }];
   }
 }
 
@@ -78,11 +81,13 @@ export class ConftestError {
   }
 
   read(text: string): boolean {
-    return TRACEBACK.test(text) && this.#body.push(text) > 0;
+    if (!TRACEBACK.test(text)) return false;
+    this.#body.push(text);
+    return true;
   }
 
-  finish(): Report {
-    const fault = readPytestTraceback(this.#body);
+  finish(root?: string): Report {
+    const fault = readPytestTraceback(this.#body, root);
     const failure = { ...fault, id: "", testFile: this.#file, message: fault.message || "ImportError" };
     return { tool: "pytest", verdict: "error while loading conftest", failures: [failure] };
   }

@@ -2,15 +2,15 @@ import { toFrame, withoutLibraryFrames } from "../../src/formats/traces/python.t
 import { appendTo } from "../../src/text/append-to.ts";
 import type { Failure } from "../types.ts";
 import { readExplanation } from "./assertion.ts";
-import { FRAME_RULE, readArguments, readPytestTraceback } from "./pytest-traceback.ts";
+import { FRAME_RULE, readPytestTraceback } from "./pytest-traceback.ts";
 
 export type Outcome = "FAILED" | "ERROR";
 
 /** What pytest prints about one test under FAILURES or ERRORS. */
 export interface Block {
   outcome: Outcome;
-  /** Empty under `--tb=line`. */
-  title: string;
+  /** Empty under `--tb=line`, and undefined where a filter has removed the block's beginning. */
+  title: string | undefined;
   body: string[];
   output: string[];
 }
@@ -26,6 +26,10 @@ export interface Mention {
 /** The line that ends a failure under `--tb=line`. */
 export const CRASH_LINE = /^((?:[A-Za-z]:)?[^\s:][^:]*):(\d+): (.*)$/;
 
+/** What the terminal's width has left of a message, where that is too little to tell anything. */
+const STUB = /^.{0,10}\.\.\.$/;
+/** pytester's `fnmatch_lines` quotes every line of the output that it searched. */
+const QUOTED_LINE = /^ *and: (['"])(.*)\1$/;
 const ERROR_TITLE = /^ERROR (?:at (\w+) of (.+)|collecting (.+))$/;
 
 /** Splits `tests/test_cart.py::TestCart::test_total` into file and name. */
@@ -37,30 +41,49 @@ export function splitNodeId(nodeId: string): { testFile?: string; id: string } {
 }
 
 /** Joins blocks, which hold the evidence, with mentions, which hold the full names. Either may be missing. */
-export function joinFailures(blocks: readonly Block[], mentions: readonly Mention[]): Failure[] {
+export function joinFailures(blocks: readonly Block[], mentions: readonly Mention[], root?: string): Failure[] {
   const raisedAt = new Set<string>();
+  const fragment = blocks[0]?.title === undefined ? blocks[0] : undefined;
+  if (fragment && mentions.length > 0 && mentions.every(({ outcome }) => outcome === "ERROR")) {
+    fragment.outcome = "ERROR";
+  }
   return (["FAILED", "ERROR"] as const).flatMap((outcome) => {
-    const failures = blocks.filter((block) => block.outcome === outcome).map((block) => readBlock(block, raisedAt));
+    const failures = blocks.filter((block) => block.outcome === outcome).map((block) =>
+      readBlock(block, raisedAt, root)
+    );
     const named = mentions.filter((mention) => mention.outcome === outcome).map(readMention);
-    if (failures.length === named.length) return failures.map((failure, index) => complete(failure, named[index]));
-
-    if (failures.every(({ id, testFile }) => !id && !testFile)) return joinInOrder(failures, named);
-
-    const byTitle = new Map<string, Failure[]>();
-    for (const mention of named.toReversed()) appendTo(byTitle, mention.id.replaceAll("::", "."), mention);
-    const joined = failures.map((failure) => complete(failure, byTitle.get(failure.id.replaceAll("::", "."))?.pop()));
-    const unused = new Set([...byTitle.values()].flat());
-    const missing = Math.max(0, named.length - failures.length);
-    return joined.concat(named.filter((mention) => unused.has(mention)).slice(unused.size - missing));
+    // The blocks that `tail` left are those of the last names.
+    const first = named.length - failures.length;
+    if (first === 0 || (first > 0 && fragment?.outcome === outcome && fits(failures[0], named[first]))) {
+      return named.map((mention, index) => index < first ? mention : complete(failures[index - first], mention));
+    }
+    return failures.every(({ id, testFile }) => !id && !testFile)
+      ? joinInOrder(failures, named)
+      : joinByTitle(failures, named);
   });
+}
+
+/** Whether the short summary's message, which pytest cuts or leaves out, may be this failure's. */
+function fits({ message }: Failure, mention: Failure): boolean {
+  const opening = mention.message.replace(/\.\.\.$/, "");
+  return message === "" || /^(?:FAILED|ERROR)$/.test(opening) ||
+    [message, `AssertionError: ${message}`].some((text) => text.startsWith(opening));
+}
+
+function joinByTitle(failures: Failure[], named: Failure[]): Failure[] {
+  const byTitle = new Map<string, Failure[]>();
+  for (const mention of named.toReversed()) appendTo(byTitle, mention.id.replaceAll("::", "."), mention);
+  const joined = failures.map((failure) => complete(failure, byTitle.get(failure.id.replaceAll("::", "."))?.pop()));
+  const unused = new Set([...byTitle.values()].flat());
+  const missing = Math.max(0, named.length - failures.length);
+  return joined.concat(named.filter((mention) => unused.has(mention)).slice(unused.size - missing));
 }
 
 /** `--tb=line` names no test, and has no line for some failures. Only the message shows which is which. */
 function joinInOrder(failures: Failure[], named: Failure[]): Failure[] {
   let next = 0;
   const joined = named.map((mention) => {
-    const fits = failures[next]?.message.startsWith(mention.message.replace(/\.\.\.$/, ""));
-    return fits ? complete(failures[next++], mention) : mention;
+    return next < failures.length && fits(failures[next], mention) ? complete(failures[next++], mention) : mention;
   });
   return joined.concat(failures.slice(next));
 }
@@ -78,15 +101,31 @@ function complete(failure: Failure, mention?: Failure): Failure {
 }
 
 function readMention({ outcome, nodeId, text }: Mention): Failure {
-  return { ...splitNodeId(nodeId), ...readExplanation(text.length > 0 ? text : [outcome]) };
+  const isTelling = text.length > 0 && !STUB.test(text[0]);
+  if (!isTelling || text[0].endsWith("...")) {
+    return { ...splitNodeId(nodeId), message: isTelling ? text[0] : outcome, details: text.slice(1) };
+  }
+  return { ...splitNodeId(nodeId), ...readExplanation(text) };
 }
 
 /** `raisedAt` holds where earlier failures were raised: one set of arguments is enough for each place. */
-function readBlock({ title, body, output }: Block, raisedAt: Set<string>): Failure {
+function readBlock({ title, body, output }: Block, raisedAt: Set<string>, root?: string): Failure {
   if (title === "") return { id: "", ...readLineStyle(body), output };
-  const fault = readPytestTraceback(body);
-  const [, when, test, collected] = ERROR_TITLE.exec(title) ?? [];
-  if (collected) return { ...fault, id: "", testFile: collected, output };
+  const [, when, test, collected] = ERROR_TITLE.exec(title ?? "") ?? [];
+  const place = body.findLast((line) => line !== "") ?? "";
+  const fault = readPytestTraceback(body, root, when || raisedAt.has(place) ? undefined : title);
+  raisedAt.add(place);
+  const printed = new Set(output);
+  fault.details = fault.details?.filter((line) =>
+    !printed.has(QUOTED_LINE.exec(line)?.[2] ?? "\n") && !/^ *and: ''$/.test(line)
+  );
+  fault.output = [...fault.output ?? [], ...withoutLibraryFrames(output)];
+  // An indented line is from the middle of a message, whose beginning the short summary may have.
+  if (title === undefined && /^E {9}/.test(body[0] ?? "")) {
+    return { ...fault, id: "", message: "", details: [fault.message, ...fault.details ?? []] };
+  }
+  if (title === undefined) return { ...fault, id: "" };
+  if (collected) return { ...fault, id: "", testFile: collected };
 
   const outermost = fault.frames?.findLast(({ library }) => !library);
   const id = (test ?? title).replace(
@@ -94,20 +133,12 @@ function readBlock({ title, body, output }: Block, raisedAt: Set<string>): Failu
     (name) => name.startsWith("[") ? "" : name.replaceAll(".", "::"),
   );
   const inFixture = outermost?.name && !id.includes(outermost.name) && !/^(?:set_?up|tear_?down)/i.test(outermost.name);
-  const place = body.findLast((line) => line !== "") ?? "";
-  const isFirst = !when && !raisedAt.has(place);
-  raisedAt.add(place);
   const phase = when === "setup" && inFixture ? `fixture ${outermost.name}` : when;
   return {
     ...fault,
     id: title.startsWith("[doctest] ") ? title.slice(10) : id,
     phase,
     testFile: when ? undefined : outermost?.file,
-    // Among the details, arguments would set apart failures that have one cause.
-    output: [
-      ...isFirst ? readArguments(body, title, [fault.message, ...fault.details ?? []].join("\n")) : [],
-      ...withoutLibraryFrames(output),
-    ],
   };
 }
 
@@ -123,10 +154,17 @@ function readLineStyle(body: readonly string[]): Omit<Failure, "id"> {
 }
 
 const TITLE = /^_+ (.+) _+$/;
-const CAPTURED = /^-+ Captured [\w ]+ -+$/;
+/** The rule above what a test printed or logged. */
+export const CAPTURED = /^-+ Captured [\w ]+ -+$/;
+const MIN_RULE_WIDTH = 79;
 const MENTION = /^(?:(ERROR)|FAILED) ([^\s[]+(?:\[.*?\](?= - |$))?|.+?)(?: - (.*))?$/;
 /** pytest puts a subtest's parameters behind the word, and the plugin before it. */
 const SUBTEST = /^(?:SUBFAILED(?:[[(].*?[\])])?|(?:[[(].*?[\])] )?SUBFAIL) (?=[^\s:]+::)/;
+
+/** The test that a heading names. */
+export function titleOf(text: string): string | undefined {
+  return FRAME_RULE.test(text) ? undefined : TITLE.exec(text)?.[1];
+}
 
 /** Collects what FAILURES, ERRORS and the short summary say. */
 export class Blocks {
@@ -136,14 +174,23 @@ export class Blocks {
   capturing = false;
   #outcome: Outcome = "FAILED";
   #width = 0;
+  #inFragment = false;
   #open: Block | undefined;
   /** The lines of every message, by which the short summary's repeats of them are known. */
   readonly #said = new Set<string>();
 
   openSection(outcome: Outcome, width: number): void {
     this.closeSection();
+    // ERRORS stand before FAILURES.
+    if (this.#inFragment && outcome === "FAILED") { for (const block of this.blocks) block.outcome = "ERROR"; }
+    this.#inFragment = false;
     this.#outcome = outcome;
     this.#width = width;
+  }
+
+  /** Starts inside a section whose heading a filter has removed. */
+  openFragment(): void {
+    this.#inFragment = true;
   }
 
   closeSection(): void {
@@ -153,10 +200,14 @@ export class Blocks {
 
   /** Takes any line of FAILURES or ERRORS. */
   read(text: string): boolean {
-    const title = FRAME_RULE.test(text) ? undefined : TITLE.exec(text)?.[1];
+    const title = titleOf(text);
     if (title && (!this.capturing || this.#fills(text))) {
       this.#openBlock(title);
       return true;
+    }
+    if (!this.#open && this.#inFragment) {
+      if (this.capturing) return text === "" || CAPTURED.test(text);
+      this.#openBlock(undefined);
     }
     // Before the first title, only `--tb=line` has anything to say.
     if (!this.#open && !text.startsWith("E   ") && !CRASH_LINE.test(text)) return text === "";
@@ -173,8 +224,12 @@ export class Blocks {
     return true;
   }
 
-  #openBlock(title: string): Block {
+  #openBlock(title: string | undefined): Block {
     this.capturing = false;
+    if (this.#inFragment && title && ERROR_TITLE.test(title)) {
+      this.#outcome = "ERROR";
+      if (this.#open) this.#open.outcome = "ERROR";
+    }
     this.#open = { outcome: this.#outcome, title, body: [], output: [] };
     this.blocks.push(this.#open);
     return this.#open;
@@ -195,12 +250,15 @@ export class Blocks {
     }
     const last = this.mentions.at(-1);
     if (!last || this.blocks.length > 0) return this.#said.has(text.trim());
-    return /^(?: {2}| \+ |assert )/.test(text) && last.text.push(text) > 0;
+    if (!/^(?: {2}| \+ |assert )/.test(text)) return false;
+    last.text.push(text);
+    return true;
   }
 
   /** pytest's own rules are as wide as the terminal, or wider where the title needs it. */
   #fills(text: string): boolean {
     const width = [...text].length;
+    if (this.#width === 0) return width >= MIN_RULE_WIDTH;
     return width === this.#width || (width > this.#width && text.startsWith("_ "));
   }
 

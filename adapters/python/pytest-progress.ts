@@ -1,7 +1,10 @@
-import type { Report } from "../types.ts";
+import type { Host, Line, Report } from "../types.ts";
 import { type Mention, splitNodeId } from "./pytest-failures.ts";
 
 export const SESSION_START = /^=+ test session starts =+$/;
+/** The sections that can follow a test's captured output. */
+export const KNOWN_SECTION =
+  /^=+ (?:ERRORS|FAILURES|PASSES|XFAILURES|XPASSES|warnings summary.*|short test summary info|slowest .*durations|tests coverage|rerun test summary info|Hypothesis Statistics) =+$/;
 
 const HEADER =
   /^(?:platform \w+ -- Python |(?:rootdir|configfile|inifile|testpaths|plugins|cachedir|asyncio|django|benchmark|codspeed|metadata|timeout(?: method| func_only)?): |hypothesis profile |collecting \.\.\. ?$)/;
@@ -15,11 +18,20 @@ export class Header {
   hasBanner = false;
   /** How many tests are to run. */
   selected: number | undefined;
+  readonly #mayLackBanner: boolean;
+
+  constructor(mayLackBanner = false) {
+    this.#mayLackBanner = mayLackBanner;
+  }
 
   read(text: string): boolean {
-    if (SESSION_START.test(text)) return this.hasBanner = true;
+    if (SESSION_START.test(text)) {
+      this.hasBanner = true;
+      return true;
+    }
     const collected = COLLECTED.exec(text);
-    if (!collected) return WORKERS.test(text) || (this.hasBanner && this.selected === undefined && HEADER.test(text));
+    const isInHeader = (this.hasBanner || this.#mayLackBanner) && this.selected === undefined;
+    if (!collected) return WORKERS.test(text) || (isInHeader && HEADER.test(text));
     this.selected = Number(/ (\d+) selected/.exec(text)?.[1] ?? collected[1] ?? collected[2]);
     return true;
   }
@@ -44,17 +56,35 @@ const COUNTED: Record<string, string> = {
 };
 const MARK_OF: Record<string, string> = { PASSED: ".", FAILED: "F", ERROR: "E", SKIPPED: "s", XFAIL: "x", XPASS: "X" };
 const FEW_NAMES = 20;
+/** Lines of passing tests before the gauge's end. */
+const PASSING_DOTS = /^\.+ +\[[ \d]{2}(?<!10)\d%\]$/;
+const PASSING_NAME = /^[^ :]+::[^ ]+ PASSED +\[[ \d]{2}(?<!10)\d%\]$/;
+const SUMMARY = /^(?:PASSED ([^\s:]+::.*)|SKIPPED \[\d+\] [^\s:]+(?::\d+)?: (.*)|XFAIL [^\s:]+::.*?(?: - (.*))?)$/;
+/** How many lines of marks can wait for the totals to prove them. */
+const MAX_UNPROVEN = 1000;
 
 /** Follows the dots, or the line for each test of a verbose run. */
 export class Progress {
-  readonly counts: Record<string, number> = {};
+  readonly counts: Record<string, number> = { passed: 0 };
   readonly mentions: Mention[] = [];
-  readonly passedNames: string[] = [];
   /** Whether the gauge has reached its end. */
   complete = false;
   /** The test or file that was last begun. */
   running: string | undefined;
+  readonly #host: Host;
   readonly #reasons = new Set<string>();
+  readonly #passedNames = new Set<string>();
+  #passedInSummary = 0;
+  /** Marks without a gauge. Under `-s` they may be what a test printed. */
+  readonly #unproven: { line: Line; marks: string }[] = [];
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  get hasResults(): boolean {
+    return Object.values(this.counts).some(Boolean);
+  }
 
   /** Whether a line is progress even with nothing before it. */
   static opens(text: string): boolean {
@@ -68,7 +98,18 @@ export class Progress {
     return text.endsWith(" ") && STARTED.test(text);
   }
 
-  read(text: string): boolean {
+  /** Takes a line on which tests only passed, at the cost of one pattern. */
+  readPassing(text: string): boolean {
+    if (PASSING_DOTS.test(text)) this.counts.passed += text.indexOf(" ");
+    else if (this.#passedNames.size === FEW_NAMES && PASSING_NAME.test(text)) {
+      this.counts.passed++;
+      this.running = undefined;
+    } else return false;
+    return true;
+  }
+
+  /** With `line`, marks that a test may have printed stay unclaimed until `settle`. */
+  read(text: string, line?: Line): boolean {
     // The worker's death is also among the failures.
     const down = text.endsWith("terminated") ? text.search(NODE_DOWN) : -1;
     if (down >= 0) return this.read(text.slice(0, down));
@@ -85,7 +126,9 @@ export class Progress {
     if (marks) {
       this.running = marks[1] ?? this.running;
       for (const mark of marks[2]) this.#count(mark, this.running ?? "");
-      return true;
+      if (gauge || !line || marks[2] === "" || this.#unproven.length === MAX_UNPROVEN) return true;
+      this.#unproven.push({ line, marks: marks[2] });
+      return false;
     }
     // Under `-s` a test's first print stands behind its name.
     this.running = Progress.starts(text) ? rest : /^\S+\.py(?:::\S+)?(?= )/.exec(text)?.[0] ?? this.running;
@@ -95,16 +138,51 @@ export class Progress {
   #end(nodeId: string, word: string, reason?: string): boolean {
     this.running = undefined;
     this.#count(MARK_OF[word], nodeId);
-    if (word === "PASSED") this.pass(nodeId);
-    // Why tests were skipped is said nowhere else, so the first line with each reason stays.
-    if (word !== "SKIPPED" || !reason || this.#reasons.has(reason)) return true;
+    if (word === "PASSED") this.#name(nodeId);
+    return word !== "SKIPPED" || this.#isRepeated(reason?.slice(1, -1));
+  }
+
+  /** Reads a line of the short summary on a test that did not fail. Undefined for any other. */
+  readSummary(text: string): boolean | undefined {
+    const [line, passed, skipped, expected] = SUMMARY.exec(text) ?? [];
+    if (!line) return undefined;
+    if (!passed) return !this.#host.mentions(/^-\w*r[a-zE]*[sx]/) && this.#isRepeated(skipped ?? expected);
+    this.#passedInSummary++;
+    this.#name(passed);
+    return true;
+  }
+
+  /** Claims the marks that were in doubt, except where there are more of a kind than the totals have. */
+  settle(totals: Totals | undefined): void {
+    const stated = totals?.counts;
+    const isSurplus = (word: string) =>
+      stated !== undefined && this.counts[word] > (stated[word] ?? stated[word.replace(/s$/, "")] ?? 0);
+    for (const { line, marks } of this.#unproven) {
+      if (![...marks].some((mark) => isSurplus(COUNTED[mark] ?? mark))) this.#host.claim(line);
+    }
+  }
+
+  /** The names of the passing tests, if all are known. */
+  names(passed: number | undefined): Pick<Report, "passedNames" | "namesAsked"> {
+    if (this.#passedNames.size !== passed) return {};
+    const passedNames = [...this.#passedNames].map((nodeId) => splitNodeId(nodeId).id);
+    return this.#passedInSummary > 0 ? { passedNames, namesAsked: true } : { passedNames };
+  }
+
+  /** The results that were shown, for a run without totals. */
+  seen(): Record<string, number> {
+    return worstFirst({ ...this.counts, passed: Math.max(this.counts.passed, this.#passedInSummary) });
+  }
+
+  /** Why tests did not run is said nowhere else, so the first line with each reason stays. */
+  #isRepeated(reason: string | undefined): boolean {
+    if (!reason || this.#reasons.has(reason)) return true;
     this.#reasons.add(reason);
     return false;
   }
 
-  pass(nodeId: string): void {
-    const id = this.passedNames.length < FEW_NAMES && splitNodeId(nodeId).id;
-    if (id) this.passedNames.push(id);
+  #name(nodeId: string): void {
+    if (this.#passedNames.size < FEW_NAMES && nodeId.includes("::")) this.#passedNames.add(nodeId);
   }
 
   #count(mark: string, nodeId: string): void {
@@ -139,6 +217,11 @@ export function readTotals(text: string): Totals | undefined {
   const parts = summary.split(", ").map((part) => COUNT.exec(part));
   if (!parts.every((part) => part !== null) || !OWN_WORD.test(parts[0][2])) return undefined;
   return { counts: worstFirst(Object.fromEntries(parts.map(([, count, word]) => [word, Number(count)]))), seconds };
+}
+
+/** How many results the totals count. */
+export function testsIn({ counts = {} }: Totals): number {
+  return Object.values(COUNTED).reduce((sum, word) => sum + (counts[word] ?? 0), counts.error ?? 0);
 }
 
 export function worstFirst(counts: Record<string, number>): Record<string, number> {

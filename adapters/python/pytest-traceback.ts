@@ -1,16 +1,30 @@
-import { FRAME, isLibrary, type Raised, readTraceback, splitChain, toFrame } from "../../src/formats/traces/python.ts";
+// The body of a pytest failure, in any `--tb` style that shows frames.
+import {
+  addSource,
+  FRAME,
+  isInstalled,
+  parseTraceback,
+  type Raised,
+  splitChain,
+  toFrame,
+} from "../../src/formats/traces/python.ts";
+import { plural } from "../../src/text/plural.ts";
 import { dedent } from "../kit/mod.ts";
+import type { Frame } from "../types.ts";
 import { type Fault, toFault } from "./assertion.ts";
 
 /** The rule between two frames. */
 export const FRAME_RULE = /^(?:_ ){3,}_?$/;
-
-const ERROR_TEXT = /^E(?: {3}| *$)/;
+export const ERROR_TEXT = /^E(?: {3}| *$)/;
 /** `file:7: in name` opens a short frame; `file:7: ValueError`, `file:7: ` and `file:7` close a long one. */
-const PLACE = /^((?:[A-Za-z]:)?[^\s:>][^:]*):(\d+)(?:: in (.+)|: [\w.]*|:)?$/;
+export const PLACE = /^((?:[A-Za-z]:)?[^\s:>][^:]*[^\s\d:]):(\d+)(?:: in (.+)|: [\w.]*|:)?$/;
+
 const SOURCE = /^(?: {4}|> {3}|\s*$)/;
 const DEFINITION = /^[> ] {3}\s*(?:async )?def (\w+)/;
 const VALUE = /^[\w@.]+ += /;
+const NEXT_ARGUMENT = /, (?=\w+ = )/;
+/** Values that tell only their type, and fixtures that are pytest's own. */
+const OPAQUE = /^\w+ = <.*(?: at 0x[\da-f]+| id='\d+')>$|^(?:cls|request|tmp_path|tmpdir|testdir|pytester) = /i;
 /** `--showlocals` pads names to ten columns, and indents them under a short frame. */
 const SHORT_LOCAL = /^ {8}(?=[\w ]{10} = )\w+ {2,}= /;
 const NOISE =
@@ -18,89 +32,133 @@ const NOISE =
 const FIXTURE_REQUEST = /^file .+, line \d+$/;
 const DOCTEST_END = /:\d+: (?:DocTestFailure|UnexpectedException)$/;
 
-/** Reads the body of a failure, in any `--tb` style that shows frames. */
-export function readPytestTraceback(body: readonly string[]): Fault {
-  const lines = body.filter((line) => !NOISE.test(line));
-  if (lines.some((line) => DOCTEST_END.test(line))) return readDoctest(lines);
-  return toFault(
-    splitChain(lines).flatMap((part) => {
-      const isNative = !part.some((line) => ERROR_TEXT.test(line) || line.startsWith(">   ") || PLACE.exec(line)?.[3]);
-      return isNative ? readTraceback(part) : readFrames(part);
-    }),
-  );
+/** An exception with the values that pytest shows beside its frames. */
+interface RaisedWithValues extends Raised {
+  /** The arguments of the last frame that fit on a line, as `name = value`. */
+  lastArguments?: string[];
+  /** The project's arguments that take several lines, each whole and with its name. */
+  longArguments?: string[];
 }
 
-function readFrames(lines: readonly string[]): Raised {
-  const frames: Raised["frames"] = [];
+/** A frame in the long style, whose place comes last. */
+class LongFrame {
+  name: string | undefined;
+  /** Each is the lines of one value, or of several short ones. */
+  readonly arguments: string[][] = [];
+  readonly locals: string[][] = [];
+  /** From the line marked `>` on. */
+  readonly statement: string[] = [];
+  /** The value that the next line may continue. */
+  value: string[] | undefined;
+  hasSource = false;
+}
+
+/** Reads a failure's body. `title` is its heading, where the arguments of the function that raised are wanted. */
+export function readPytestTraceback(body: readonly string[], root?: string, title?: string): Fault {
+  const lines = body.filter((line) => !NOISE.test(line));
+  if (lines.some((line) => DOCTEST_END.test(line))) return readDoctest(lines);
+  const chain = splitChain(lines).flatMap((part): RaisedWithValues[] => {
+    const isNative = !part.some((line) => ERROR_TEXT.test(line) || line.startsWith(">   ") || PLACE.exec(line)?.[3]);
+    return isNative ? parseTraceback(part) : [readFrames(part)];
+  });
+  const fault = toFault(chain, root);
+  const said = [fault.message, ...fault.details ?? []].join("\n");
+  const short = title === undefined ? [] : tellingArguments(chain.at(-1)!, title, said);
+  // Among the details, arguments would set apart failures that have one cause.
+  return { ...fault, output: [...short, ...chain.flatMap(({ longArguments = [] }) => longArguments)] };
+}
+
+function readFrames(lines: readonly string[]): RaisedWithValues {
+  const frames: Frame[] = [];
   const error: string[] = [];
   const kept: string[] = [];
+  const longArguments: string[] = [];
   const listsFixtures = lines.some((line) => FIXTURE_REQUEST.test(line));
-  let name: string | undefined;
-  let locals: string[] = [];
-  let afterSource = false;
-  for (const line of lines) {
+  let lastArguments: string[] = [];
+  let libraryLines = 0;
+  let long = new LongFrame();
+  let short: Frame | undefined;
+
+  function closeFrame(frame: Frame): void {
+    frames.push(frame);
+    // pytest marks its list of fixtures as it does a statement.
+    for (const line of listsFixtures ? [] : long.statement) addSource(frame, line);
+    const tall = (values: string[][]) => values.filter(({ length }) => length > 1).flat();
+    if (isInstalled(frame.file)) libraryLines += tall(long.arguments).length + tall(long.locals).length;
+    else {
+      for (const line of tall(long.arguments)) longArguments.push(line);
+      for (const line of long.locals.flat()) kept.push(line);
+    }
+    const oneLiners = long.locals.length > 0 ? [] : long.arguments.filter(({ length }) => length === 1);
+    lastArguments = oneLiners.flatMap(([line]) => line.split(NEXT_ARGUMENT));
+    long = new LongFrame();
+  }
+
+  for (const [index, line] of lines.entries()) {
     const place = PLACE.exec(line);
-    if (ERROR_TEXT.test(line)) error.push(line.slice(1));
-    else if (place) {
-      frames.push(toFrame(place[1], place[2], place[3] ?? name));
-      if (!isLibrary(place[1])) { for (const local of locals) kept.push(local); }
-      [name, locals, afterSource] = [undefined, [], false];
-    } else if (FRAME_RULE.test(line)) afterSource = false;
-    else if (SHORT_LOCAL.test(line) && frames.length > 0 && !name) {
+    if (ERROR_TEXT.test(line)) {
+      error.push(line.slice(1));
+      short = long.value = undefined;
+    } else if (place) {
+      closeFrame(toFrame(place[1], place[2], place[3] ?? long.name));
+      short = place[3] ? frames.at(-1) : undefined;
+    } else if (FRAME_RULE.test(line)) short = undefined;
+    else if (VALUE.test(line)) {
+      // Before the source stand the arguments. After it stand the locals, which the user asked for.
+      long.value = [long.hasSource ? line.replace(/ +/, " ") : line];
+      (long.hasSource ? long.locals : long.arguments).push(long.value);
+    } else if (long.value && !endsValue(line, lines[index + 1])) {
+      if (line !== "") long.value.push(line);
+    } else if (SHORT_LOCAL.test(line) && frames.length > 0 && !long.name) {
       if (!frames.at(-1)!.library) kept.push(line.trim().replace(/ +/, " "));
     } else if (SOURCE.test(line)) {
-      name ??= DEFINITION.exec(line)?.[1];
-      afterSource ||= line.startsWith(">");
-    } else if (VALUE.test(line)) {
-      // Before the source stand the arguments. After it stand the locals, which the user asked for.
-      if (afterSource) locals.push(line.replace(/ +/, " "));
+      long.value = undefined;
+      long.name ??= DEFINITION.exec(line)?.[1];
+      long.hasSource ||= line !== "" && !short;
+      if (short) addSource(short, line);
+      else if (line.startsWith(">") || long.statement.length > 0) long.statement.push(line.replace(/^>/, " "));
     } else if (!(listsFixtures && (FIXTURE_REQUEST.test(line) || line.startsWith("  ")))) kept.push(line);
   }
+  // The output ended inside a frame.
+  for (const line of [...long.arguments, ...long.locals].flat()) longArguments.push(line);
+  if (libraryLines > 0) longArguments.push(`… ${plural(libraryLines, "line")} of values in libraries`);
   const text = dedent(error);
   // A syntax error names its place in its text.
-  const inner = FRAME.test(text[0] ?? "") ? readTraceback(text)[0] : { frames: [], text };
-  return { frames: [...frames, ...inner.frames], text: [...inner.text, ...kept, ...locals] };
+  const inner = FRAME.test(text[0] ?? "") ? parseTraceback(text)[0] : { frames: [], text };
+  return { frames: [...frames, ...inner.frames], text: [...inner.text, ...kept], lastArguments, longArguments };
+}
+
+/** A value may hold blank and indented lines, so only a blank line before a function's source ends it. */
+function endsValue(line: string, next = ""): boolean {
+  return line.startsWith(">   ") || (line === "" && /^(?: {4} *(?:@|(?:async )?def )|> {3})/.test(next));
+}
+
+/**
+ * The arguments of the project's function in which a traceback ends, as one line. Those of a test are fixtures, or
+ * stand in its name, unless pytest had to number them there: `test_load[config0]`.
+ */
+function tellingArguments({ frames, lastArguments = [] }: RaisedWithValues, title: string, said: string): string[] {
+  const frame = frames.at(-1);
+  if (!frame || frame.library) return [];
+  const isTest = frame.name !== undefined && title.includes(frame.name);
+  const words = title.slice(title.indexOf("[") + 1).match(/\w+/g);
+  const numbered = new Set(words?.map((word) => word.replace(/\d{1,6}$/, "#")));
+  const telling = lastArguments.filter((argument) => {
+    const name = argument.slice(0, argument.indexOf(" "));
+    const value = argument.slice(name.length + " = ".length);
+    const isSaid = said.includes(value.length > 3 ? value : argument);
+    return !OPAQUE.test(argument) && (!isTest || numbered.has(`${name}#`)) && !isSaid;
+  });
+  return telling.length > 0 ? [telling.join(", ")] : [];
 }
 
 function readDoctest(lines: readonly string[]): Fault {
   const end = lines.findIndex((line) => DOCTEST_END.test(line));
   const place = PLACE.exec(lines[end]);
   // The numbered lines are the docstring up to the example that failed.
-  const example = lines.slice(0, end).findLast((line) => /^\d{3,} +>>> /.test(line))?.replace(/^\d+ +/, "");
-  const firstUnnumbered = lines.findIndex((line) => line !== "" && !/^\d{3,}(?: |$)/.test(line));
-  const rest = lines.filter((line, index) => index >= firstUnnumbered && index !== end && line !== "");
-  const [message, ...details] = example ? [example, ...rest] : rest;
-  return { file: place?.[1], line: place ? Number(place[2]) : undefined, message: message ?? "", details };
-}
-
-const ARGUMENT = /^\w+ = /;
-const NEXT_ARGUMENT = /, (?=\w+ = )/;
-const FRAME_END = /^((?:[A-Za-z]:)?[^\s:>][^:]*):\d+: [\w.]+$/;
-/** Values that tell only their type, and fixtures that are pytest's own. */
-const OPAQUE = /^\w+ = <.*(?: at 0x[\da-f]+| id='\d+')>$|^(?:cls|request|tmp_path|tmpdir) = /i;
-
-/**
- * The arguments of the project's function in which a long traceback ends, as one line. Those of a test are fixtures, or
- * stand in its name, unless pytest had to number them there: `test_load[config0]`.
- */
-export function readArguments(body: readonly string[], title: string, said: string): string[] {
-  const end = body.findLastIndex((line) => FRAME_END.test(line));
-  if (end < 0 || isLibrary(FRAME_END.exec(body[end])![1])) return [];
-  const frame = body.slice(body.findLastIndex((line, index) => index < end && line.startsWith("_ _ _ ")) + 1, end);
-  if (!frame.some((line) => ARGUMENT.test(line))) return [];
-  const source = frame.findIndex((line) => /^[ >] {3}/.test(line));
-  const definition = frame.find((line) => /^[ >] {3} *(?:async )?def /.test(line)) ?? "";
-  const isTest = title.includes(/def (\w+)/.exec(definition)?.[1] ?? "\n");
-  const numbered = new Set(
-    title.slice(title.indexOf("[") + 1).match(/\w+/g)?.map((word) => word.replace(/\d{1,6}$/, "#")),
-  );
-  const telling = frame.slice(0, Math.max(0, source)).filter((line) => ARGUMENT.test(line))
-    .flatMap((line) => line.split(NEXT_ARGUMENT))
-    .filter((argument) => {
-      const name = argument.slice(0, argument.indexOf(" "));
-      const value = argument.slice(name.length + 3);
-      return !OPAQUE.test(argument) && (!isTest || numbered.has(`${name}#`)) &&
-        !said.includes(value.length > 3 ? value : argument);
-    });
-  return telling.length > 0 ? [telling.join(", ")] : [];
+  const isNumbered = (line: string) => /^\d{3,}(?: |$)/.test(line);
+  const example = lines.slice(0, end).findLastIndex((line) => /^\d{3,} +>>> /.test(line));
+  const rest = lines.filter((line, index) => index !== end && line !== "" && !(index <= example && isNumbered(line)));
+  const [message = "", ...details] = example < 0 ? rest : [lines[example].replace(/^\d+ +/, ""), ...rest];
+  return { file: place?.[1], line: place ? Number(place[2]) : undefined, message, details };
 }

@@ -1,47 +1,61 @@
-import { isLibrary, withoutLibraryFrames } from "../../src/formats/traces/python.ts";
+import { isInstalled, withoutLibraryFrames } from "../../src/formats/traces/python.ts";
 import type { Diagnostic } from "../types.ts";
+
+/** The line that ends the warnings summary. */
+export const DOCS_LINK = /^-- Docs: https?:\/\/docs?\.pytest\.org\//;
 
 const WARNING = /^ {2}((?:[A-Za-z]:)?[^\s:][^:]*):(\d+): (\w+): ?(.*)$/;
 /** Above each warning stand the tests, files or places that raised it. */
-const ORIGIN = /^(?:[^\s:]+::.+|\S+: \d+ warnings?|\S+\.py(?::\d+)?|<[^>]+>:\d+)$/;
-const NOISE = /^-- Docs: https:|^ {2}(?:Enable tracemalloc to get|See https:\/\/docs\.pytest\.org\/)/;
+const ORIGIN = /^(?:[^\s:]+::.+|\S+: \d+ (?:warnings?|tests? with warnings?)|\S+\.py(?::\d+)?|<[^>]+>:\d+)$/;
+const NOISE = /^ {2}(?:Enable tracemalloc to get|See https:\/\/docs\.pytest\.org\/)/;
 
 /** Reads the warnings summary. */
 export class Warnings {
-  readonly diagnostics: Diagnostic[] = [];
+  readonly #diagnostics: Diagnostic[] = [];
   #details: string[] | undefined;
   /** The first test above the warning at hand. */
   #test: string | undefined;
+
+  /** Whether a line can be part of the summary. */
+  static holds(text: string): boolean {
+    return text === "" || text.startsWith("  ") || ORIGIN.test(text);
+  }
 
   read(text: string): boolean {
     const warning = this.#details ? null : WARNING.exec(text);
     if (warning) {
       const [, file, line, code, message] = warning;
       this.#details = [];
-      this.diagnostics.push({ severity: "warning", file, line: Number(line), code, message, details: this.#details });
+      this.#diagnostics.push({ severity: "warning", file, line: Number(line), code, message });
       return true;
     }
     if (this.#details && text.startsWith("  ")) {
       if (text.trim() !== "" && !NOISE.test(text)) this.#details.push(text.slice(2));
       return true;
     }
-    if (text === "") {
-      if (this.#details) this.#close(this.diagnostics.at(-1)!, this.#details);
-      this.#details = this.#test = undefined;
-      return true;
-    }
-    if (!ORIGIN.test(text)) return NOISE.test(text);
-    if (text.includes("::")) this.#test ??= text;
+    if (text === "") this.#close();
+    else if (!ORIGIN.test(text)) return DOCS_LINK.test(text) || NOISE.test(text);
+    else if (text.includes("::")) this.#test ??= text;
     return true;
   }
 
-  #close(warning: Diagnostic, details: string[]): void {
+  finish(): Diagnostic[] {
+    this.#close();
+    return this.#diagnostics;
+  }
+
+  #close(): void {
+    const [warning, details, test] = [this.#diagnostics.at(-1), this.#details, this.#test];
+    this.#details = this.#test = undefined;
+    if (!warning || !details) return;
     // The last line, indented further, is the source line that warned.
     if (/^ {2}\S/.test(details.at(-1) ?? "")) details.pop();
     warning.details = withoutLibraryFrames(details);
-    if (!isLibrary(warning.file!)) return;
+    warning.message ||= warning.details.shift()?.trim() ?? "";
+    if (!isInstalled(warning.file!)) return;
     // The package tells whose warning it is, and the test how the project gets there.
     warning.file = warning.file!.split(/(?:site|dist)-packages[\\/]/).at(-1);
-    if (this.#test) warning.details.push(this.#test);
+    // One library's use of another's old names is not the test's doing.
+    if (test && !warning.code!.endsWith("DeprecationWarning")) warning.details.push(test);
   }
 }

@@ -1,11 +1,29 @@
-import type { Failure, Host, Line, Reader, ReaderState, Report, Stream } from "../types.ts";
+import { plural } from "../../src/text/plural.ts";
+import type { Diagnostic, Failure, Host, Line, Reader, ReaderState, Report, Stream } from "../types.ts";
 import { ConftestError, Crashes } from "./pytest-crash.ts";
-import { Blocks, joinFailures } from "./pytest-failures.ts";
-import { Header, Progress, readTotals, SESSION_START, type Totals, worstFirst } from "./pytest-progress.ts";
+import { Blocks, CAPTURED, joinFailures, titleOf } from "./pytest-failures.ts";
+import { findFragment, opensRun, type Section, SUMMARY_LINE } from "./pytest-fragment.ts";
+import {
+  Header,
+  KNOWN_SECTION,
+  Progress,
+  readTotals,
+  SESSION_START,
+  testsIn,
+  type Totals,
+  worstFirst,
+} from "./pytest-progress.ts";
 import { Warnings } from "./pytest-warnings.ts";
 
-/** pytest fills the terminal's width, which tells its headings and gauges from those of other programs. */
-const MIN_WIDTH = 60;
+const SECTION = /^=+ (.+) =+$/;
+const PLUGIN_SECTION =
+  /^-+ (?:coverage: platform |generated xml file: |Generated html report: |benchmark\b|snapshot report summary|JSON report).*-$/;
+const COVERAGE_BANNER = /^[-_]+ coverage: platform |^=+ tests coverage =+$/;
+const COVERAGE_FAILURE = /^(?:ERROR: Coverage failure: |FAIL Required test coverage )/;
+/** pytest-benchmark explains its columns under each table. */
+const LEGEND = /^(?:Legend:| {2}Outliers: 1 Standard Deviation from Mean; .*| {2}OPS: Operations Per Second, .*)$/;
+const INTERRUPTION =
+  /^!+ ((?:[\w.]*Interrupted: |stopping after |KeyboardInterrupt|(?:_pytest\.outcomes\.)?Exit: ).*?) !+$/;
 
 export function createReader(host: Host): Reader {
   return new PytestReader(host);
@@ -13,7 +31,6 @@ export function createReader(host: Host): Reader {
 
 class PytestReader implements Reader {
   readonly #host: Host;
-  readonly #reports: Report[] = [];
   #run: Run | undefined;
   #conftest: ConftestError | undefined;
 
@@ -22,107 +39,108 @@ class PytestReader implements Reader {
   }
 
   get state(): ReaderState {
-    if (this.#conftest) return "record";
-    if (!this.#run || this.#run.closed) return "idle";
-    return this.#run.section === "failures" ? "record" : "running";
+    return this.#conftest ? "record" : this.#run?.state ?? "idle";
   }
 
   read(line: Line): boolean {
-    if (this.#conftest?.read(line.text)) return true;
-    if (this.#conftest || this.#run?.endsBefore(line)) this.#close();
-    if (!this.#run) this.#conftest = ConftestError.open(line.text);
+    const { text } = line;
+    if (this.#run?.readPassing(line) || this.#conftest?.read(text)) return true;
+    if (this.#run?.wasNestedIn(text)) this.#run = this.#run.outerRun();
+    else if (this.#conftest || this.#run?.endsBefore(line)) this.finish();
+    if (!this.#run) this.#conftest = ConftestError.open(text);
     if (this.#conftest) return true;
-    if (!this.#run && !this.#opens(line.text)) return false;
+    if (!this.#run && !opensRun(text, this.#host)) return false;
     this.#run ??= this.#open(line);
     return this.#run.read(line);
   }
 
-  finish(): Report[] {
-    this.#close();
-    return this.#reports;
-  }
-
-  /** Under `-q`, or behind `tail`, a run can begin with almost any of its parts. */
-  #opens(text: string): boolean {
-    if (SESSION_START.test(text) || text === "bringing up nodes..." || text.startsWith("INTERNALERROR> ")) return true;
-    const named = this.#host.args !== undefined;
-    if (KNOWN_SECTION.test(text) || Progress.opens(text)) return named || text.length >= MIN_WIDTH;
-    const totals = readTotals(text);
-    // Other runners end in a bare `3 passed in 0.1s` too, but not with pytest's two decimals.
-    if (totals) return named || text.startsWith("=") || /\.\d\ds\b/.test(text);
-    return named && Crashes.find(text) >= 0;
-  }
-
-  /** Dots without a gauge behind them show what they are only now. */
-  #open({ text, stream }: Line): Run {
-    const run = new Run(this.#host, stream);
-    if (SESSION_START.test(text)) return run;
-    const dots: Line[] = [];
-    for (const earlier of this.#host.before()) {
-      if (!/^[.FEsxX]*$/.test(earlier.text)) break;
-      dots.push(earlier);
-    }
-    for (const earlier of dots.reverse()) if (run.read(earlier)) this.#host.claim(earlier);
-    return run;
-  }
-
-  #close(): void {
-    const run = this.#run ?? this.#conftest;
-    if (run) this.#reports.push(run.finish());
+  finish(): void {
+    const report = this.#run?.finish() ?? this.#conftest?.finish(this.#host.root);
+    if (report) this.#host.report(report);
     this.#run = this.#conftest = undefined;
+  }
+
+  /** Without its banner, a run shows what it is only some lines after its beginning. */
+  #open(line: Line): Run {
+    const { section, lines } = findFragment(line.text, this.#host);
+    const run = new Run(this.#host, line.stream, section);
+    for (const earlier of lines) if (run.read(earlier)) this.#host.claim(earlier);
+    return run;
   }
 }
 
-/** The sections that can follow a test's captured output. */
-export const KNOWN_SECTION =
-  /^=+ (?:ERRORS|FAILURES|PASSES|XFAILURES|XPASSES|warnings summary.*|short test summary info|slowest .*durations|tests coverage|rerun test summary info|Hypothesis Statistics) =+$/;
-
-const SECTION = /^=+ (.+) =+$/;
-const PLUGIN_SECTION =
-  /^-+ (?:coverage: platform |generated xml file: |Generated html report: |benchmark\b|snapshot report summary|JSON report).*-$/;
-const COVERAGE_BANNER = /^[-_]+ coverage: platform |^=+ tests coverage =+$/;
-/** pytest-benchmark explains its columns under each table. */
-const LEGEND = /^(?:Legend:| {2}Outliers: 1 Standard Deviation from Mean; .*| {2}OPS: Operations Per Second, .*)$/;
-const COVERAGE_FAILURE = /^(?:ERROR: Coverage failure: |FAIL Required test coverage )/;
-const INTERRUPTION =
-  /^!+ ((?:[\w.]*Interrupted: |stopping after |KeyboardInterrupt|(?:_pytest\.outcomes\.)?Exit: ).*?) !+$/;
-
-/** `shown` is a section that the user asked for, and that stays as it is. */
-type Section = "progress" | "failures" | "warnings" | "summary" | "coverage" | "shown";
-
 /** One session of pytest, from its first line to its totals. */
-export class Run {
-  section: Section = "progress";
-  /** Set by a totals line that agrees with what came before. */
-  closed = false;
+class Run {
   readonly #host: Host;
   readonly #stream: Stream;
-  readonly #header = new Header();
-  readonly #progress = new Progress();
+  readonly #header: Header;
+  readonly #progress: Progress;
   readonly #blocks = new Blocks();
   readonly #warnings = new Warnings();
   readonly #crashes = new Crashes();
-
+  readonly #notes: Diagnostic[] = [];
+  #section: Section;
   #totals: Totals | undefined;
+  /** Set by a totals line that agrees with what came before. */
+  #closed = false;
   /** A totals line that a test may have printed. It counts only if nothing of the run follows. */
   #doubted: Line | undefined;
   /** The line that named the running test. It stays as the heading of a live log. */
   #started: Line | undefined;
-  /** The lines of a session that a failing test ran, until its totals show that it ended. */
-  #inner: Line[] = [];
+  /** Under PASSES, the latest test and its heading, which stays only above something that the test printed. */
+  #passing: { title: string; heading?: Line } | undefined;
+  /** The lines of a session that a test ran, and its totals once they have come. */
+  #nested: { lines: Line[]; header: Header; totals?: Totals } | undefined;
   #interruption: string | undefined;
   #coverage: Failure | undefined;
 
-  constructor(host: Host, stream: Stream) {
+  constructor(host: Host, stream: Stream, section: Section) {
     this.#host = host;
     this.#stream = stream;
+    this.#section = section;
+    this.#header = new Header(host.partial);
+    this.#progress = new Progress(host);
+    if (section === "failures") this.#blocks.openFragment();
   }
 
-  /** Whether a line is the beginning of another run. */
+  get state(): ReaderState {
+    // The next line shows whether a run that was seen in part was nested in another.
+    if (this.#closed) return this.#host.partial ? "running" : "idle";
+    return this.#section === "failures" || this.#nested ? "record" : "running";
+  }
+
+  /** Whether the lines at hand are a test's own output, which can look like anything. */
+  get #capturing(): boolean {
+    return this.#section === "passes" ? this.#passing !== undefined : this.#blocks.capturing;
+  }
+
+  /** The short way for a line of passing tests, which most lines of a large run are. */
+  readPassing({ text, stream }: Line): boolean {
+    const isInProgress = this.#section === "progress" && !this.#closed && !this.#started && stream === this.#stream;
+    return isInProgress && this.#progress.readPassing(text);
+  }
+
+  /** Whether a line is past this run. */
   endsBefore({ text }: Line): boolean {
-    if (this.closed) return !INTERRUPTION.test(text);
-    if (this.#blocks.capturing) return false;
-    return SESSION_START.test(text) || (this.section !== "progress" && Progress.opens(text));
+    if (this.#closed) return !INTERRUPTION.test(text);
+    if (this.#capturing) return false;
+    return SESSION_START.test(text) || (this.#section !== "progress" && Progress.opens(text));
+  }
+
+  /** Whether a line after the totals goes on with another run. Behind `tail`, that is the only sign of nesting. */
+  wasNestedIn(text: string): boolean {
+    if (!this.#closed || !this.#host.partial) return false;
+    return KNOWN_SECTION.test(text) || CAPTURED.test(text) || titleOf(text) !== undefined;
+  }
+
+  /** The run in which a test ran this one. This one's results become notes there. */
+  outerRun(): Run {
+    const outer = new Run(this.#host, this.#stream, "failures");
+    outer.#blocks.capturing = true;
+    const { failures = [], diagnostics = [] } = this.finish();
+    const told = failures.flatMap(({ message, details = [], output = [] }) => [message, ...details, ...output]);
+    outer.#notes.push({ severity: "note", message: "a nested pytest session", details: told }, ...diagnostics);
+    return outer;
   }
 
   read(line: Line): boolean {
@@ -132,8 +150,116 @@ export class Run {
     this.#started = undefined;
 
     const totals = readTotals(text);
-    if (this.#blocks.capturing && this.#takesAsPrinted(line, totals)) return true;
+    if (this.#capturing && this.#readNested(line, totals)) return true;
     return totals ? this.#readTotals(line, totals) : this.#readOwn(line);
+  }
+
+  finish(): Report {
+    // Totals that nothing follows were this run's, if they fit it.
+    const last = this.#nested?.totals;
+    if (last && this.#agrees(last) && !this.#host.partial) {
+      const line = this.#nested!.lines.pop()!;
+      this.#reclaimNested();
+      this.#readTotals(line, last);
+    } else if (last || this.#host.partial) this.#closeNested();
+    else this.#reclaimNested();
+    this.#enter(this.#section);
+    if (this.#started) this.#host.claim(this.#started);
+    if (this.#doubted) this.#host.claim(this.#doubted);
+    this.#progress.settle(this.#totals);
+    return this.#toReport();
+  }
+
+  #toReport(): Report {
+    const { blocks, mentions } = this.#blocks;
+    const progress = this.#progress;
+    const { partial, root } = this.#host;
+    // A bare F says nothing that the totals do not.
+    const marked = progress.mentions.filter(({ nodeId }) =>
+      !this.#totals || blocks.length > 0 || nodeId.includes("::")
+    );
+    const summaryIsWhole = mentions.length >= (this.#totals ? 1 : marked.length);
+    const failures = joinFailures(blocks, summaryIsWhole ? mentions : marked, root)
+      .concat(this.#crashes.failures(root), this.#coverage ?? []);
+    // `-qq` prints neither banner nor totals.
+    const endedQuietly = !partial && !this.#header.hasBanner && progress.complete &&
+      mentions.length >= progress.mentions.length;
+    const totals = this.#totals ?? (endedQuietly ? { counts: worstFirst(progress.counts) } : undefined);
+    const report = {
+      tool: "pytest",
+      ...totals,
+      verdict: this.#interruption ?? totals?.verdict,
+      failures,
+      diagnostics: [...this.#warnings.finish(), ...this.#notes],
+      ...progress.names(totals?.counts?.passed),
+    };
+    if (totals) return report;
+    const running = progress.complete || this.#section !== "progress" ? undefined : progress.running;
+    return { ...report, unfinished: true, seen: progress.seen(), ...partial ? { partial } : { running } };
+  }
+
+  /** Takes a line that looks like pytest's own but is a test's output, as when the test runs pytest. */
+  #readNested(line: Line, totals: Totals | undefined): boolean {
+    const { text } = line;
+    const opens = SESSION_START.test(text);
+    const isTrailer = INTERRUPTION.test(text);
+    if (this.#nested && (this.#nested.totals ? !isTrailer : opens)) this.#closeNested();
+    const nested = this.#nested;
+    const endsNested = totals && nested && nested.header.selected !== undefined &&
+      (nested.header.selected === 0 || testsIn(totals) === nested.header.selected || !totals.counts);
+    if (totals && !endsNested && this.#agrees(totals) && !(nested && this.#host.partial)) {
+      this.#reclaimNested();
+      return false;
+    }
+    if (!nested && !totals && !opens && !Progress.opens(text)) return false;
+    this.#nested ??= { lines: [], header: new Header() };
+    this.#nested.totals ??= totals;
+    if (!this.#nested.header.read(text)) this.#nested.lines.push(line);
+    return true;
+  }
+
+  /** A nested session is evidence where its test failed, and is only counted where it passed. */
+  #closeNested(): void {
+    const lines = this.#nested?.lines ?? [];
+    this.#nested = undefined;
+    if (!this.#passing) { for (const { text } of lines) this.#blocks.print(text); }
+    else if (lines.length > 0) {
+      const message = `${this.#passing.title}: … ${plural(lines.length, "line")} of a nested session`;
+      this.#notes.push({ severity: "note", message });
+    }
+  }
+
+  /** The test's session never ended, so what followed its beginning was this run's. */
+  #reclaimNested(): void {
+    const lines = this.#nested?.lines ?? [];
+    this.#nested = undefined;
+    for (const line of lines) {
+      if (this.#readOwn(line)) continue;
+      if (this.#blocks.blocks.length > 0) this.#blocks.print(line.text);
+      else this.#notes.push({ severity: "note", message: line.text });
+    }
+  }
+
+  #readTotals(line: Line, totals: Totals): boolean {
+    this.#totals = totals;
+    this.#closed = this.#agrees(totals);
+    this.#doubted = this.#closed ? undefined : line;
+    if (this.#section !== "progress") this.#enter("shown");
+    return this.#closed;
+  }
+
+  #agrees(totals: Totals): boolean {
+    if (!totals.counts) return this.#section !== "failures";
+    const { failed = 0, error = 0, errors = error, passed = 0 } = totals.counts;
+    if (failed + errors < this.#blocks.blocks.length) return false;
+    const { selected } = this.#header;
+    if (this.#interruption || (this.#host.partial && selected === undefined)) return true;
+    const seen = this.#progress.counts;
+    if (this.#capturing && this.#progress.hasResults) return passed === seen.passed;
+    if (this.#progress.complete && passed === seen.passed) return true;
+    if (selected === undefined) return this.#section !== "progress";
+    // Subtests and teardowns add to the number of tests, but only by failing.
+    return this.#section === "progress" ? testsIn(totals) === selected : testsIn(totals) >= selected;
   }
 
   #readOwn(line: Line): boolean {
@@ -141,87 +267,23 @@ export class Run {
     const interruption = INTERRUPTION.exec(text)?.[1];
     if (interruption) {
       this.#interruption ??= interruption;
-      if (this.section !== "progress") this.#enter("shown");
+      if (this.#section !== "progress") this.#enter("shown");
       return true;
     }
-    if (COVERAGE_FAILURE.test(text) && this.section !== "failures") {
+    if (COVERAGE_FAILURE.test(text) && this.#section !== "failures") {
       this.#coverage = { id: "", message: text };
       return true;
     }
+    // `grep -A` parts its matches with this.
+    if (this.#host.partial && text === "--") return true;
+    if (this.#host.partial && !this.#capturing && SUMMARY_LINE.test(text)) this.#enter("summary");
     return this.#readHeading(text) ?? this.#readBody(line);
-  }
-
-  finish(): Report {
-    this.#reclaimInner();
-    if (this.#started) this.#host.claim(this.#started);
-    if (this.#doubted) this.#host.claim(this.#doubted);
-    const { blocks, mentions } = this.#blocks;
-    const progress = this.#progress;
-    // A bare F says nothing that the totals do not.
-    const seen = progress.mentions.filter(({ nodeId }) => !this.#totals || blocks.length > 0 || nodeId.includes("::"));
-    const summaryIsWhole = mentions.length >= (this.#totals ? 1 : seen.length);
-    const failures = joinFailures(blocks, summaryIsWhole ? mentions : seen)
-      .concat(this.#crashes.failures(), this.#coverage ?? []);
-    // `-qq` prints neither banner nor totals.
-    const endedQuietly = !this.#header.hasBanner && progress.complete && mentions.length >= progress.mentions.length;
-    const totals = this.#totals ?? (endedQuietly ? { counts: worstFirst(progress.counts) } : undefined);
-    return {
-      tool: "pytest",
-      ...totals,
-      verdict: this.#interruption ?? totals?.verdict,
-      failures,
-      diagnostics: this.#warnings.diagnostics,
-      passedNames: progress.passedNames.length === totals?.counts?.passed ? progress.passedNames : undefined,
-      unfinished: totals ? undefined : true,
-      running: totals || progress.complete || this.section !== "progress" ? undefined : progress.running,
-    };
-  }
-
-  /** Whether a line that looks like pytest's own is a test's output, as when a test runs pytest. */
-  #takesAsPrinted(line: Line, totals: Totals | undefined): boolean {
-    if (totals && this.#agrees(totals)) {
-      this.#reclaimInner();
-      return false;
-    }
-    const isInner = totals || this.#inner.length > 0 || SESSION_START.test(line.text) || Progress.opens(line.text);
-    if (isInner) this.#inner.push(line);
-    if (totals) { for (const { text } of this.#inner.splice(0)) this.#blocks.print(text); }
-    return Boolean(isInner);
-  }
-
-  /** The test's session never ended, so what followed its first line was this run's. */
-  #reclaimInner(): void {
-    for (const [index, line] of this.#inner.splice(0).entries()) {
-      if (index === 0 || !this.#readOwn(line)) this.#blocks.print(line.text);
-    }
-  }
-
-  #readTotals(line: Line, totals: Totals): boolean {
-    this.#totals = totals;
-    this.closed = this.#agrees(totals);
-    this.#doubted = this.closed ? undefined : line;
-    if (this.section !== "progress") this.#enter("shown");
-    return this.closed;
-  }
-
-  #agrees({ counts }: Totals): boolean {
-    if (!counts) return this.section !== "failures";
-    const { failed = 0, error = 0, errors = error, passed = 0, skipped = 0, xfailed = 0, xpassed = 0 } = counts;
-    if (failed + errors < this.#blocks.blocks.length) return false;
-    if (this.#interruption) return true;
-    const seen = this.#progress.counts;
-    if (this.#blocks.capturing && Object.keys(seen).length > 0) return passed === (seen.passed ?? 0);
-    if (this.#progress.complete && passed === (seen.passed ?? 0)) return true;
-    if (this.#header.selected === undefined) return this.section !== "progress";
-    // Subtests and teardowns add to the number of tests, but only by failing.
-    const total = failed + errors + passed + skipped + xfailed + xpassed;
-    return this.section === "progress" ? total === this.#header.selected : total >= this.#header.selected;
   }
 
   /** Undefined for a line that opens no section. */
   #readHeading(text: string): boolean | undefined {
     const title = SECTION.exec(text)?.[1];
-    const couldBeATest = this.section === "progress" || this.section === "failures";
+    const couldBeATest = this.#section === "progress" || this.#section === "failures" || this.#section === "passes";
     if (!(title && !couldBeATest) && !KNOWN_SECTION.test(text) && !PLUGIN_SECTION.test(text)) return undefined;
 
     if (title === "FAILURES" || title === "ERRORS") {
@@ -229,28 +291,45 @@ export class Run {
       this.#blocks.openSection(title === "ERRORS" ? "ERROR" : "FAILED", text.length);
     } else if (title?.startsWith("warnings summary")) this.#enter("warnings");
     else if (title === "short test summary info") this.#enter("summary");
+    else if (title === "PASSES" || title === "XPASSES") this.#enter("passes");
     else this.#enter(COVERAGE_BANNER.test(text) ? "coverage" : "shown");
-    if (this.section === "shown") return false;
+    if (this.#section === "shown") return false;
     this.#totals = this.#doubted = undefined;
     return true;
   }
 
   #enter(section: Section): void {
     this.#blocks.closeSection();
-    this.section = section;
+    this.#turnToPassing(undefined);
+    this.#section = section;
   }
 
   #readBody(line: Line): boolean {
     const { text } = line;
-    if (this.section === "failures") return this.#blocks.read(text);
-    if (this.section === "warnings") return this.#warnings.read(text);
-    if (this.#doubted && this.section !== "progress") return false;
+    if (this.#section === "failures") return this.#blocks.read(text);
+    if (this.#section === "warnings") return this.#warnings.read(text);
+    if (this.#section === "passes") return this.#readPasses(line);
+    if (this.#doubted && this.#section !== "progress") return false;
     if (text === "" || text === "(to show a full traceback on KeyboardInterrupt use --full-trace)") return true;
     if (this.#crashes.read(text)) return true;
-    if (this.section === "coverage") return COVERAGE_BANNER.test(text) || /^-+$/.test(text);
-    if (this.section === "shown" && LEGEND.test(text)) return true;
-    if (this.section === "summary") return this.#blocks.readSummary(text) || /^PASSED [^\s:]+::/.test(text);
-    return this.section === "progress" && this.#readProgress(line);
+    if (this.#section === "coverage") return COVERAGE_BANNER.test(text) || /^-+$/.test(text);
+    if (this.#section === "shown") return LEGEND.test(text);
+    if (this.#section === "summary") return this.#progress.readSummary(text) ?? this.#blocks.readSummary(text);
+    return this.#readProgress(line);
+  }
+
+  /** `-rP` and `-rA` ask for what passing tests printed, so that stays, under each test's name. */
+  #readPasses(line: Line): boolean {
+    const title = titleOf(line.text);
+    if (title) this.#turnToPassing({ title, heading: line });
+    else if (CAPTURED.test(line.text) || line.text === "") return true;
+    else if (this.#passing) this.#passing.heading = undefined;
+    return false;
+  }
+
+  #turnToPassing(test: { title: string; heading: Line } | undefined): void {
+    if (this.#passing?.heading) this.#host.claim(this.#passing.heading);
+    this.#passing = test;
   }
 
   #readProgress(line: Line): boolean {
@@ -262,6 +341,6 @@ export class Run {
       return this.#progress.read(text.slice(0, dump)) || Progress.starts(text.slice(0, dump));
     }
     if (Progress.starts(text)) this.#started = line;
-    return this.#progress.read(text);
+    return this.#progress.read(text, line);
   }
 }

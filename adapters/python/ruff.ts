@@ -1,5 +1,5 @@
 import { toDiagnostic } from "../kit/mod.ts";
-import type { Diagnostic, Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import type { Adapter, Diagnostic, Host, Line, Reader, ReaderState, Report } from "../types.ts";
 
 const PLACE = String
   .raw`(?<file>(?:[A-Za-z]:)?[^\s:][^:]*\.(?:pyi?|pyw|ipynb|toml|md)(?::cell \d+)?):(?<line>\d+):(?<column>\d+)`;
@@ -24,12 +24,15 @@ export function createReader(host: Host): Reader {
   return new RuffReader(host, host.args ? "ruff" : "flake8");
 }
 
+export const flake8: Adapter = { createReader: (host) => new RuffReader(host, "flake8") };
+
 /** Ruff's concise lines are flake8's too, so this reads both. */
-export class RuffReader implements Reader {
+class RuffReader implements Reader {
   state: ReaderState = "idle";
   readonly #host: Host;
   readonly #presumed: string;
-  readonly #reports: Report[] = [];
+  /** A run that has given its totals, to which the next line may add how many are fixable. */
+  #ended: Report | undefined;
   #diagnostics: Diagnostic[] = [];
   #isRuff = false;
   #afterDiagnostic = false;
@@ -44,10 +47,10 @@ export class RuffReader implements Reader {
 
   read({ text }: Line): boolean {
     const fixable = FIXABLE.exec(text);
-    const counts = this.#reports.at(-1)?.counts;
-    if (fixable && counts) {
-      counts.fixable = Number(fixable[1] ?? 0);
-      return true;
+    if (this.#ended) {
+      if (fixable) this.#ended.counts!.fixable = Number(fixable[1] ?? 0);
+      this.finish();
+      if (fixable) return true;
     }
     const found = FOUND.exec(text);
     if (this.state === "idle") this.#readEarlier();
@@ -60,18 +63,19 @@ export class RuffReader implements Reader {
     // In a run of several linters, what ruff did not count was flake8's.
     const own = found && this.#diagnostics.splice(-Number(found[3] ?? found[1]));
     if (own) this.#close("flake8");
-    this.#diagnostics = own ?? this.#diagnostics;
-    const errors = Number(found?.[3] ?? found?.[1]);
-    this.#close(
-      "ruff",
-      found ? { [errors === 1 ? "error" : "errors"]: errors, fixed: Number(found[2] ?? 0) } : undefined,
-    );
+    if (own) {
+      const errors = Number(found[3] ?? found[1]);
+      const counts = { [errors === 1 ? "error" : "errors"]: errors, fixed: Number(found[2] ?? 0) };
+      this.#ended = { tool: "ruff", counts, diagnostics: own };
+      this.state = "running";
+    } else this.#close("ruff");
     return true;
   }
 
-  finish(): Report[] {
+  finish(): void {
+    if (this.#ended) this.#host.report(this.#ended);
+    this.#ended = undefined;
     this.#close(this.#isRuff ? "ruff" : this.#presumed);
-    return this.#reports;
   }
 
   /** There are too many rules for each to be a cue. */
@@ -130,8 +134,8 @@ export class RuffReader implements Reader {
     this.state = "running";
   }
 
-  #close(tool: string, counts?: Report["counts"]): void {
-    if (this.#diagnostics.length > 0) this.#reports.push({ tool, counts, diagnostics: this.#diagnostics });
+  #close(tool: string): void {
+    if (this.#diagnostics.length > 0) this.#host.report({ tool, diagnostics: this.#diagnostics });
     this.#diagnostics = [];
     this.#isRuff = false;
     this.state = "idle";

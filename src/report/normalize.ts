@@ -91,7 +91,7 @@ function inFolder(path: string, folder: string | undefined): string {
 }
 
 /** A path with forward slashes, relative to the project's root where it lies inside. */
-function shortenPath(path: string, root: string | undefined): string {
+export function shortenPath(path: string, root: string | undefined): string {
   const plain = path.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "").replaceAll("\\", "/");
   const base = root && `${root.replaceAll("\\", "/").replace(/\/$/, "")}/`;
   const inside = base && base !== "/" && plain.startsWith(base);

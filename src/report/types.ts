@@ -12,6 +12,8 @@ export interface Frame extends Place {
   name?: string;
   /** Overrides the renderer's judgement by path, for tools whose frames show no folder. */
   library?: boolean;
+  /** The source of its statement, where the trace shows it. */
+  statement?: string[];
 }
 
 /** An earlier error that led to a failure. */

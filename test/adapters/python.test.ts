@@ -114,7 +114,7 @@ Deno.test("unittest before Python 3.11 names no method in the path", async () =>
     "",
     "FAILED (failures=1)",
   ]);
-  assert.deepEqual(reports[0].failures.map(({ id, line }) => [id, line]), [["StockTest.test_a", 4]]);
+  assert.deepEqual(reports[0].failures.map(({ id, line }) => [id, line]), [["tests.test_stock.StockTest.test_a", 4]]);
 });
 
 Deno.test("unittest: a summary that a test printed is no second run", async () => {
@@ -292,4 +292,87 @@ Deno.test("ruff: advice goes only where it names nothing but what the message do
   assert.deepEqual(diagnostics.map(({ details }) => details), [undefined, [
     "help: Replace with `Path(...).is_file()`",
   ]]);
+});
+
+Deno.test("pytest: a nested session with the same totals as its run is not that run", async () => {
+  const session = (name, inner = []) => [
+    rule("test session starts"),
+    "collected 1 item",
+    "t.py F".padEnd(73) + "[100%]",
+    rule("FAILURES"),
+    ...block(name, ["assert 0"]),
+    ...inner,
+    rule("1 failed in 0.01s"),
+  ];
+  const outer = session("test_outer", [rule("Captured stdout call", "-"), ...session("test_inner")]);
+  const { reports } = await run([...outer, ...outer]);
+  assert.deepEqual(
+    reports.map(({ failures, unfinished }) => [failures.map(({ id }) => id), unfinished]),
+    [[["test_outer"], undefined], [["test_outer"], undefined]],
+  );
+});
+
+Deno.test("pytest: a tail that starts inside a nested session gives only the outer totals", async () => {
+  const { reports } = await run([
+    rule("short test summary info"),
+    "FAILED inner.py::test_inner - KeyError: 'plugin'",
+    rule("1 failed in 0.01s"),
+    rule("short test summary info"),
+    "PASSED t.py::test_outer",
+    rule("1 passed in 0.30s"),
+  ], "pytest -rA | tail -6");
+  assert.deepEqual(reports.map(({ counts, failures }) => [counts, failures]), [[{ passed: 1 }, []]]);
+});
+
+Deno.test("pytest: a closing list without causes keeps every test's name", async () => {
+  const names = Array.from({ length: 25 }, (_, n) => `test_${"abcdefghijklmnopqrstuvwxyz"[n]}`);
+  const lines = [...names.map((name) => `FAILED tests/test_cart.py::${name}`), "25 failed in 0.10s"];
+  const { text } = await reduce({ text: lines.join("\n") + "\n", command: "pytest | tail -26", pointer: "log" });
+  assert.deepEqual(names.filter((name) => !text.includes(name)), []);
+  assert.ok(text.length < 400, text);
+});
+
+Deno.test("pytest: a file that was shown before a tail is not taken for a traceback's source", async () => {
+  const file = ["def total():", "    price = 3", "", "    return price", "x = total()"];
+  const tail = ["    def test_a():", ">       assert 0", "E       assert 0", "", "t.py:2: AssertionError"];
+  const { text } = await run([...file, ...tail, rule("1 failed in 0.01s")], "./show.sh; pytest | tail -6");
+  assert.ok(text.startsWith(file.join("\n")), text);
+});
+
+Deno.test("pytest: 100,000 passing lines are counted exactly", async () => {
+  const gauge = (n) => `[${String(Math.floor(n / 1000)).padStart(3)}%]`;
+  const lines = Array.from({ length: 100_000 }, (_, n) => `t.py::test_a[${n}] PASSED   ${gauge(n + 1)}`);
+  const [report] = (await run(lines, "pytest -v | head -100000")).reports;
+  assert.deepEqual([report.seen, report.counts], [{ passed: 100_000 }, undefined]);
+});
+
+Deno.test("unittest: totals behind grep are a finished run", async () => {
+  const passing = Array.from({ length: 5 }, (_, n) => `test_${n} (shop.tests.Cart.test_${n}) ... ok`);
+  const [report] = (await run([...passing, "Ran 9 tests in 0.1s", "OK (skipped=2)"], "./t -v | grep -E 'ok|Ran|OK'"))
+    .reports;
+  assert.deepEqual([report.verdict, report.counts, report.unfinished], ["OK", { skipped: 2, run: 9 }, undefined]);
+});
+
+Deno.test("ruff: source that it prints stays byte for byte", async () => {
+  const text = "def a():\n    x = 1\n    x = 1\n    x = 1\n    x = 1\n\n\n\n\ndef b():  \n    pass\n".repeat(9);
+  for (const command of ["ruff format - < a.py", "uv run ruff check --fix - < a.py"]) {
+    assert.equal((await reduce({ text, command, exitCode: 0 })).text, text);
+  }
+});
+
+Deno.test("pip: the way past an externally managed environment stays", async () => {
+  const { text } = await run([
+    "error: externally-managed-environment",
+    "note: If you believe this is a mistake, please contact your Python installation or OS distribution provider. " +
+    "You can override this, at the risk of breaking your Python installation or OS, by passing --break-system-packages.",
+  ], "pip install tally");
+  assert.match(text, /^error: externally-managed-environment\nnote: … .* --break-system-packages\.\n/);
+});
+
+Deno.test("pip: versions for other Pythons are given as ranges", async () => {
+  const list = Array.from({ length: 12 }, (_, n) => `1.${n} Requires-Python >=3.${n < 10 ? 9 : 10}`).join("; ");
+  const { text } = await run([
+    `ERROR: Ignored the following versions that require a different python version: ${list}`,
+  ]);
+  assert.match(text, /: 1\.0, … 8 more, 1\.9 Requires-Python >=3\.9; 1\.10, 1\.11 Requires-Python >=3\.10\n/);
 });

@@ -18,6 +18,6 @@ export interface FoundTrace {
 
 /**
  * Reads the trace whose first line is `lines[start]`, if there is one. Every line before `end` is in the trace, or is
- * known to say nothing, as carets do. Each language's file exports one of these.
+ * known to say nothing, as carets do. Each language's file exports one of these. `root` is the working folder.
  */
-export type TraceReader = (lines: readonly string[], start: number) => FoundTrace | undefined;
+export type TraceReader = (lines: readonly string[], start: number, root?: string) => FoundTrace | undefined;

@@ -1,0 +1,104 @@
+// The warnings that Python, Ruby and PHP print for any program. One that repeats is said once, with its count.
+import { isInstalled } from "../src/formats/traces/python.ts";
+import { shortenPath } from "../src/report/normalize.ts";
+import { formatPlace, formatPlaces } from "../src/report/places.ts";
+import { StatusLine } from "./kit/mod.ts";
+import type { Host, Line, Place, Reader, ReaderState } from "./types.ts";
+
+const PYTHON = /^(?<file>(?:[A-Za-z]:)?[^\s:]+|<[^>]+>):(?<line>\d+): (?<message>\w*Warning: .*)$/;
+const RUBY = /^(?<file>[^\s:]+\.(?:rb|rake|gemspec)):(?<line>\d+): (?<message>warning: .+)$/;
+const PHP = /^(?:PHP )?(?<message>(?:Deprecated|Warning|Notice): .{1,1000}) in (?<file>\S+\.php) on line (?<line>\d+)$/;
+const PACKAGES = /\/(?:(?:site|dist)-packages|gems|vendor)\//;
+/** Python ends a warning with the line of source that raised it. */
+const SOURCE = /^ {2}\S/;
+const TRACEMALLOC = "ResourceWarning: Enable tracemalloc to get the object allocation traceback";
+const MAX_MESSAGE_LINES = 8;
+const LISTED_PLACES = 8;
+const REMEMBERED_WARNINGS = 1000;
+
+/** A warning as it was printed once. */
+interface Printed {
+  place: Place & { file: string };
+  message: string;
+  lines: Line[];
+}
+
+/** All that were printed with one text. */
+interface Group {
+  count: number;
+  first: Place;
+  /** The other places in the project's own code. */
+  places: Map<string, Place>;
+  shown: StatusLine;
+  /** The later lines of the first, while that stands as it was printed. */
+  rest: Line[];
+}
+
+export function createReader(host: Host): Reader {
+  return new WarningReader(host);
+}
+
+class WarningReader implements Reader {
+  readonly #host: Host;
+  readonly #groups = new Map<string, Group>();
+  /** A Python warning whose line of source is still to come. */
+  #open: Printed | undefined;
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  get state(): ReaderState {
+    return this.#open ? "running" : "idle";
+  }
+
+  read(line: Line): boolean {
+    const { text } = line;
+    if (text === TRACEMALLOC) return true;
+    const python = PYTHON.exec(text);
+    const groups = (python ?? RUBY.exec(text) ?? PHP.exec(text))?.groups;
+    if (groups) {
+      this.finish();
+      const place = { file: groups.file, line: Number(groups.line) };
+      this.#open = { place, message: groups.message.replace(":  ", ": "), lines: [line] };
+      if (!python || /^(?:<|sys$)/.test(place.file)) this.finish();
+    } else if (this.#open && line.stream === this.#open.lines[0].stream) {
+      const { lines } = this.#open;
+      lines.push(line);
+      if (SOURCE.test(text) && !text.startsWith('  File "')) this.#close(lines);
+      else if (lines.length > MAX_MESSAGE_LINES || text.startsWith(" ")) this.finish();
+    }
+    return false;
+  }
+
+  /** Without a line of source, nothing shows that the lines after the first are the warning's. */
+  finish(): void {
+    if (this.#open) this.#close(this.#open.lines.slice(0, 1));
+  }
+
+  #close([head, ...rest]: Line[]): void {
+    const { place: { file, line }, message } = this.#open!;
+    this.#open = undefined;
+    const more = rest.slice(0, -1).map(({ text }) => text).filter((text) => text.trim() !== "");
+    const key = [message, ...more].join("\n");
+    const isLibrary = PACKAGES.test(file) || (isInstalled(file) && !file.startsWith("<"));
+    const place = { file: shortenPath(file.split(PACKAGES).at(-1)!, this.#host.root), line };
+    const group = this.#groups.get(key) ??
+      { count: 0, first: place, places: new Map(), shown: new StatusLine(this.#host), rest };
+    if (this.#groups.size < REMEMBERED_WARNINGS) this.#groups.set(key, group);
+    group.count++;
+    if (group.count === 1 && !isLibrary) return group.shown.show(head);
+
+    const isNew = !isLibrary && formatPlace(place) !== formatPlace(group.first);
+    if (isNew && group.places.size <= LISTED_PLACES) group.places.set(formatPlace(place), place);
+    for (const later of [...group.rest.splice(0), ...rest]) this.#host.claim(later);
+    // It moves to its latest place, since the earlier one may have been printed by now.
+    group.shown.show(head, [`${formatPlace(group.first)}: ${message}${tally(group)}`, ...more].join("\n"));
+  }
+}
+
+function tally({ count, places }: Group): string {
+  if (count === 1) return "";
+  const listed = formatPlaces([...places.values()].slice(0, LISTED_PLACES));
+  return listed ? ` (×${count}, also at ${listed}${places.size > LISTED_PLACES ? " …" : ""})` : ` (×${count})`;
+}

@@ -1,0 +1,88 @@
+import assert from "node:assert/strict";
+import { readPythonTrace } from "../../src/formats/traces/python.ts";
+import { reduce } from "../../src/mod.ts";
+
+const OPENING = "Traceback (most recent call last):";
+const frame = (file, name = "call") => [`  File "${file}", line 7, in ${name}`, `    ${name}(values)`];
+const installed = Array.from({ length: 6 }, (_, n) => frame(`/venv/lib/python3.12/site-packages/rows/m${n}.py`)).flat();
+const show = async (lines, exitCode = 1) =>
+  (await reduce({ text: lines.join("\n") + "\n", command: "./job", exitCode, root: "/srv/shop", pointer: "log" })).text;
+
+/** The files that count as the project's, outermost first. */
+function ownFiles(files, root) {
+  const { trace } = readPythonTrace([OPENING, ...files.flatMap((file) => frame(file)), "KeyError: 1"], 0, root);
+  return trace.frames.filter(({ library }) => !library).map(({ file }) => file).reverse();
+}
+
+Deno.test("python: a checkout beside the project is a library, and the project's own folders are not", () => {
+  const test = "/home/dev/shop/tests/test_cart.py";
+  const own = [test, "/home/dev/shop/shop/cart.py"];
+  for (const root of ["/home/dev/shop", "/home/dev/shop/tests", "/elsewhere", undefined]) {
+    assert.deepEqual(ownFiles([...own, "/home/dev/src/flask/app.py", "/opt/click/core.py"], root), own, root);
+  }
+});
+
+Deno.test("python: a script outside the project does not make the project a library", () => {
+  for (const script of ["/tmp/repro.py", "/tmp/test_repro.py", "<string>"]) {
+    for (const root of ["/code/shop", undefined]) {
+      assert.deepEqual(ownFiles([script, "/code/shop/cart.py"], root), [script, "/code/shop/cart.py"]);
+    }
+  }
+});
+
+Deno.test("python: a compiled module is the project's only where its package is", () => {
+  assert.deepEqual(ownFiles(["/p/shop/cart.py", "shop/fast.pyx", "numpy/random/mtrand.pyx"]), [
+    "/p/shop/cart.py",
+    "shop/fast.pyx",
+  ]);
+});
+
+Deno.test("python: a syntax error has its place and its statement", () => {
+  const lines = [
+    '  File "cart.py", line 3',
+    "    def total(:",
+    "              ^",
+    "SyntaxError: invalid syntax",
+    "next",
+  ];
+  const { trace, end } = readPythonTrace(lines, 0);
+  assert.deepEqual([trace.frames[0].line, trace.statement, end], [3, ["def total(:"], 4]);
+});
+
+Deno.test("crash: a short trace stays as it is", async () => {
+  const lines = [OPENING, ...frame("/srv/shop/job.py"), "KeyError: 'id'"];
+  assert.equal(await show(lines), lines.join("\n") + "\n");
+});
+
+Deno.test("crash: a logged trace neither fails the run nor cuts what the program prints", async () => {
+  const rows = Array.from({ length: 3000 }, (_, n) => `row ${n} of the report`);
+  const text = await show([OPENING, ...frame("/srv/shop/job.py"), ...installed, "KeyError: 'id'", ...rows], 0);
+  const trace = ["Traceback:", "  job.py:7 call: call(values)", "  … 6 library frames", "KeyError: 'id'"];
+  assert.equal(text, [...trace, ...rows, "raw_log: log\n"].join("\n"));
+});
+
+Deno.test("crash: a folder outside the working one is said once, and recursion is counted", async () => {
+  const folder = "/home/dev/projects/warehouse-service/";
+  const calls = ["main", "load", "parse", "walk", "step", "walk", "step"];
+  const text = await show([OPENING, ...calls.flatMap((name) => frame(`${folder}${name}.py`, name)), "RecursionError"]);
+  assert.equal(text.split(folder).length, 2, text);
+  assert.match(text, /walk\.py:7 walk ×2/);
+});
+
+Deno.test("crash: a message of several lines stays together", async () => {
+  const text = await show([OPENING, ...frame("job.py"), ...installed, "ValueError: two faults", "  price is text"]);
+  assert.match(text, /ValueError: two faults\n {2}price is text\n/);
+});
+
+Deno.test("warnings: a library's is one line, and Ruby's and PHP's repeats are counted", async () => {
+  const library = ["/venv/lib/python3.12/site-packages/rows/io.py:9: FutureWarning: old", "  warnings.warn(OLD)"];
+  const ruby = "/srv/shop/cart.rb:3: warning: already initialized constant TAX";
+  const php = "Deprecated: strlen(): Passing null is deprecated in /srv/shop/cart.php on line 8";
+  assert.deepEqual((await show([...library, ruby, php, "a", ruby, php, "b"], 0)).split("\n").slice(0, 5), [
+    "rows/io.py:9: FutureWarning: old",
+    "a",
+    "cart.rb:3: warning: already initialized constant TAX (×2)",
+    "cart.php:8: Deprecated: strlen(): Passing null is deprecated (×2)",
+    "b",
+  ]);
+});
