@@ -1,7 +1,8 @@
+import { ADAPTERS } from "../adapters/mod.ts";
 import { planCommand } from "./shell/plan.ts";
 import { DEFAULT_SETTINGS } from "./config/default-settings.ts";
 import type { Settings } from "./config/settings.ts";
-import { inChunks } from "./lines/in-chunks.ts";
+import { inChunks } from "./lines/line-splitter.ts";
 import { joinPieces } from "./lines/row.ts";
 import { Pipeline } from "./pipeline/pipeline.ts";
 import { present } from "./pipeline/present.ts";
@@ -39,15 +40,17 @@ export interface ReduceResult {
  */
 export async function reduce(input: ReduceInput): Promise<ReduceResult> {
   const { text, command = [], exitCode, root, pointer, ...chosen } = input;
-  const { calls, viewer } = await planCommand(command);
+  const plan = await planCommand(command);
   const given = Object.entries(chosen).filter(([, value]) => value !== undefined);
   const settings = {
     ...DEFAULT_SETTINGS,
-    source: viewer && !chosen.level,
+    source: plan.viewer && !chosen.level,
+    // A harness that names the command stands where wiring does: its agent did not type cartoon.
+    wired: plan.segments.length > 0 && !chosen.level,
     ...Object.fromEntries(given),
     holdAll: true,
   };
-  const pipeline = await Pipeline.create(settings, { calls, root });
+  const pipeline = await Pipeline.create(settings, { plan, adapters: ADAPTERS, root });
   for (const bytes of inChunks(Buffer.from(text))) await pipeline.push("stdout", bytes);
   const reading = await pipeline.close({ exit: exitCode });
   const shown = await present({ ...reading, remarks: {}, pointer }, settings);

@@ -59,9 +59,8 @@ Deno.test("3: the exit status decides", () =>
   check(
     fc.asyncProperty(output, fc.integer({ min: 1, max: 255 }), async (text, exitCode) => {
       const result = await reduce({ text, exitCode, pointer });
-      const silent = !result.changed || result.reports.length === 0;
       assert.ok(
-        silent || result.reports.some(explainsFailure) || result.text.includes(`exit: ${exitCode}\n`),
+        result.text === text || result.reports.some(explainsFailure) || result.text.includes(`exit: ${exitCode}\n`),
         result.text,
       );
       assert.equal(JSON.parse((await reduce({ text, exitCode, format: "json" })).text).exit, exitCode);

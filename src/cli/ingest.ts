@@ -1,5 +1,5 @@
 import { fstatSync, openSync } from "node:fs";
-import { HoldTimers } from "../run/hold-timers.ts";
+import { HoldTimers } from "../session/hold-timers.ts";
 import { readLog } from "../run/read-log-file.ts";
 import { planSession } from "../session/plan-session.ts";
 import { type Closing, Session } from "../session/session.ts";

@@ -2,7 +2,7 @@ import type { AgentName } from "../agents/mod.ts";
 import { configuredJunit } from "../config/resolve-settings.ts";
 import type { Ending, Stream } from "../lines/types.ts";
 import { inheritedDescriptors } from "../run/descriptors.ts";
-import { HoldTimers } from "../run/hold-timers.ts";
+import { HoldTimers } from "../session/hold-timers.ts";
 import { type Outcome, runCommand, type RunOptions } from "../run/run-command.ts";
 import { type Injection, injectSideFile } from "../run/side-files/inject-side-file.ts";
 import { StartError } from "../run/start-command.ts";

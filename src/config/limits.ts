@@ -10,19 +10,21 @@ export const LINE_BYTES = MB;
 export const JSON_BYTES = 64 * MB;
 export const JSON_DEPTH = 200;
 
+/** So does one that would take more memory than this when parsed. */
+export const JSON_MEMORY_BYTES = 640 * MB;
+
 /** Where most will be cut anyway, a longer stretch of JSON Lines stays text, which takes no memory. */
 export const CUT_JSON_LINES_CHARS = 2 * MB;
 
 /** What a report and the lines around it fit by default. */
 export const REPORT_CHARS = 9000;
 
-/** After this much output, an adapter may not be able to look back more than a few dozen lines. */
-export const SKIMMED_BYTES = MB / 2;
+/** Where cartoon was not typed, a program's shorter output keeps its JSON, its repeats and its blank lines. */
+export const GENTLE_BYTES = 8000;
 
-/** Unclaimed text is released once there is this much of it, and after that in batches. */
+/** Unclaimed text is released once there is this much of it, and after that as it comes. */
 export const HELD_CHARS = 8 * MB;
 export const HELD_LINES = 100_000;
-export const BATCH_CHARS = MB / 4;
 
 /** With more unclaimed text than this to hold, `--format` and the lossy levels give way to the original output. */
 export const UNRELEASED_CHARS = 128 * MB;

@@ -8,7 +8,7 @@ import type { CommandConfig, Config } from "./types.ts";
 export type Overrides = Partial<
   Pick<
     Settings,
-    "level" | "format" | "maxTokens" | "maxChars" | "maxCharsOnFailure" | "fragment" | "stateExit" | "holdAll"
+    "level" | "format" | "maxTokens" | "maxChars" | "maxCharsOnFailure" | "wired" | "stateExit" | "holdAll"
   >
 >;
 

@@ -43,9 +43,9 @@ export interface Settings {
   maxChars?: number;
   /** Takes the place of `maxChars` where the command failed. */
   maxCharsOnFailure?: number;
-  /** The output is only part of a run, with another program's exit status, so no adapter is asked. */
-  fragment?: boolean;
-  /** The output is the text of files: no line of it may be altered. */
+  /** The agent did not type cartoon, so only what is recognised in the output changes, unless that is long. */
+  wired?: boolean;
+  /** The output holds the text of files, so no line that an adapter leaves may be altered. */
   source?: boolean;
   /** The reader does not see a failed command's exit status unless the report states it. */
   stateExit?: boolean;

@@ -19,8 +19,10 @@ export function reportedRun(run: ListedRun): ReportedRun | undefined {
   return reports && { reports, failed: exit !== 0 };
 }
 
+export type RunIdentity = Pick<RunMeta, "entrance" | "name" | "command" | "cwd" | "started">;
+
 /** The latest earlier run that this one can be compared with. */
-export function previousRun(meta: RunMeta): (ReportedRun & { id: string }) | undefined {
+export function previousRun(meta: RunIdentity): (ReportedRun & { id: string }) | undefined {
   // A log that names no command may come from anything.
   if (meta.entrance === "ingest" && meta.name === "ingest") return undefined;
   for (const run of earlierRuns(meta)) {

@@ -2,11 +2,14 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { compareRuns, reorder, type ReportedRun } from "../report/compare-runs.ts";
 import type { Report } from "../report/types.ts";
-import type { RunMeta } from "../store/runs.ts";
-import { previousRun } from "./earlier-runs.ts";
+import { previousRun, type RunIdentity } from "./earlier-runs.ts";
 
 /** Puts first what is new since the last run, or else the diagnostics in the files that were changed last. */
-export function inLightOfHistory(now: ReportedRun, cwd: string, meta?: RunMeta): { reports: Report[]; rerun?: string } {
+export function inLightOfHistory(
+  now: ReportedRun,
+  cwd: string,
+  meta?: RunIdentity,
+): { reports: Report[]; rerun?: string } {
   const before = meta && previousRun(meta);
   if (!before) return { reports: byRecentChange(now.reports, cwd) };
   const comparison = compareRuns(before, now);

@@ -1,11 +1,18 @@
 import { matters } from "../text/matters.ts";
-import { startsJson } from "../text/starts-json.ts";
 
 const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()*+][0-9A-Z]|[78=>DEMc])/g;
 const COLOUR = /\x1b\[[\d;]*m/g;
 const LINE_START = /\r|\x1b\[[01]?G/;
-const ERASES = /\x1b\[[02]?K/;
-const PROGRESS = /\d ?%|\d ?\/ ?\d|\d ?[kKMG]i?B|\bETA\b|[\u2580-\u259f\u2800-\u28ff]|[=#]{2}>|\.\.\.$|^[-\\|/](?: |$)/;
+const ERASES = /\x1b\[(?:[012]?K|\d*[AJ])/;
+
+/** A bar or a spinner, which no record of data looks like. */
+const GAUGE = /[\u2580-\u259f\u2800-\u28ff\u2501]|[=#]{2}>|[[|][=#]+[ .-]*[\]|]|^[-\\|/](?: |$)|\bETA\b|\bi?t\/s\]/;
+
+/** A share of the work, or a rate. */
+const AMOUNT = /\d ?%|(?<![\d/])\d+ ?(?:\/|of) ?\d+(?![\d/])|\d ?[kKMG]i?B/;
+
+/** Fields that are set apart by a tab, or by a comma, semicolon or bar with no space, and JSON. */
+const RECORD = /\t|[^\s\d][,;|]\S|\S[,;|][^\s\d]|\d[,;|](?!\d{3}\b)\d|^\ufeff?[[{]["{[]/;
 
 /** Only a line with one of these has anything that `cleanLine` would take out. */
 export const CONTROLS = ["\x1b", "\r", "\b"];
@@ -21,30 +28,36 @@ export function stripEscapes(text: string): string {
 }
 
 /**
- * Takes escape codes and redrawn progress out of a line. Text that was overwritten but is not known to be progress
- * stays, as a line of its own.
+ * Takes escape codes and redrawn progress out of a line. A carriage return also ends the rows of some files, so text
+ * before one goes only where something shows that it was drawn over. Any other stays, as a line of its own.
  */
 export function cleanLine(line: string): string[] {
   if (!LINE_START.test(line)) return [stripEscapes(line)];
   const frames = line.split(LINE_START);
-  const shapes: string[] = [];
-  const shapeOf = (index: number) => shapes[index] ??= texts[index].replace(/[\d\s]+/g, "");
-  const isRedrawn = (index: number) => texts[index] !== "" && shapeOf(index + 1).startsWith(shapeOf(index));
   const texts = frames.map(stripEscapes);
-  // Records that end with a bare carriage return look alike, as redraws do, but each is data.
-  if (startsJson(texts[0])) return texts.at(-1) === "" ? texts.slice(0, -1) : texts;
-  const last = texts.findLastIndex((text) => text.trim() !== "");
-  const kept = texts.filter((text, index) => {
-    if (index >= last) return index === last;
-    const progress = text.trim() === "" || PROGRESS.test(text) || ERASES.test(frames[index] + frames[index + 1]) ||
-      isRedrawn(index) || (index > 0 && isRedrawn(index - 1));
-    return !progress || (matters(text) && !isRedrawn(index));
+  const filled = [...texts.keys()].filter((index) => texts[index].trim() !== "");
+  const shapes = filled.map((index) => texts[index].replace(/[\d\s]+/g, ""));
+  // No file starts a row with its line ending, but a program that redraws often does.
+  const startsAtMargin = filled[0] > 0;
+  const kept = filled.filter((index, at) => {
+    if (at === filled.length - 1) return true;
+    const text = texts[index];
+    const isRedrawn = shapes[at + 1].startsWith(shapes[at]);
+    if (!isRedrawn && matters(text)) return true;
+    const isErased = frames.slice(index, filled[at + 1] + 1).some((frame) => ERASES.test(frame) || /^ +$/.test(frame));
+    if (isErased || GAUGE.test(text)) return false;
+    const isAlike = isRedrawn || shapes[at] === shapes.at(-1) || (at > 0 && shapes[at].startsWith(shapes[at - 1]));
+    const counts = AMOUNT.test(text);
+    return RECORD.test(text) || !(startsAtMargin ? isAlike || counts : isAlike && counts);
   });
-  return kept.length > 0 ? kept : [""];
+  return kept.length > 0 ? kept.map((index) => texts[index]) : [""];
 }
 
 function applyBackspaces(text: string): string {
   const shown: string[] = [];
-  for (const character of text) character === "\b" ? shown.pop() : shown.push(character);
+  for (const character of text) {
+    if (character === "\b") shown.pop();
+    else shown.push(character);
+  }
   return shown.join("");
 }

@@ -1,23 +1,26 @@
-import { isUtf8 } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
 import { JSON_BYTES, LINE_BYTES } from "../config/limits.ts";
-import { startsJson } from "../text/starts-json.ts";
-import { countNewlines } from "../text/count-newlines.ts";
-import { CiPrefixes } from "./ci-prefix.ts";
-import { cleanLine, CONTROLS } from "./clean-line.ts";
-import type { Row, Stream } from "./types.ts";
+import { startsJson } from "../formats/json/starts-json.ts";
+import { Block, decode, type Lines } from "./block.ts";
+import { CI_TIMESTAMP, CiPrefixes, SPELLED_ESCAPES } from "./ci-services.ts";
+import { cleanLine, CONTROLS, withoutColour } from "./clean-line.ts";
+import type { Origin, Stream } from "./types.ts";
 
 const NEWLINE = 0x0a;
+const BYTE_ORDER_MARK = "\xef\xbb\xbf";
+const CONTROL = /[\x1b\r\b]/;
 
 /** A long line that was held is given up this many reads at a time, since one string of it would double its memory. */
 const PARTS_AT_ONCE = 8;
 
-/** The lines of so many bytes after a block get rows, for an adapter that looks back from the next read. */
-const SPARED_BYTES = 4096;
+/** Finished output is read in the portions that a pipe would give. */
+const CHUNK_BYTES = 1 << 18;
 
-/** `gh` spells the escape character out in the logs that it fetches. */
-const SPELLED_ESCAPES = /\^\[\[[\d;?]{0,40}[A-Za-z]/g;
+export function* inChunks(bytes: Buffer): Generator<Buffer> {
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
+}
 
-/** Turns one stream's bytes into rows. */
+/** Turns one stream's bytes into blocks of lines. */
 export class LineSplitter {
   /** The stream has held bytes that are not text. */
   opaque = false;
@@ -29,6 +32,7 @@ export class LineSplitter {
   #pendingBytes = 0;
   #lineNumber = 1;
   #midLine = false;
+  #inCi = false;
 
   constructor(stream: Stream) {
     this.#stream = stream;
@@ -38,31 +42,20 @@ export class LineSplitter {
     return this.#pendingBytes > 0;
   }
 
-  /** The rows that these bytes complete. With `takeBlock`, all but the last are first offered as one row, uncleaned. */
-  push(bytes: Buffer, takeBlock?: (block: Row) => boolean): Row[] {
+  /** The lines that these bytes complete. */
+  push(bytes: Buffer): Block[] {
     const end = bytes.lastIndexOf(NEWLINE) + 1;
-    const offers = takeBlock && !this.#midLine && end > 2 * SPARED_BYTES;
-    const blockEnd = offers ? bytes.lastIndexOf(NEWLINE, end - SPARED_BYTES) + 1 : 0;
-    // Without a block, only the line that was begun before is copied together.
-    const start = blockEnd || (this.pending ? bytes.indexOf(NEWLINE) + 1 : 0);
-    const rows: Row[] = [];
-    if (start > 0) {
-      const lines = this.#takePending(bytes.subarray(0, start));
-      if (blockEnd === 0 || !this.#offer(lines, takeBlock!)) this.#split(lines, rows);
-    }
-    if (end > start) this.#split(bytes.subarray(start, end), rows);
+    // Only the line that was begun before is copied together.
+    const start = this.pending ? bytes.indexOf(NEWLINE) + 1 : 0;
+    const blocks: Block[] = [];
+    if (start > 0) blocks.push(this.#split(this.#takePending(bytes.subarray(0, start))));
+    if (end > start) blocks.push(this.#split(bytes.subarray(start, end)));
     if (end < bytes.length) this.#hold(bytes.subarray(end));
-    if (this.#pendingBytes <= (this.#midLine ? LINE_BYTES / 16 : LINE_BYTES)) return rows;
+    if (this.#pendingBytes <= (this.#midLine ? LINE_BYTES / 16 : LINE_BYTES)) return blocks;
     const document = !this.#midLine && startsJson(this.#pending[0].toString("utf8", 0, 64));
-    if (document && this.#pendingBytes <= JSON_BYTES) return rows;
+    if (document && this.#pendingBytes <= JSON_BYTES) return blocks;
     this.skippedDocument ||= document;
-    return rows.concat(this.#giveUp(PARTS_AT_ONCE, false));
-  }
-
-  /** Whether any of a text's lines has a CI prefix. */
-  findsPrefix(text: string, lines: readonly string[]): boolean {
-    this.#prefixes.survey(text);
-    return lines.some((line) => this.#prefixes.lengthIn(line) > 0);
+    return blocks.concat(this.#giveUp(PARTS_AT_ONCE, false));
   }
 
   /** The start of the unfinished line. */
@@ -71,16 +64,16 @@ export class LineSplitter {
   }
 
   /** Gives up the unfinished line. Unless the stream has ended, a character that is not complete yet stays behind. */
-  flush(ended: boolean): Row[] {
+  flush(ended: boolean): Block[] {
     return this.#giveUp(Infinity, ended);
   }
 
-  #giveUp(parts: number, ended: boolean): Row[] {
+  #giveUp(parts: number, ended: boolean): Block[] {
     const later = this.#pending.splice(parts);
     const bytes = this.#takePending();
     const end = ended ? bytes.length : lastCharacterBoundary(bytes);
     for (const part of [bytes.subarray(end), ...later]) if (part.length > 0) this.#hold(part);
-    return this.#split(bytes.subarray(0, end));
+    return end > 0 ? [this.#split(bytes.subarray(0, end))] : [];
   }
 
   #hold(bytes: Buffer): void {
@@ -96,74 +89,83 @@ export class LineSplitter {
     return bytes;
   }
 
-  #offer(lines: Buffer, takeBlock: (block: Row) => boolean): boolean {
-    if (!isUtf8(lines)) return false;
-    const raw = lines.toString();
-    const block = this.#row(raw.slice(0, -1), raw, "source", false, false, 0);
-    block.bundled = true;
-    block.last += countNewlines(lines) - 1;
-    if (!takeBlock(block)) return false;
-    this.#lineNumber = block.last + 1;
-    return true;
-  }
-
-  #split(bytes: Buffer, rows: Row[] = []): Row[] {
-    const valid = isUtf8(bytes);
-    if (!valid || bytes.includes(0)) this.opaque = true;
-    if (valid) this.#addLines(rows, bytes.toString(), false);
-    for (let start = 0, end = 0; !valid && start < bytes.length; start = end) {
-      end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
-      const latin1 = !isUtf8(bytes.subarray(start, end));
-      this.#addLines(rows, bytes.toString(latin1 ? "latin1" : "utf8", start, end), latin1);
+  #split(bytes: Buffer): Block {
+    const encoding = isAscii(bytes) ? "ascii" : isUtf8(bytes) ? "utf8" : "unknown";
+    const chars = bytes.toString("latin1");
+    this.opaque ||= chars.includes("\0") || encoding === "unknown";
+    let raw = linesOf(chars);
+    const rawCount = raw.starts.length - 1;
+    const plain = this.#cleanAtOnce(chars);
+    let clean = plain.length === chars.length ? raw : linesOf(plain, rawCount);
+    let numbers: number | number[] = this.#lineNumber;
+    if (CONTROLS.some((control) => plain.includes(control))) {
+      ({ raw, clean, numbers } = cleanByLine(raw, clean, this.#lineNumber));
     }
-    return rows;
+    const continues = this.#midLine;
+    this.#midLine = !chars.endsWith("\n");
+    this.#lineNumber += rawCount - Number(this.#midLine);
+    const { textStarts, origins } = this.#readPrefixes(clean, continues);
+    return new Block({ stream: this.#stream, raw, clean, textStarts, origins, numbers, encoding, continues });
   }
 
-  #addLines(rows: Row[], block: string, latin1: boolean): void {
-    const controls = CONTROLS.filter((control) => block.includes(control));
-    const dirty = controls.length > 0;
-    this.#prefixes.survey(block);
-    for (let start = 0, next = 0; start < block.length; start = next) {
-      const newline = block.indexOf("\n", start);
-      const open = newline < 0;
-      next = open ? block.length : newline + 1;
-      const raw = block.slice(start, next);
-      if (this.#lineNumber === 1 && block[start] === "\ufeff") start++;
-      const text = block.slice(start, open ? next : dirty && block[newline - 1] === "\r" ? newline - 1 : newline);
-      if (dirty && controls.some((control) => text.includes(control))) {
-        cleanLine(text).forEach((frame, index, { length }) => {
-          const final = index === length - 1;
-          rows.push(this.#line(frame, final ? raw : "", "edited", latin1, open && final));
-        });
-      } else rows.push(this.#line(text, raw, "plain", latin1, open));
-      this.#midLine = open;
-      if (!open) this.#lineNumber++;
+  /** Takes out what can go from all lines in one step, and leaves as many lines. */
+  #cleanAtOnce(chars: string): string {
+    const isFirst = this.#lineNumber === 1 && !this.#midLine;
+    let plain = withoutColour(isFirst && chars.startsWith(BYTE_ORDER_MARK) ? chars.slice(3) : chars);
+    if (plain.includes("\r")) plain = plain.replaceAll("\r\n", "\n");
+    if (!plain.includes("^") || !plain.includes("^[[")) return plain;
+    this.#inCi ||= CI_TIMESTAMP.test(plain);
+    return this.#inCi ? plain.replace(SPELLED_ESCAPES, "") : plain;
+  }
+
+  #readPrefixes({ chars, starts }: Lines, continues: boolean): { textStarts: number[]; origins?: Origin[] } {
+    const prefixes = this.#prefixes;
+    const textStarts = starts.slice(0, -1);
+    const lastEnd = chars.length - Number(!this.#midLine);
+    let origins: Origin[] | undefined;
+    prefixes.load(chars);
+    for (let index = Number(continues), last = textStarts.length - 1; index <= last; index++) {
+      textStarts[index] = prefixes.textStart(starts[index], index === last ? lastEnd : starts[index + 1] - 1);
+      if (prefixes.origin) (origins ??= new Array(textStarts.length))[index] = prefixes.origin;
+    }
+    return { textStarts, origins };
+  }
+}
+
+/** An unfinished line that was nothing but colour is still one of the `count` lines. */
+function linesOf(chars: string, count = 0): Lines {
+  const starts = [0];
+  for (let at = chars.indexOf("\n"); at >= 0; at = chars.indexOf("\n", at + 1)) starts.push(at + 1);
+  if (starts.at(-1)! < chars.length || starts.length <= count) starts.push(chars.length);
+  return { chars, starts };
+}
+
+/** Cleans the lines that move the cursor. Where one becomes several, the last of them stands for the raw line. */
+function cleanByLine(raw: Lines, plain: Lines, firstNumber: number): { raw: Lines; clean: Lines; numbers: number[] } {
+  const lines: string[] = [];
+  const rawStarts: number[] = [];
+  const numbers: number[] = [];
+  for (let index = 0; index < plain.starts.length - 1; index++) {
+    const line = plain.chars.slice(plain.starts[index], plain.starts[index + 1]);
+    for (const frame of CONTROL.test(line) ? cleanFrames(line) : [line]) {
+      lines.push(frame);
+      rawStarts.push(raw.starts[index]);
+      numbers.push(firstNumber + index);
     }
   }
+  rawStarts.push(raw.chars.length);
+  const clean = linesOf(lines.join(""), lines.length);
+  return { raw: { chars: raw.chars, starts: rawStarts }, clean, numbers };
+}
 
-  #line(line: string, raw: string, kind: Row["kind"], latin1: boolean, open: boolean): Row {
-    const prefixLength = this.#midLine ? 0 : this.#prefixes.lengthIn(line);
-    if (prefixLength > 0 && line.includes("^[[")) {
-      const bare = line.replace(SPELLED_ESCAPES, "");
-      if (bare !== line && kind === "plain") return this.#line(bare, raw, "edited", latin1, open);
-    }
-    return this.#row(line, raw, kind, latin1, open, prefixLength);
-  }
-
-  #row(line: string, raw: string, kind: Row["kind"], latin1: boolean, open: boolean, prefixLength: number): Row {
-    return {
-      stream: this.#stream,
-      text: prefixLength > 0 ? line.slice(prefixLength) : line,
-      prefix: prefixLength > 0 ? line.slice(0, prefixLength) : "",
-      raw,
-      first: this.#lineNumber,
-      last: this.#lineNumber,
-      kind,
-      latin1,
-      open,
-      claimed: false,
-    };
-  }
+function cleanFrames(line: string): string[] {
+  const ending = line.endsWith("\n") ? "\n" : "";
+  const chars = ending ? line.slice(0, -1) : line;
+  const decoded = decode(chars);
+  return cleanLine(decoded ?? chars).map((text, index, { length }) => {
+    const frame = decoded === undefined || decoded === chars ? text : Buffer.from(text).toString("latin1");
+    return index === length - 1 ? frame + ending : `${frame}\n`;
+  });
 }
 
 function lastCharacterBoundary(bytes: Buffer): number {

@@ -3,8 +3,10 @@ import type { Piece, Row } from "./types.ts";
 /** A longer piece would be held twice over while it is printed. */
 const PIECE_CHARS = 1 << 20;
 
+type LineRange = Pick<Row, "stream" | "first" | "last">;
+
 /** A row that cartoon wrote, standing for the raw lines from `first`'s to `last`'s. */
-export function madeRow(text: string, first: Row, last: Row = first): Row {
+export function madeRow(text: string, first: LineRange, last: LineRange = first): Row {
   const { stream } = first;
   const range = { first: first.first, last: last.last };
   return { stream, text, prefix: "", raw: "", ...range, kind: "edited", latin1: false, open: false, claimed: false };

@@ -8,6 +8,15 @@ export interface Ending {
   signal?: string;
 }
 
+/** The container, build step or task that printed a line. The lines of several may be interleaved. */
+export interface Origin {
+  name: string;
+  /** It is one package's script under turbo or `pnpm -r`. */
+  isTask: boolean;
+  /** The folder that it runs in, where the prefix tells. */
+  folder?: string;
+}
+
 /** A line on its way through the pipeline. */
 export interface Row extends Line {
   /** Without line ending, escape codes, redraws and CI prefix. */
@@ -31,12 +40,15 @@ export interface Row extends Line {
   open: boolean;
   /** An adapter has taken it. */
   claimed: boolean;
+  origin?: Origin;
+  /** It was printed in red. */
+  red?: boolean;
+  /** The markers of Travis or GitLab that a terminal would have erased from it. */
+  marker?: string;
   /** Its importance, where the reducer has weighed it. */
   weight?: number;
   /** It is one of several rows that all stand for the same lines, as when JSON is shown as a table. */
   derived?: boolean;
-  /** It holds many whole lines: plain text that no stage has a use for, or part of a JSON document. */
-  bundled?: boolean;
   /** It marks a gap. Of the lines in it, so many had each log level. */
   omitted?: Record<string, number>;
   /** A `drop` pattern matches it, but it stays if the run fails. */

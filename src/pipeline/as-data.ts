@@ -5,8 +5,8 @@ import type { Settings } from "../config/settings.ts";
 import { shownText } from "../lines/row.ts";
 import type { Stream } from "../lines/types.ts";
 import { headline } from "../report/headline.ts";
-import { compactJson, valueOf } from "./json/compact-json.ts";
-import { encodeToon, type JsonDocument, parseDocument } from "./json/json-document.ts";
+import { compactJson, valueOf } from "../formats/json/compact-json.ts";
+import { encodeToon, type JsonDocument, parseDocument } from "../formats/json/json-document.ts";
 import type { Findings } from "./types.ts";
 
 /** Everything as data, for `--format toon` and `--format json`. The shape is in docs/commands.md. */

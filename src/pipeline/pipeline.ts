@@ -1,202 +1,295 @@
 import { isReleasable } from "../config/default-settings.ts";
-import { BATCH_CHARS, HELD_CHARS, HELD_LINES, JSON_BYTES, SKIMMED_BYTES, UNRELEASED_CHARS } from "../config/limits.ts";
+import { GENTLE_BYTES, HELD_CHARS, HELD_LINES, JSON_BYTES, UNRELEASED_CHARS } from "../config/limits.ts";
 import type { Settings } from "../config/settings.ts";
-import { createLineReducer, type LineReducer } from "../rank/mod.ts";
-import { rowsIn } from "../lines/bundle.ts";
+import { JsonStage } from "../formats/json/json-stage.ts";
+import { type Block, decode, isSpan, type Part, rowsOf, type Span } from "../lines/block.ts";
 import { LineSplitter } from "../lines/line-splitter.ts";
-import { rawText, toPieces } from "../lines/row.ts";
+import { toPieces } from "../lines/row.ts";
 import type { Ending, Piece, Row, Stream } from "../lines/types.ts";
+import { createLineReducer, type LineReducer } from "../rank/mod.ts";
 import { normalize } from "../report/normalize.ts";
-import type { JsonDocument } from "./json/json-document.ts";
-import { jsonLimits } from "./json/json-limits.ts";
-import { JsonStage, type JsonStretch } from "./json/json-stage.ts";
-import { replaceStretch } from "./json/replace-stretch.ts";
-import { Router } from "./router.ts";
-import { skim } from "./skim.ts";
-import type { Reading, RunContext } from "./types.ts";
-import { Unprinted } from "./unprinted.ts";
+import { disownViewedRuns } from "../route/attribution.ts";
+import { Router } from "../route/router.ts";
+import { argumentsTo } from "../shell/launchers.ts";
+import type { Plan } from "../shell/plan.ts";
+import { EXACT_LIMIT } from "../tokens/count-tokens.ts";
+import { HeldLines } from "./held-lines.ts";
+import { type Mode, resolveMode } from "./mode.ts";
+import { passThrough, rawPiece } from "./pass-through.ts";
+import type { Reading, Released, RunContext } from "./types.ts";
 import { awaitsUser, isPrompt } from "./waiting.ts";
+
+/** Claimed lines are held too, up to this size, in case their adapter has to give them back. */
+const HELD_WITH_CLAIMS_CHARS = 3 * HELD_CHARS;
+
+/** What holding a line costs beside its text. */
+const LINE_CHARS = 24;
+
+/** Where the level cuts, lines go to it once so much is held. It keeps less of them than a block does. */
+const HELD_FOR_LEVEL_CHARS = 2 << 20;
+
+/** Released text that has lost less than this, such as a colour or two, is not worth a pointer. */
+const POINTER_PAID = 200;
 
 /** Reads a run's output as it comes: splits it, routes it to the adapters, and reduces what they leave. */
 export class Pipeline {
+  readonly mode: Mode;
+  readonly plan: Plan;
+  /** There was too much to hold, so unclaimed text goes out as it comes. */
+  overflowed = false;
   readonly #settings: Settings;
   readonly #root: string | undefined;
+  /** The command names a tool, whose colours are not what anybody is examining. */
+  readonly #isKnownTool: boolean;
   readonly #splitters = { stdout: new LineSplitter("stdout"), stderr: new LineSplitter("stderr") };
+  readonly #held = new HeldLines();
   readonly #router: Router;
   readonly #json: JsonStage;
-  readonly #reducer: LineReducer;
-  readonly #unprinted = new Unprinted();
-  readonly #documents: JsonDocument[][] = [];
-  /** The unclaimed rows and characters that have gone into the reducer since the last release. */
-  #held = { rows: 0, chars: 0 };
+  readonly #level: LineReducer;
+  readonly #released: Released = { chars: 0, reduced: false, midLine: false };
   #readBytes = 0;
-  #releasedChars = 0;
+  /** The raw characters that have left the held lines and have not gone out. */
+  #pendingChars = 0;
   #savedChars = 0;
-  #midLine = false;
-  /** Adapters are offered no more. */
-  #data = false;
+  #sawData = false;
 
   static async create(settings: Settings, context: RunContext): Promise<Pipeline> {
     return new Pipeline(settings, context, await createLineReducer(settings));
   }
 
-  private constructor(settings: Settings, context: RunContext, reducer: LineReducer) {
+  private constructor(settings: Settings, context: RunContext, level: LineReducer) {
+    this.mode = resolveMode(settings, context.plan);
     this.#settings = settings;
+    this.plan = context.plan;
     this.#root = context.root;
-    this.#router = new Router(context.calls, reducer.readsClaimed);
-    this.#reducer = reducer;
-    this.#json = new JsonStage((stretch) => this.#replaceJson(stretch), jsonLimits(settings));
+    this.#isKnownTool = context.adapters.some(({ commands }) =>
+      this.plan.calls.some((call) => argumentsTo(commands, call))
+    );
+    this.#router = new Router({ ...context, heldBlocks: () => this.#held.blocks });
+    this.#json = new JsonStage(settings);
+    this.#level = level;
   }
 
+  /** Whether there is anything that the reader has not seen. */
   get holding(): boolean {
-    return this.#unprinted.chars > 0 || Object.values(this.#splitters).some(({ pending }) => pending);
+    const { stdout, stderr } = this.#splitters;
+    return this.#held.chars + this.#pendingChars > 0 || stdout.pending || stderr.pending || this.#router.busy;
+  }
+
+  /** Whether an adapter has taken a line. */
+  get recognised(): boolean {
+    return this.#router.runs.some(({ disowned }) => !disowned);
   }
 
   /** Whether the output has stopped at a debugger's prompt or a watch mode's wait, and so may never end by itself. */
   get awaitsUser(): boolean {
-    return awaitsUser(this.#unprinted.tail.map(({ text }) => text), this.#splitters.stdout.peek());
+    return awaitsUser(this.#held.tail().map(({ text }) => text), this.#splitters.stdout.peek());
+  }
+
+  get released(): Readonly<Released> {
+    return this.#released;
+  }
+
+  /** About how much text `takeSoFar` would give. */
+  get unclaimedChars(): number {
+    return this.#held.unclaimedChars;
   }
 
   /** Takes the next bytes. Returns what is released because too much is held. */
   async push(stream: Stream, bytes: Buffer): Promise<Piece[]> {
-    const mayBlock = (this.#json.inLongDocument || this.#skims) && !this.#router.busy;
-    await this.#read(this.#splitters[stream].push(bytes, mayBlock ? (block) => this.#takeBlock(block) : undefined));
     this.#readBytes += bytes.length;
-    if (this.#settings.holdAll || !isReleasable(this.#settings)) {
-      if (this.#reducer.heldChars <= UNRELEASED_CHARS) return [];
-      throw new RangeError(`more than ${UNRELEASED_CHARS >> 20} MB of text would have to be held`);
+    await this.#read(this.#splitters[stream].push(bytes));
+    const held = this.#held;
+    const streams = this.mode.early === "all";
+    this.overflowed ||= streams &&
+      (held.unclaimedChars + this.#level.heldChars > HELD_CHARS || held.unclaimedLines > HELD_LINES);
+    if (this.overflowed) return this.#passThrough();
+    const maxChars = isReleasable(this.#settings) ? HELD_WITH_CLAIMS_CHARS : HELD_FOR_LEVEL_CHARS;
+    if (held.chars + LINE_CHARS * held.lines > maxChars) {
+      this.#addToLevel(this.#take(held.lookbehindStart()));
     }
-    const full = this.#held.chars > (this.#releasedChars > 0 ? BATCH_CHARS : HELD_CHARS) ||
-      this.#held.rows > HELD_LINES;
-    return full ? this.#emit(this.#router.busy ? [] : this.#router.takeReleasable()) : [];
+    if (this.#level.heldChars <= UNRELEASED_CHARS) return [];
+    throw new RangeError(`more than ${UNRELEASED_CHARS >> 20} MB of text would have to be held`);
   }
 
-  /** Gives up the text that no adapter has recognised, so that a slow run does not look hung. */
-  async release(): Promise<Piece[]> {
-    if (!isReleasable({ ...this.#settings, maxChars: undefined })) return [];
-    this.#reduce(this.#router.takeReleasable());
-    // A third of what an agent shows is kept for the end of the run.
-    if (this.#releasedChars + this.#held.chars > (this.#settings.maxChars ?? Infinity) * 2 / 3) return [];
-    const expected = this.#router.busy || this.#json.heldRows.length > 0;
+  /** Gives up the text that no adapter has recognised so far. The caller prints it, and tells `noteReleased`. */
+  async takeSoFar(): Promise<Row[]> {
+    const expected = this.#router.busy || this.#json.openSpans.length > 0 || this.#holdsJson();
     for (const splitter of Object.values(this.#splitters)) {
       if (isPrompt(splitter.peek(), expected)) await this.#read(splitter.flush(false));
     }
-    return this.#emit(this.#router.takeReleasable());
+    if (this.#held.unclaimedChars === 0 && this.#pendingChars === 0) return [];
+    // Beside a viewer, it is only known at the end whether a run is a tool's or a file's.
+    const end = this.mode.text === "source" ? this.#held.firstClaimed() : this.#router.recordStart;
+    return this.#reduce(this.#take(end));
   }
 
-  /** Gives up, and returns the original of all that has not been printed, unless that was too large to keep. */
+  /** `reduced` says that the pieces hold more or less than the rows that were taken. */
+  noteReleased(pieces: readonly Piece[], reduced = false): void {
+    const chars = pieces.reduce((sum, { text, latin1 }) => sum + (latin1 ? text.length : Buffer.byteLength(text)), 0);
+    const openChars = sizeOf(this.#json.openSpans);
+    const last = pieces.findLast(({ stream, text }) => stream === "stdout" && text !== "");
+    this.#savedChars += this.#pendingChars - openChars - chars;
+    this.#pendingChars = openChars;
+    this.#released.chars += chars;
+    this.#released.reduced ||= reduced || this.#held.passedClaims || this.#savedChars > POINTER_PAID;
+    if (last) this.#released.midLine = !last.text.endsWith("\n");
+  }
+
+  /** Gives up, and returns the original of all that has not been printed, where that is still held. */
   abandon(): Piece[] | undefined {
-    const unfinished = Object.values(this.#splitters).flatMap((splitter) => splitter.flush(true));
-    return this.#unprinted.rows && toPieces(this.#unprinted.rows.concat(unfinished), rawText);
+    for (const splitter of Object.values(this.#splitters)) {
+      splitter.flush(true).forEach((block) => this.#held.add(block));
+    }
+    return this.#original()?.map(rawPiece);
   }
 
   /** Ends the output. */
   async close(ending: Ending): Promise<Reading> {
     for (const splitter of Object.values(this.#splitters)) await this.#read(splitter.flush(true));
-    const { rows, reports } = await this.#router.finish();
-    this.#reduce(rows);
-    this.#reducer.add(this.#json.flush(true));
+    await this.#router.finish();
+    const { plan } = this;
+    // Lines that have been passed over cannot be given back, so their runs have to stand.
+    const passed = ending.exit === 0 && plan.ownStatus;
+    if (!this.#held.passedClaims) this.#disownDoubtfulRuns(passed);
+    const runs = this.#router.runs.filter(({ disowned }) => !disowned);
+    const reported = runs.filter(({ report }) => report);
+
+    const originalChars = this.#held.chars + this.#pendingChars;
+    const isComparable = originalChars <= EXACT_LIMIT || (this.#released.chars > 0 && runs.length === 0);
+    const original = isComparable ? this.#original()?.map(rawPiece).map(decoded) : undefined;
+    const keepsBytes = this.#keepsBytes;
+    const rows = this.#reduce(this.#take(), ending);
+    const isUnchanged = keepsBytes || this.#level.declined ||
+      (!this.#level.dropped && this.#json.collected.length === 0 && rows.every(isAsCaptured));
     return {
-      rows: this.#reducer.take(ending),
-      declined: this.#reducer.declined,
-      dropped: this.#reducer.dropped,
-      reports: reports.map((report) => normalize(report, this.#root)),
-      documents: this.#documents,
+      plan,
+      mode: this.mode,
+      rows,
+      reports: reported.map(({ report }) => {
+        const isInPart = report!.unfinished && (plan.partial || passed);
+        return normalize(isInPart ? { ...report!, partial: true } : report!, this.#root);
+      }),
+      standings: reported.map(({ end, open, inTask }) => ({ after: this.overflowed ? undefined : end, open, inTask })),
+      documents: this.#json.collected,
       ending,
-      adapters: [...this.#router.claimants],
-      tail: this.#unprinted.tail,
-      midLine: this.#midLine,
-      opaque: this.#opaque,
-      releasedChars: this.#releasedChars,
-      savedChars: this.#savedChars,
-      original: this.#unprinted.rows && toPieces(this.#unprinted.rows, rawText),
-      originalChars: this.#unprinted.chars,
-      notices: this.#json.skipped || this.#splitters.stdout.skippedDocument
-        ? [`a JSON document of more than ${JSON_BYTES >> 20} MB was left as it is`]
-        : [],
+      adapters: [...new Set(runs.map(({ entry }) => entry.name))],
+      tail: this.#held.tail(),
+      dropped: this.#level.dropped,
+      untouched: runs.length === 0 && Boolean(isUnchanged),
+      original,
+      originalChars,
+      released: this.#released,
+      notices: this.#notices(),
     };
   }
 
-  /** Whether there have been bytes that are not text, and no setting asks for them to be reduced all the same. */
-  get #opaque(): boolean {
-    return (this.#splitters.stdout.opaque || this.#splitters.stderr.opaque) && isReleasable(this.#settings);
-  }
-
-  /** Such output goes out byte for byte, unless a tool has shown itself in it. */
-  get #binary(): boolean {
-    return this.#opaque && this.#router.claimants.size === 0;
-  }
-
-  /** Whether plain lines may travel as bundles: far into an output of which no rule weighs or drops a line. */
-  get #skims(): boolean {
-    return this.#readBytes > SKIMMED_BYTES && isReleasable(this.#settings) && !this.#settings.source;
-  }
-
-  /** Takes many lines at once, if they are the middle of a JSON document or plain text. */
-  #takeBlock(block: Row): boolean {
-    const { stream } = block;
-    const isJson = stream === "stdout" && this.#json.inLongDocument;
-    const bundle = !isJson && this.#skims && skim(block, this.#splitters[stream], this.#router);
-    if (!isJson && !bundle) return false;
-    // The rows before it go first, and may open or close a document.
-    this.#reduce(this.#router.takeReleasable());
-    if (stream === "stdout" && this.#json.inDocument) {
-      if (!this.#json.takeBlock(block)) return false;
-      this.#held.chars += block.raw.length;
-    } else if (bundle) this.#reduce([bundle]);
-    else return false;
-    this.#unprinted.add([block]);
-    return true;
-  }
-
-  async #read(rows: Row[]): Promise<void> {
-    if (rows.length === 0) return;
-    this.#unprinted.add(rows);
-    if (this.#settings.source) {
-      for (const row of rows) row.kind = "source";
-      return this.#reducer.add(rows);
+  async #read(blocks: readonly Block[]): Promise<void> {
+    for (const block of blocks) {
+      this.#held.add(block);
+      if (this.mode.routed && !this.#isData(block)) await this.#router.route(block);
+      this.#held.count(block);
     }
-    if (this.#settings.fragment) return this.#reduce(rows);
-    // A NUL before any tool has shown itself marks data, such as an archive, in which anything may look like a tool.
-    const dataStart = this.#data ? 0 : this.#opaque ? rows.findIndex(({ text }) => text.includes("\0")) : -1;
-    await this.#router.route(dataStart < 0 ? rows : rows.slice(0, dataStart));
-    this.#data ||= dataStart >= 0 && this.#binary;
-    if (this.#data) return this.#reduce(this.#router.takeReleasable().concat(rows.slice(dataStart)));
-    if (dataStart >= 0) await this.#router.route(rows.slice(dataStart));
-    this.#reduce(this.#router.takeSettled());
   }
 
-  #reduce(rows: Row[]): void {
-    const binary = this.#binary;
-    for (const row of rows) {
-      if (binary) row.kind = "source";
-      this.#held.chars += row.raw.length;
-      this.#held.rows += rowsIn(row);
-    }
-    this.#reducer.add(this.#json.add(rows));
+  /** A NUL before any tool has shown itself marks data, such as an archive, in which anything may look like a tool. */
+  #isData(block: Block): boolean {
+    this.#sawData ||= this.#isBinary && block.chars.lastIndexOf("\0", DATA_PROBE_CHARS) >= 0;
+    return this.#sawData;
   }
 
-  #replaceJson(stretch: JsonStretch): Row[] {
-    const { format, tokenizer } = this.#settings;
-    if (format === "auto") return replaceStretch(stretch, tokenizer);
-    this.#documents.push(stretch.documents);
-    return [];
+  /** Output with bytes that are not text stays as it is, unless a tool has shown itself or a setting asks for a cut. */
+  get #isBinary(): boolean {
+    const { stdout, stderr } = this.#splitters;
+    return (stdout.opaque || stderr.opaque) && isReleasable(this.#settings) && !this.recognised;
   }
 
-  #emit(settled: Row[]): Piece[] {
-    this.#reduce(settled);
-    this.#reducer.add(this.#json.flush(false));
-    const rows = this.#reducer.take();
+  get #isGentle(): boolean {
+    return this.mode.text === "gentle" && this.#readBytes <= GENTLE_BYTES;
+  }
+
+  /** Whether the held lines are to be printed exactly as they were captured. */
+  get #keepsBytes(): boolean {
+    if (this.mode.text === "source" || this.#isBinary) return true;
+    return this.#isGentle && !this.#isKnownTool && !this.recognised &&
+      !this.#held.blocks.some(({ redraws }) => redraws);
+  }
+
+  #holdsJson(): boolean {
+    return !this.#isGentle && this.#held.blocks.some(({ chars }) => /^[[{]/m.test(chars));
+  }
+
+  #take(end?: { block: Block; index: number }): Taken {
+    const keepsBytes = this.#keepsBytes;
     const heldChars = this.#held.chars;
-    this.#held = { rows: 0, chars: 0 };
-    if (rows.length === 0) return [];
+    const parts = this.#held.take(this.#router.runs, end, this.#level.readsClaimed);
+    this.#pendingChars += heldChars - this.#held.chars;
+    return { parts: keepsBytes ? [...this.#json.flush(true), ...parts] : parts, keepsBytes };
+  }
 
-    const pieces = rows.some(({ kind }) => kind === "edited") ? toPieces(rows) : toPieces(rows, rawText);
-    const chars = pieces.reduce((sum, { text }) => sum + text.length, 0);
-    this.#savedChars += heldChars - chars;
-    this.#releasedChars += chars;
-    this.#midLine = rows.findLast(({ stream }) => stream === "stdout")?.open ?? this.#midLine;
-    this.#unprinted.release([...this.#json.heldRows, ...this.#router.heldRows], this.#router.claimants.size > 0);
+  #addToLevel({ parts, keepsBytes }: Taken): void {
+    this.#level.add(keepsBytes ? rowsOf(parts, true) : rowsOf(this.#json.add(parts)));
+  }
+
+  /** With an ending, nothing stays behind. */
+  #reduce(taken: Taken, ending?: Ending): Row[] {
+    if (this.#isGentle) return rowsOf(taken.parts, taken.keepsBytes);
+    this.#addToLevel(taken);
+    this.#level.add(rowsOf(this.#json.flush(ending !== undefined)));
+    return this.#level.take(ending);
+  }
+
+  #passThrough(): Piece[] {
+    const { parts, keepsBytes } = this.#take(this.#held.lookbehindStart());
+    const pieces = keepsBytes
+      ? [...toPieces(this.#level.take()), ...parts.flatMap((part) => isSpan(part) ? rawPiece(part) : toPieces([part]))]
+      : passThrough(this.#json.add(parts).concat(this.#json.flush(false)), this.#level);
+    this.noteReleased(pieces);
     return pieces;
   }
+
+  /** The lines that have not been printed, unless some have left as rows or have been passed over. */
+  #original(): Span[] | undefined {
+    const open = this.#json.openSpans;
+    return this.#pendingChars === sizeOf(open) ? [...open, ...this.#held.spans()] : undefined;
+  }
+
+  #disownDoubtfulRuns(passed: boolean): void {
+    const { runs } = this.#router;
+    if (this.mode.text === "source") disownViewedRuns(runs, this.plan);
+    // A command that passed was not cut short, so such a run only looked like one.
+    for (const run of runs) run.disowned ||= passed && run.report?.unfinished;
+  }
+
+  #notices(): string[] {
+    const skipped = this.#json.skipped || this.#splitters.stdout.skippedDocument;
+    return [
+      ...skipped ? [`a JSON document of more than ${JSON_BYTES >> 20} MB or millions of values was left as it is`] : [],
+      ...[...this.#router.faults].map(([name, fault]) =>
+        `the adapter for ${name} failed and gives no report: ${fault}`
+      ),
+    ];
+  }
+}
+
+interface Taken {
+  parts: Part[];
+  /** They are to be printed exactly as they were captured. */
+  keepsBytes: boolean;
+}
+
+/** Formats of data show themselves in their first bytes. A later NUL may be something that a test printed. */
+const DATA_PROBE_CHARS = 1024;
+
+function sizeOf(spans: readonly Span[]): number {
+  return spans.reduce((size, { block: { raw }, from, to }) => size + raw.starts[to] - raw.starts[from], 0);
+}
+
+function decoded(piece: Piece): Piece {
+  const text = decode(piece.text);
+  return text === undefined ? piece : { stream: piece.stream, text };
+}
+
+function isAsCaptured({ kind, derived }: Row): boolean {
+  return kind !== "edited" && derived === undefined;
 }

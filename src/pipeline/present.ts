@@ -1,24 +1,23 @@
-import { ceilingBeside, fit, isWithin } from "../rank/fit.ts";
-import type { Budget } from "../rank/types.ts";
 import { hasBudget } from "../config/default-settings.ts";
 import { REPORT_CHARS } from "../config/limits.ts";
 import type { Settings } from "../config/settings.ts";
-import { joinPieces, rawText, toPieces } from "../lines/row.ts";
+import { joinPieces, toPieces } from "../lines/row.ts";
 import type { Piece } from "../lines/types.ts";
+import { ceilingBeside, fit, isWithin } from "../rank/fit.ts";
+import type { Budget } from "../rank/types.ts";
 import { plural } from "../text/plural.ts";
 import { countTokens } from "../tokens/count-tokens.ts";
 import { asText } from "./as-text.ts";
 import type { Findings } from "./types.ts";
 
-/** Released text that saved this much has paid for the pointer. */
-const POINTER_PAID = 200;
+/** Output that is too long to count has to lose this share of its characters to be called smaller. */
+const CLEAR_SAVING = 0.02;
 
 /** What to print, or `original` where the command's own bytes should go out on their own streams. */
 export type Shown = Piece[] | "original";
 
 /** Renders the findings, fits them to the budget, and guards against a result that is no smaller. */
-export async function present(findings: Findings, settings: Settings, originalTokens?: number): Promise<Shown> {
-  const count = (text: string) => countTokens(text, settings.tokenizer);
+export async function present(findings: Findings, settings: Settings, originalTokens?: () => number): Promise<Shown> {
   const { ceiling } = ceilingBeside(findings.notices, { ...settings, maxChars: charsLeft(findings, settings) });
   if (findings.dropped) {
     findings = { ...findings, remarks: { dropped: plural(findings.dropped, "line"), ...findings.remarks } };
@@ -28,45 +27,58 @@ export async function present(findings: Findings, settings: Settings, originalTo
     return fit(asData(findings, settings), ceiling) ?? lastResort(findings, ceiling, settings.format === "json");
   }
 
-  const { original } = findings;
-  const originalFits = !hasBudget(settings) ||
-    (original !== undefined && isWithin(original, ceiling));
-  const fallback = findings.releasedChars > 0 ? original ?? rebuildOriginal(findings) : "original";
-  if (originalFits && fallback && isUntouched(findings)) return fallback;
+  const { original, released, mode } = findings;
+  const isFileView = mode.text === "source" && findings.untouched;
+  // An agent cuts a file that is too long for it in its own way, which it knows how to read on from.
+  const isLeftToAgent = isFileView && settings.wired && settings.maxTokens === undefined;
+  const originalFits = !hasBudget(settings) || isLeftToAgent || (original !== undefined && isWithin(original, ceiling));
+  const unreduced = released.chars === 0 && !released.reduced ? "original" : released.reduced ? undefined : original;
+  const fallback = originalFits ? unreduced : undefined;
 
-  const output = asText(findings, settings);
-  const cutByDefault = findings.reports.length > 0 && findings.pointer && settings.maxTokens === undefined;
-  const budget = cutByDefault ? { ...ceiling, chars: Math.min(ceiling.chars, REPORT_CHARS) } : ceiling;
-  const pieces = fit(output, budget) ?? fit(output, ceiling) ?? lastResort(findings, ceiling);
-  if (!originalFits || !fallback || findings.unguarded || findings.savedChars > POINTER_PAID) return pieces;
+  const regrouped = mode.regrouped ? await withPathsOnce(findings, ceiling) : undefined;
+  if (fallback && findings.untouched && !regrouped) return fallback;
+  const pieces = fitText(regrouped ?? findings, settings, ceiling);
+  if (!fallback || findings.unguarded) return pieces;
 
   const result = joinPieces(pieces);
-  const smaller = original === undefined ? result.length < findings.originalChars * 0.98 : count(result) <
-    (findings.releasedChars > 0 || originalTokens === undefined ? count(joinPieces(original)) : originalTokens);
-  return smaller ? pieces : fallback;
+  if (original === undefined) return result.length < findings.originalChars * (1 - CLEAR_SAVING) ? pieces : fallback;
+  const count = (text: string) => countTokens(text, settings.tokenizer);
+  const before = released.chars > 0 || originalTokens === undefined ? count(joinPieces(original)) : originalTokens();
+  return count(result) < before ? pieces : fallback;
 }
 
-/** The original of a rest that was too large to keep, where the rows still hold all of it. */
-function rebuildOriginal(findings: Findings): Piece[] | undefined {
-  return holdsAllRows(findings) ? toPieces(findings.rows, rawText) : undefined;
+/** The findings with their searches regrouped, if that fits whole. A cut could part a hit from its path. */
+async function withPathsOnce(findings: Findings, ceiling: Budget): Promise<Findings | undefined> {
+  const { regroup } = await import("../formats/search.ts");
+  const regrouped = regroup(findings.rows, findings.plan, findings.pointer !== undefined);
+  if (!regrouped) return undefined;
+  const { rows, cut } = regrouped;
+  const margin = findings.reports.length > 0 ? REPORT_CHARS / 3 : 100;
+  if (!isWithin(toPieces(rows), { ...ceiling, chars: ceiling.chars - margin, tokens: ceiling.tokens - margin / 3 })) {
+    return undefined;
+  }
+  const isLossless = findings.untouched && !cut && !findings.released.reduced;
+  return { ...findings, rows, pointer: isLossless ? undefined : findings.pointer };
 }
 
-function holdsAllRows({ rows, adapters, originalChars }: Findings): boolean {
-  return adapters.length === 0 && rows.reduce((chars, row) => chars + row.raw.length, 0) === originalChars;
+/** Beside a report, the output is cut to its default size. The text of files stays whole for as long as it can. */
+function fitText(findings: Findings, settings: Settings, ceiling: Budget): Piece[] {
+  const cutByDefault = findings.reports.length > 0 && findings.pointer && settings.maxTokens === undefined;
+  const within = (chars: number) => cutByDefault ? { ...ceiling, chars: Math.min(ceiling.chars, chars) } : ceiling;
+  if (findings.mode.text === "source" && findings.reports.length > 0) {
+    const textChars = findings.rows.reduce((sum, { raw }) => sum + raw.length, 0);
+    const leavesRoom = textChars < ceiling.chars - REPORT_CHARS / 3 && settings.maxTokens === undefined;
+    const beside = leavesRoom ? fit(asText(findings, settings, true), within(textChars + REPORT_CHARS)) : undefined;
+    return beside ?? fit(asText(findings, settings), ceiling) ?? lastResort(findings, ceiling);
+  }
+  const output = asText(findings, settings);
+  return fit(output, within(REPORT_CHARS)) ?? fit(output, ceiling) ?? lastResort(findings, ceiling);
 }
 
 /** What is left of an agent's limit. Agents that cut a long output keep its end, so some room always remains. */
-function charsLeft({ ending, releasedChars }: Findings, { maxChars = Infinity, maxCharsOnFailure }: Settings): number {
+function charsLeft({ ending, released }: Findings, { maxChars = Infinity, maxCharsOnFailure }: Settings): number {
   const limit = ending.exit ? maxCharsOnFailure ?? maxChars : maxChars;
-  return Math.max(limit - releasedChars, Math.min(limit / 2, maxChars / 3));
-}
-
-/** Whether nothing but line endings would change, or the output is not text and holds no report. */
-function isUntouched(findings: Findings): boolean {
-  const { rows, reports, adapters, opaque, savedChars } = findings;
-  if (reports.length > 0 || savedChars > POINTER_PAID) return false;
-  if (opaque || (findings.declined && adapters.length === 0)) return true;
-  return holdsAllRows(findings) && rows.every(({ kind }) => kind !== "edited");
+  return Math.max(limit - released.chars, Math.min(limit / 2, maxChars / 3));
 }
 
 /** Under a ceiling too low for even the headlines, as much as fits of the verdict and the way to the raw log. */

@@ -1,4 +1,4 @@
-import { startsJson } from "../text/starts-json.ts";
+import { startsJson } from "../formats/json/starts-json.ts";
 
 const DEBUGGER_PROMPT = /(?:\(Pdb\+*\)|ipdb>|\(gdb\)|\(lldb\)|\(dlv\)|debug>|\(byebug\)) $/;
 const WATCH_MODE = /(?:Watching|Waiting) for (?:file )?changes|^Watch Usage|press h to show help|\[nodemon\]/i;

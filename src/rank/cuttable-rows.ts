@@ -1,20 +1,24 @@
 import type { Settings } from "../config/settings.ts";
-import { unbundle } from "../lines/bundle.ts";
-import { toPieces } from "../lines/row.ts";
 import type { Ending, Row } from "../lines/types.ts";
 import { clipRow, closeLines, gapRows, isCheaperThanGap, replaceRuns } from "./gaps.ts";
-import type { Cuttable, Item } from "./types.ts";
+import type { Item } from "./types.ts";
 import { weighRows } from "./weigh.ts";
 import { LENGTHS } from "./weights.ts";
 
-/** Unclaimed rows as something to cut by importance. Each gap names its lines in the raw log. */
-export function cuttableRows(rows: readonly Row[], settings: Settings, ending: Ending): Cuttable {
-  let cuttable: Cuttable | undefined;
-  const lines = () => cuttable ??= cuttableLines(unbundle(rows), settings, ending);
-  return { items: () => lines().items(), render: (kept) => kept ? lines().render(kept) : toPieces(rows) };
+export interface CuttableRows {
+  items(): readonly Item[];
+  /** The kept rows, with a marker at every gap. Without a choice, all rows. */
+  rows(kept?: (item: Item) => boolean): readonly Row[];
 }
 
-function cuttableLines(rows: readonly Row[], settings: Settings, ending: Ending): Cuttable {
+/** Unclaimed rows as something to cut by importance. Each gap names its lines in the raw log. */
+export function cuttableRows(rows: readonly Row[], settings: Settings, ending: Ending): CuttableRows {
+  let cuttable: CuttableRows | undefined;
+  const lines = () => cuttable ??= cuttableLines(rows, settings, ending);
+  return { items: () => lines().items(), rows: (kept) => kept ? lines().rows(kept) : rows };
+}
+
+function cuttableLines(rows: readonly Row[], settings: Settings, ending: Ending): CuttableRows {
   let weights: number[] | undefined;
   // Weighing costs a search of every line, which output that fits whole does not need.
   const weightOf = (index: number) => (weights ??= weighRows(rows, settings, ending))[index];
@@ -49,14 +53,14 @@ function cuttableLines(rows: readonly Row[], settings: Settings, ending: Ending)
 
   return {
     items: () => parts.flat(),
-    render(kept = () => true) {
+    rows(kept = () => true) {
       const chosen = rows.map((row, index) => shown(row, parts[index], kept));
       const withGaps = replaceRuns(
         chosen.map((row, index) => row ?? rows[index]),
         (_, index) => !chosen[index],
         (run) => isCheaperThanGap(run) ? run : gapRows(run.length > 1 ? run.map(withoutLevels) : run),
       );
-      return toPieces(closeLines(withGaps));
+      return closeLines(withGaps);
     },
   };
 }

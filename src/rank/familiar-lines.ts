@@ -23,6 +23,7 @@ export function lineSignature(text: string, trouble: number): number {
 
 /** The lines of a passing run's log, as `Settings.familiar` takes them. */
 export function familiarLines(log: string): Set<number> {
-  const rows = new LineSplitter("stdout").push(Buffer.from(`${log}\n`));
-  return new Set(rows.map(({ text }) => lineSignature(text, troubleIn(text))));
+  const blocks = new LineSplitter("stdout").push(Buffer.from(`${log}\n`));
+  const texts = blocks.flatMap((block) => Array.from({ length: block.count }, (_, index) => block.text(index)));
+  return new Set(texts.map((text) => lineSignature(text, troubleIn(text))));
 }

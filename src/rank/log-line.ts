@@ -6,7 +6,7 @@ import { ALARM, CALM, MENTION, troubleIn, WARNING } from "../text/matters.ts";
 import { lineSignature } from "./familiar-lines.ts";
 import { gapRows, isCheaperThanGap, replaceRuns } from "./gaps.ts";
 import { Families, type Family, isOdd, MANY, Words } from "./shapes.ts";
-import { annotationOf, CiSteps, CiTasks, isRed, type Role, type Step, type TaskRun } from "./steps.ts";
+import { annotationOf, CiSteps, CiTasks, type Role, type Step, type TaskRun } from "./steps.ts";
 
 /** A row with the features that it is weighed by. */
 export interface LogLine {
@@ -154,5 +154,5 @@ function grade(row: Row, { trouble, numbered }: Wording, level: LogLevel | undef
   if (level === "WARN" || annotation === "warning") return WARNING;
   // Source code and routine messages speak of errors all the time.
   if (level || row.kind === "source") return trouble === ALARM ? ALARM : CALM;
-  return trouble < MENTION && (numbered || isRed(row)) ? MENTION : trouble;
+  return trouble < MENTION && (numbered || row.red) ? MENTION : trouble;
 }

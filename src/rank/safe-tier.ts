@@ -1,9 +1,16 @@
-import { rowsIn } from "../lines/bundle.ts";
 import type { Row } from "../lines/types.ts";
 import type { LineReducer } from "./types.ts";
 
 /** A repeat is merged only where that saves more characters than this, so that two closing braces stay two. */
 const WORTH_MERGING = 24;
+
+/**
+ * Any tool may print source, from which an agent then builds an edit. So blank lines and lines that look like code stay,
+ * unless there are more of them in a row than a source file has.
+ */
+const MOST_BLANK_LINES = 4;
+const MOST_LINES_OF_CODE = 16;
+const CODE = /^(?:\t| {2})|[;,{}\\]$|\w\(.*\)$|\S [-+*|&:]?= \S/;
 
 /** What a row counts for beyond its text, so that very short lines cannot fill the memory. */
 const ROW_CHARS = 32;
@@ -24,7 +31,7 @@ export class SafeTier implements LineReducer {
       this.#latest = row;
       if (this.#runLength > 1 && this.#merges()) continue;
       this.#rows.push(row);
-      this.heldChars += row.raw.length + ROW_CHARS * rowsIn(row);
+      this.heldChars += row.raw.length + ROW_CHARS;
     }
   }
 
@@ -46,7 +53,9 @@ export class SafeTier implements LineReducer {
 
   #merges(): boolean {
     const { text } = this.#latest!;
-    return text.trim() === "" || (this.#runLength - 1) * (text.length + 1) > WORTH_MERGING;
+    if (text.trim() === "") return this.#runLength > MOST_BLANK_LINES;
+    const saved = (this.#runLength - 1) * (text.length + 1);
+    return saved > WORTH_MERGING && (this.#runLength > MOST_LINES_OF_CODE || !CODE.test(text.slice(-200)));
   }
 
   #startRun(): void {

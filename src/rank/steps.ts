@@ -1,4 +1,4 @@
-import { CI_TIMESTAMP, laneOf } from "../lines/ci-prefix.ts";
+import { CI_TIMESTAMP } from "../lines/ci-services.ts";
 import type { Row } from "../lines/types.ts";
 
 /** One step of a CI job. Output without any is a single step. */
@@ -35,17 +35,10 @@ const TASK_FAILED = /^(\S+) exited with code (?!0|143)\d|^ ?(?:ERROR|Failed:) +(
 const MAX_TASKS = 500;
 const BUILD_SECONDS = /(#\d+ )\d+\.\d+ ?/;
 const GROUPING = /##\[(?:group|endgroup|section|command)\]|::(?:end)?group::|(?:travis_\w+|section_\w+):\S*/g;
-const ERASED_MARKER = /^(?:travis_fold|section_start):/;
-/** Red at the start of a line. Bright red is left out, since `docker build` shows all of stderr in it. */
-const RED = /^[^\x1b]{0,40}(?:\x1b\[[01]?m)*\x1b\[(?:0?[01];)?31(?:;1)?m/;
-
-export function isRed({ kind, raw }: Row): boolean {
-  return kind === "edited" && RED.test(raw);
-}
 
 /** Whether a row shows that the output is a CI job's log. */
-export function isFromCi({ prefix, kind, raw }: Row): boolean {
-  return prefix === "" ? kind === "edited" && ERASED_MARKER.test(raw) : CI_TIMESTAMP.test(prefix);
+export function isFromCi({ prefix, marker }: Row): boolean {
+  return marker !== undefined || (prefix !== "" && CI_TIMESTAMP.test(prefix));
 }
 
 /** How a CI service has tagged a row. */
@@ -84,7 +77,7 @@ export class CiSteps {
     this.role = undefined;
     if (this.#ended) this.#start();
     if (prefix !== "") this.#readPrefix(row, index);
-    if (row.kind === "edited") this.#readErased(row.raw);
+    if (row.marker) this.#readErased(row.marker);
     if (this.step.failure === 0) this.step.end = index;
     if (this.#inScript) this.role ??= "script";
     else if (text !== "") this.#readText(text, index);
@@ -122,9 +115,9 @@ export class CiSteps {
   }
 
   /** Travis and GitLab write their markers so that a terminal erases them. */
-  #readErased(raw: string): void {
-    if (raw.includes("travis_time:start")) this.#start("heading");
-    const stage = raw.includes("section_start:") && GITLAB_STAGE.exec(raw);
+  #readErased(marker: string): void {
+    if (marker.includes("travis_time:start")) this.#start("heading");
+    const stage = GITLAB_STAGE.exec(marker);
     if (!stage) return;
     this.#start();
     this.step.judgedLater = Boolean(stage[1]);
@@ -149,17 +142,13 @@ export class CiSteps {
 export class CiTasks {
   readonly #tasks = new Map<string, TaskRun>();
   #step: Step | undefined;
-  #prefix = "";
-  #nameInPrefix: string | undefined;
 
   /** The task that a row belongs to. */
-  read({ prefix, text }: Row, step: Step): TaskRun | undefined {
+  read({ origin, text }: Row, step: Step): TaskRun | undefined {
     if (step !== this.#step || this.#tasks.size > MAX_TASKS) this.#tasks.clear();
     this.#step = step;
-    if (prefix !== this.#prefix) this.#nameInPrefix = /(?:^|\]|Z )$/.test(prefix) ? undefined : laneOf(prefix);
-    this.#prefix = prefix;
     const building = text[0] === "#" ? BUILD_STEP.exec(text) : undefined;
-    const name = building?.[1] ?? this.#nameInPrefix;
+    const name = building?.[1] ?? origin?.name;
     if (name && !this.#tasks.has(name)) this.#tasks.set(name, { number: this.#tasks.size + 1, failed: false });
     if (this.#tasks.size === 0) return undefined;
 

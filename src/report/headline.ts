@@ -8,6 +8,7 @@ const BAD_COUNT = /^(?:fail|error|cancel|timed|crash|unexpected)/;
 
 /** A report's totals in one phrase. `passed` says that the tool is known to have ended with status 0. */
 export function headline(report: Report, passed = false): string {
+  if (report.summary) return report.summary;
   const { counts = report.seen, verdict, unfinished, seconds = 0, failures = [], diagnostics = [] } = report;
   const parts = Object.entries(counts ?? {}).filter(([, count]) => count > 0).map(([word, count]) =>
     `${count} ${count === 1 ? word.replace(/(?<=^(?:error|failure|warning|test|problem))s$/, "") : word}`
@@ -19,7 +20,7 @@ export function headline(report: Report, passed = false): string {
   }
   if (verdict) parts.unshift(verdict);
   if (unfinished) parts.unshift(report.partial ? "seen in part" : "cut short");
-  const isGreen = passed && !unfinished && !hasBadCount(report) && !explainsFailure(report);
+  const isGreen = passed && !verdict && !unfinished && !hasBadCount(report) && !explainsFailure(report);
   if (isGreen && parts.length > 0 && !parts.some((part) => GOOD_WORD.test(part))) parts.unshift("ok");
   const text = parts.join(", ") || (counts ? "0 tests" : "no findings");
   return seconds >= LONG_SECONDS ? `${text} in ${Math.round(seconds)}s` : text;

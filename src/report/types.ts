@@ -73,6 +73,8 @@ export interface Report {
   counts?: Record<string, number>;
   /** The tool's verdict, where counts do not give it: `no tests ran`, `BUILD SUCCEEDED`. */
   verdict?: string;
+  /** Takes the place of the headline, where only some of the findings are shown. */
+  summary?: string;
   failures?: Failure[];
   diagnostics?: Diagnostic[];
   /** The names of passing tests when a verbose run listed them. Shown only where there are few. */

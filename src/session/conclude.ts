@@ -1,11 +1,13 @@
 import { inLightOfHistory } from "../history/in-light-of-history.ts";
 import { joinPieces } from "../lines/row.ts";
 import { present, type Shown } from "../pipeline/present.ts";
-import type { Reading } from "../pipeline/types.ts";
+import type { Findings, Reading } from "../pipeline/types.ts";
 import { normalize } from "../report/normalize.ts";
 import { writeReport } from "../store/stored-report.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Closing, SessionOptions } from "./session.ts";
+
+const TRIAL_POINTER = "cartoon logs 100";
 
 /** Adds what lies outside the output to a reading, decides what to print, and keeps the reports for later runs. */
 export async function conclude(
@@ -13,22 +15,27 @@ export async function conclude(
   closing: Closing,
   { settings, cwd }: SessionOptions,
   recorder: Recorder,
+  unsaid?: Findings["unsaid"],
 ): Promise<Shown> {
   const completed = await closing.complete?.(reading.reports, reading.notices) ?? reading.reports;
   const found = completed.map((report) => reading.reports.includes(report) ? report : normalize(report, cwd));
   const { reports, rerun } = found.length > 0
-    ? inLightOfHistory({ reports: found, failed: reading.ending.exit !== 0 }, cwd, recorder.run?.meta)
+    ? inLightOfHistory({ reports: found, failed: reading.ending.exit !== 0 }, cwd, recorder.meta)
     : { reports: found, rerun: undefined };
   const unguarded = closing.userFiles && JSON.stringify(found) !== JSON.stringify(reading.reports);
-  const rawFile = recorder.planRawFile();
-  const remarks = { ...rerun && { rerun }, ...closing.remarks, ...rawFile && { raw_file: rawFile } };
-  const result = await present(
-    { ...reading, reports, remarks, unguarded, pointer: recorder.pointer },
-    settings,
-    recorder.rawAmount.tokens,
-  );
-  const shown = result !== "original" && closing.accept?.(joinPieces(result)) === false ? "original" : result;
-  const text = shown !== "original" && settings.format === "auto" && reports.length > 0 ? joinPieces(shown) : undefined;
+
+  async function show(pointer: string | undefined): Promise<Shown> {
+    const rawFile = recorder.planRawFile();
+    const remarks = { ...rerun && { rerun }, ...closing.remarks, ...rawFile && { raw_file: rawFile } };
+    const findings = { ...reading, reports, remarks, unguarded, pointer, unsaid };
+    const result = await present(findings, settings, () => recorder.rawAmount.tokens);
+    return result !== "original" && closing.accept?.(joinPieces(result)) === false ? "original" : result;
+  }
+
+  // A wired run is archived only if its output changes, which a trial without the archive tells.
+  if (recorder.isUndecided && await show(TRIAL_POINTER) === "original") return "original";
+  const shown = await show(recorder.archive());
+  const text = shown !== "original" && settings.format === "auto" && !unsaid ? joinPieces(shown) : undefined;
   if (reports.length > 0) recorder.attempt((run) => writeReport(run, { reports, text }));
   return shown;
 }

@@ -3,7 +3,7 @@ import { type AgentName, AGENTS, detectAgent } from "../agents/mod.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Config } from "../config/types.ts";
 import type { Ending, Stream } from "../lines/types.ts";
-import { ArchivedRun } from "../store/archived-run.ts";
+import { ArchivedRun, type RunDescription } from "../store/archived-run.ts";
 import { appendLedger, type LedgerEntry } from "../store/ledger.ts";
 import { clearRuns } from "../store/prune.ts";
 import type { Entrance } from "../store/runs.ts";
@@ -17,7 +17,7 @@ export interface RecorderOptions {
   cwd: string;
   tags: string[];
   config: Config;
-  settings: Pick<Settings, "tokenizer">;
+  settings: Pick<Settings, "tokenizer" | "wired">;
   /** The agent that reads the output, where its environment does not tell. */
   agent?: AgentName;
   /** What the reader would have got without cartoon, where that is not the whole output: the lines of a `tail`. */
@@ -29,23 +29,41 @@ export interface RecorderOptions {
 /** Keeps a run's output in the archive and its amounts in the ledger. A storage fault becomes one warning. */
 export class Recorder {
   readonly spool = new Spool();
-  readonly run: ArchivedRun | undefined;
+  run: ArchivedRun | undefined;
+  readonly meta: RunDescription & { started: number };
   readonly #options: RecorderOptions;
   readonly #raw = new Meter();
   readonly #shown = new Meter();
   #rawAmount: Amount | undefined;
   #error: unknown;
+  #isDecided = false;
   #isWhole = true;
 
   constructor(options: RecorderOptions) {
-    const { entrance, command, cwd, tags, config } = this.#options = options;
+    const { entrance, command, cwd, tags, settings } = options;
+    this.#options = options;
+    this.meta = { entrance, command: command.text, name: command.name, cwd, tags, started: Date.now() };
+    if (!settings.wired) this.archive();
+  }
+
+  /** Whether the run is only archived once it turns out that its output changes, as a wired one is. */
+  get isUndecided(): boolean {
+    return !this.#isDecided;
+  }
+
+  /** Starts the run's archive with all that has been spooled, and gives the pointer to it. */
+  archive(): string | undefined {
+    if (this.#isDecided) return this.pointer;
+    this.#isDecided = true;
+    const { config } = this.#options;
     try {
-      if (config.keepRuns > 0) {
-        this.run = ArchivedRun.create({ entrance, command: command.text, name: command.name, cwd, tags }, config);
-      } else clearRuns();
+      if (config.keepRuns === 0) clearRuns();
+      else this.run = ArchivedRun.create(this.meta, config);
     } catch (error) {
       this.#error = error;
     }
+    if (this.run) { for (const { stream, bytes } of this.spool.replay()) this.#append(stream, bytes); }
+    return this.pointer;
   }
 
   /** The command that shows the raw log, as long as that is whole. */
@@ -76,6 +94,10 @@ export class Recorder {
   capture(stream: Stream, bytes: Buffer, replayable = false): void {
     this.#raw.add(bytes);
     if (replayable) this.spool.append(stream, bytes);
+    this.#append(stream, bytes);
+  }
+
+  #append(stream: Stream, bytes: Buffer): void {
     try {
       if (this.#isWhole) this.run?.append(stream, bytes);
     } catch (error) {
@@ -126,7 +148,7 @@ export class Recorder {
     const before = uncut ? raw : (wouldShow ? new Meter().add(wouldShow) : this.#raw).read(tokenizer, limit);
     const after = asItWas ? before : this.#shown.read(tokenizer, limit);
     return {
-      at: this.run?.meta.started ?? Date.now(),
+      at: this.run?.meta.started ?? this.meta.started,
       kind: entrance,
       command: command.name,
       adapters,

@@ -1,4 +1,4 @@
-import { inChunks } from "../lines/in-chunks.ts";
+import { inChunks } from "../lines/line-splitter.ts";
 import type { Ending } from "../lines/types.ts";
 import { Session, type SessionOptions } from "./session.ts";
 

@@ -1,14 +1,22 @@
+import type { AdapterEntry } from "../../adapters/types.ts";
 import { ceilingBeside } from "../rank/fit.ts";
 import type { Plan } from "../shell/plan.ts";
-import { isReleasable } from "../config/default-settings.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Config } from "../config/types.ts";
 import type { Ending, Piece, Stream } from "../lines/types.ts";
+import { passesUnread } from "../pipeline/mode.ts";
+import type { News, Pace } from "../pipeline/news.ts";
 import type { Pipeline } from "../pipeline/pipeline.ts";
+import type { Reading } from "../pipeline/types.ts";
 import type { Report } from "../report/types.ts";
 import { messageOf } from "../text/message-of.ts";
 import { HeapKeeper } from "./heap-keeper.ts";
 import { Recorder, type RecorderOptions } from "./recorder.ts";
+
+/** A run is not looked at again before this many times as long as the last look took. */
+const PAUSE_FACTOR = 20;
+
+const WRITE_BYTES = 1 << 18;
 
 /** Where a session's output goes. */
 export interface Sink {
@@ -21,6 +29,8 @@ export interface SessionOptions extends RecorderOptions {
   command: Plan;
   config: Config;
   settings: Settings;
+  /** Adapters of the user's own, which are asked before the built-in ones. */
+  adapters?: readonly AdapterEntry[];
   /** Output passes as it comes. */
   live?: boolean;
 }
@@ -49,6 +59,9 @@ export class Session {
   readonly #sink: Sink;
   readonly #heap = new HeapKeeper();
   #pipeline: Pipeline | undefined;
+  #news: News | undefined;
+  /** Reading all output again takes time, so a long run is looked at less often. */
+  #nextLook = 0;
   #live: boolean;
   #released = false;
   /** The two streams and the timers take turns. */
@@ -60,8 +73,7 @@ export class Session {
     this.#options = options;
     this.#sink = sink;
     this.recorder = new Recorder(options);
-    const shownAsIs = Boolean(settings.source) && isReleasable(settings);
-    this.#live = Boolean(live) || shownAsIs || (command.reduced && settings.format === "auto");
+    this.#live = Boolean(live) || passesUnread(settings, command);
   }
 
   /** Whether there is output that has not been printed. */
@@ -71,16 +83,28 @@ export class Session {
 
   write(stream: Stream, bytes: Buffer): Promise<void> {
     return this.#inTurn(async () => {
-      this.recorder.capture(stream, bytes, !this.#live && !this.#released);
+      this.recorder.capture(stream, bytes, !this.#live && !this.#pipeline?.overflowed);
       this.#heap.pass(bytes.length);
       if (this.#live) return await this.#print(stream, bytes);
-      await this.#release(await (this.#pipeline ?? await this.#openPipeline()).push(stream, bytes));
+      this.#pipeline ??= await this.#createPipeline();
+      const pieces = await this.#pipeline.push(stream, bytes);
+      if (this.#pipeline.overflowed) this.recorder.archive();
+      await this.#release(pieces);
     });
   }
 
-  /** Prints the text that no adapter has recognised. */
-  release(): Promise<void> {
-    return this.#inTurn(async () => this.holding ? await this.#release(await this.#pipeline!.release()) : undefined);
+  /** Prints what a slow run has said so far: the text that no adapter has recognised, and the failures. */
+  tellNews(pace: Pace): Promise<void> {
+    return this.#inTurn(async () => {
+      const pipeline = this.#pipeline;
+      if (!this.holding || !pipeline || pipeline.mode.early === "nothing") return;
+      if (!pace.silent && Date.now() < this.#nextLook) return;
+      const started = Date.now();
+      const soFar = pipeline.recognised && !pipeline.overflowed ? await this.#readSoFar() : undefined;
+      this.#nextLook = Date.now() + PAUSE_FACTOR * (Date.now() - started);
+      this.#news ??= new (await import("../pipeline/news.ts")).News(pipeline, this.#options.settings);
+      await this.#release(await this.#news.tell({ ...pace, soFar, pointer: () => this.recorder.archive() }));
+    });
   }
 
   /** Stops holding anything if the command is waiting for a person. */
@@ -98,9 +122,16 @@ export class Session {
     await this.#inTurn(async () => {
       if (this.#live || (!this.#pipeline && !closing.complete && this.#options.settings.format === "auto")) return;
       const { conclude } = await import("./conclude.ts");
-      const reading = await (this.#pipeline ?? await this.#openPipeline()).close(closing.ending);
+      this.#pipeline ??= await this.#createPipeline();
+      const reading = await this.#pipeline.close(closing.ending);
       notices.push(...reading.notices);
-      const shown = await conclude({ ...reading, notices }, closing, this.#options, this.recorder);
+      const shown = await conclude(
+        { ...reading, notices },
+        closing,
+        this.#options,
+        this.recorder,
+        this.#news?.unsaid(),
+      );
       // Launchers' noise is not what a run is filed under, where a tool gave a report.
       adapters = reading.reports.length > 0 ? [...new Set(reading.reports.map(({ tool }) => tool))] : reading.adapters;
       changed = shown !== "original";
@@ -125,10 +156,19 @@ export class Session {
     });
   }
 
-  async #openPipeline(): Promise<Pipeline> {
+  async #createPipeline(overrides: Partial<Settings> = {}): Promise<Pipeline> {
     const { Pipeline } = await import("../pipeline/pipeline.ts");
-    const { settings, command, cwd } = this.#options;
-    return this.#pipeline = await Pipeline.create(settings, { calls: command.calls, root: cwd });
+    const { ADAPTERS } = await import("../../adapters/mod.ts");
+    const { settings, command, cwd, adapters = [] } = this.#options;
+    const all = adapters.length > 0 ? [...adapters, ...ADAPTERS] : ADAPTERS;
+    return Pipeline.create({ ...settings, ...overrides }, { plan: command, adapters: all, root: cwd });
+  }
+
+  /** Reads the output so far as if it ended here. A reader cannot be asked that and then go on, so all are new. */
+  async #readSoFar(): Promise<Reading> {
+    const pipeline = await this.#createPipeline({ holdAll: true });
+    for (const { stream, bytes } of this.recorder.spool.replay()) await pipeline.push(stream, bytes);
+    return await pipeline.close({});
   }
 
   async #goLive(): Promise<void> {
@@ -141,10 +181,21 @@ export class Session {
     for (const { stream, bytes } of this.recorder.spool.replay()) await this.#print(stream, bytes);
   }
 
+  /** Neighbouring pieces of one stream go out in one write. */
   async #release(pieces: readonly Piece[]): Promise<void> {
-    for (const { stream, text, latin1 } of pieces) {
+    for (let start = 0, end = 0; start < pieces.length; start = end) {
+      const { stream } = pieces[start];
+      let room = 0;
+      for (; pieces[end]?.stream === stream && room < WRITE_BYTES; end++) {
+        room += pieces[end].latin1 ? pieces[end].text.length : Buffer.byteLength(pieces[end].text);
+      }
+      const bytes = Buffer.allocUnsafe(room);
+      pieces.slice(start, end).reduce(
+        (at, { text, latin1 }) => at + bytes.write(text, at, latin1 ? "latin1" : "utf8"),
+        0,
+      );
       this.#released = true;
-      await this.#print(stream, Buffer.from(text, latin1 ? "latin1" : "utf8"));
+      await this.#print(stream, bytes);
     }
   }
 

@@ -40,7 +40,7 @@ export class Spool {
   }
 
   *replay(): Generator<Chunk> {
-    for (const part of this.#parts.splice(0)) {
+    for (const part of this.#parts) {
       yield "bytes" in part ? part : { stream: part.stream, bytes: readRange(this.#file!, part.position, part.length) };
     }
   }

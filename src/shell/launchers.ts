@@ -72,6 +72,8 @@ function commandStart(argv: readonly string[], { words, valued = [], operands = 
 
 /** The arguments that an unwrapped command gives one of these commands, such as `cargo test`; else undefined. */
 export function argumentsTo(commands: readonly string[], call: readonly string[]): string[] | undefined {
-  const words = commands.map((name) => name.split(" ")).find((words) => startsWith(call, words));
+  const words = commands.filter((name) => name.startsWith(call[0])).map((name) => name.split(" ")).find((words) =>
+    startsWith(call, words)
+  );
   return words && call.slice(words.length);
 }

@@ -24,15 +24,20 @@ export interface Plan {
   segments: Segment[];
   /** The call of each segment. */
   calls: string[][];
-  /** Some of the output is the text of files, diffs or search hits. */
+  /** Some of the output is the text of files, diffs, search hits or paths. */
   viewer: boolean;
   /** A program's output passes a filter that leaves lines out, so a run may be seen only in part. */
   partial: boolean;
+  /** The line's exit status is that of its one program, and not that of a filter or of a later command. */
+  ownStatus: boolean;
   /** It is cartoon itself, whose output is never reduced again. */
   reduced: boolean;
   /** A watch mode or a debugger. */
   interactive: boolean;
 }
+
+/** A shorter text could be the start of any line. */
+const MIN_HEADING_CHARS = 2;
 
 const SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh"]);
 
@@ -50,6 +55,7 @@ export async function planCommand(command: string | readonly string[]): Promise<
     ? await segmentsOfScript(command)
     : await segmentsOf({ stages: [[...command]], redirected: false, repeated: false });
   const calls = segments.map(({ call }) => call);
+  const programs = segments.filter(({ kind }) => kind === "program");
   const main = segments.find(({ kind }) => kind !== "quiet" && kind !== "plain") ?? segments.at(-1);
   return {
     text: typeof command === "string" ? command : command.map(shellQuote).join(" "),
@@ -57,7 +63,8 @@ export async function planCommand(command: string | readonly string[]): Promise<
     segments,
     calls,
     viewer: segments.some(showsSource),
-    partial: segments.some(({ kind, filters }) => kind === "program" && filters.some(leavesLinesOut)),
+    partial: programs.some(({ filters }) => filters.some(leavesLinesOut)),
+    ownStatus: programs.every((program) => program === segments.at(-1) && program.filters.length === 0),
     reduced: calls.some(([program]) => program === "cartoon" || program === "mcptoon"),
     interactive: calls.some(isInteractive),
   };
@@ -65,7 +72,18 @@ export async function planCommand(command: string | readonly string[]): Promise<
 
 /** Whether a segment prints text that an agent builds edits from. */
 export function showsSource({ kind }: Segment): boolean {
-  return kind === "view" || kind === "search";
+  return kind === "view" || kind === "search" || kind === "listing";
+}
+
+/** Patterns for the lines that the command's own `echo`s print. Such a line ends every run before it. */
+export function echoedHeadings({ segments }: Plan): RegExp[] {
+  return segments.flatMap(({ kind, call: [program, ...args], filters }) => {
+    if (kind !== "plain" || program !== "echo" || filters.length > 0) return [];
+    const text = args.filter((arg) => !/^-[neE]+$/.test(arg)).join(" ").replace(/^(?:\\n)+/, "");
+    const [literal] = text.split(/[$`\\\n]/, 1);
+    const pattern = literal.replace(/\W/g, "\\$&");
+    return literal.trim().length < MIN_HEADING_CHARS ? [] : new RegExp(`^${pattern}${literal === text ? "$" : ""}`);
+  });
 }
 
 function leavesLinesOut([program]: readonly string[]): boolean {

@@ -4,10 +4,7 @@ import { readFileSync } from "node:fs";
 import { decode } from "@toon-format/toon";
 import { loadCases, PROJECT_ROOT } from "../../scripts/fixtures/cases.ts";
 import { missingFacts, recordedOutput, reduceCase } from "../../scripts/fixtures/reduce-case.ts";
-import { planCommand } from "../../src/shell/plan.ts";
 import { DEFAULT_SETTINGS } from "../../src/config/default-settings.ts";
-import { LineSplitter } from "../../src/lines/line-splitter.ts";
-import { Router } from "../../src/pipeline/router.ts";
 import { cuttableReports } from "../../src/report/cuttable-reports.ts";
 import { explainsFailure } from "../../src/report/headline.ts";
 import { defaultCaps } from "../../src/report/table.ts";
@@ -19,18 +16,6 @@ const SAMPLES = 12;
 function sample(items) {
   const step = process.env.CASES ? 1 : Math.ceil(items.length / SAMPLES);
   return items.filter((_, index) => index % Math.max(step, Math.ceil(items.length / 300)) === 0);
-}
-
-/** The line numbers before which no adapter is inside a record. */
-async function pointsBetweenRecords(fixture, lines) {
-  const router = new Router((await planCommand(fixture.command)).calls);
-  const splitter = new LineSplitter("stdout");
-  const points = [];
-  for (const [index, line] of lines.entries()) {
-    if (!router.inRecord) points.push(index);
-    await router.route(splitter.push(Buffer.from(line)));
-  }
-  return points;
 }
 
 for (const fixture of loadCases(process.env.CASES?.split(","))) {
@@ -72,10 +57,13 @@ for (const fixture of loadCases(process.env.CASES?.split(","))) {
     );
   });
 
-  test("keeps a foreign line between records", async () => {
-    for (const point of sample(await pointsBetweenRecords(fixture, lines))) {
-      const { text } = await reduceCase(fixture, { text: lines.toSpliced(point, 0, `${FOREIGN}\n`).join("") });
-      assert.ok(text.includes(FOREIGN), `lost before line ${point + 1}`);
+  test("keeps a foreign line wherever it stands, or counts it at a cut", async () => {
+    const cuts = (text) => text.match(/… \d+ |…\[\d+ chars|\b\d+ (?:more|other|log|printed) lines?/g)?.join() ?? "";
+    const usualCuts = cuts((await reduceCase(fixture, { pointer: undefined })).text);
+    for (const point of sample([...lines.keys()])) {
+      const foreign = lines.toSpliced(point, 0, `${FOREIGN}\n`).join("");
+      const { text } = await reduceCase(fixture, { text: foreign, pointer: undefined });
+      assert.ok(text.includes(FOREIGN) || cuts(text) !== usualCuts, `lost before line ${point + 1}`);
     }
   });
 
@@ -85,9 +73,8 @@ for (const fixture of loadCases(process.env.CASES?.split(","))) {
         text: lines.slice(0, end + 1).join(""),
         exitCode: 1,
       });
-      const noReport = !changed || reports.length === 0;
       assert.ok(
-        noReport || reports.some(explainsFailure) || /^exit: 1$/m.test(text),
+        !changed || reports.some(explainsFailure) || /^exit: 1$/m.test(text),
         `cut after line ${end + 1}:\n${text}`,
       );
     }

@@ -1,15 +1,19 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { ADAPTERS } from "../../adapters/mod.ts";
-import { CueScanner } from "../../src/pipeline/cue-scanner.ts";
+import { CueScanner } from "../../src/route/cue-scanner.ts";
 import { countNewlines } from "../../src/text/count-newlines.ts";
+import { blockOf } from "../helpers/pipeline.ts";
 
 const scanner = new CueScanner(ADAPTERS);
 const cues = ADAPTERS.flatMap(({ cues }) => cues).map((cue) => cue.replaceAll("\n", ""));
 
 function check(line) {
   const expected = ADAPTERS.filter(({ cues }) => cues.some((cue) => `\n${line}\n`.includes(cue)));
-  assert.deepEqual(new Set(scanner.scan(line)), new Set(expected), line);
+  for (const prefix of ["", "2027-01-02T03:04:05.1234567Z "]) {
+    const block = blockOf(`before\n${prefix}${line}\nafter\n`);
+    if (block.text(1) === line) assert.deepEqual(new Set(scanner.scan(block, 1)), new Set(expected), line);
+  }
 }
 
 Deno.test("every cue is found at every offset, and only where it stands", () => {

@@ -3,7 +3,7 @@ import { decode } from "@toon-format/toon";
 import fc from "fast-check";
 import { pytestLog } from "../../scripts/sample-output.ts";
 import { reduce } from "../../src/mod.ts";
-import { encodeToon, parseDocument } from "../../src/pipeline/json/json-document.ts";
+import { encodeToon, parseDocument } from "../../src/formats/json/json-document.ts";
 
 const users = Array.from({ length: 12 }, (_, id) => ({ id, name: `user${id}` }));
 const table = `[12]{id,name}:\n${users.map(({ id, name }) => `  ${id},${name}\n`).join("")}`;

@@ -25,9 +25,33 @@ Deno.test("redrawn progress leaves its last state, but overwritten news stays", 
 });
 
 Deno.test("blank runs shrink, and lines that differ in a number stay apart", async () => {
-  assert.equal(await safe("a\n\n\n\nb\n}\n}\n"), "a\n\nb\n}\n}\n");
+  assert.equal(await safe("a\n\n\n\n\n\n\nb\n}\n}\n"), "a\n\nb\n}\n}\n");
   const numbered = Array.from({ length: 50 }, (_, index) => `request ${index} took 3 ms\n`).join("");
   assert.equal(await safe(numbered), numbered);
+});
+
+Deno.test("rows that end in a bare carriage return all stay", async () => {
+  const rows = [
+    (at) => `${at},pen,${at * 7}`,
+    (at) => `${at}\t${at * 10}%\t1/${at}/2027`,
+    (at) => `row ${at}`,
+    (at) => `${at};${at * 10}%`,
+    (at) => `{"id":${at},"share":"${at}%"}`,
+    (at) => `waiting for ${at}...`,
+  ];
+  for (const row of rows) {
+    const lines = [1, 2, 3, 4, 5].map(row);
+    const { text } = await reduce({ text: `${lines.join("\r")}\r\n${REPEATS}`, level: "safe", format: "json" });
+    const { stdout, documents } = JSON.parse(text);
+    assert.deepEqual(documents[0]?.map((value) => JSON.stringify(value)) ?? stdout.slice(0, 5), lines);
+  }
+});
+
+Deno.test("source that a tool prints keeps its blank lines and its repeats", async () => {
+  const source = `import os\n\n\n\ndef f():\n${"    total += step(1)\n".repeat(6)}${
+    "counter = next(counter)\n".repeat(5)
+  }`;
+  assert.equal(await safe(source), source);
 });
 
 Deno.test("a diff is left alone, whatever it holds", async () => {
@@ -48,7 +72,7 @@ Deno.test("a viewer's text is left alone, even where it looks like a test run", 
   for (const command of [...viewers, "ls | xargs cat", "timeout 5 tail log"]) {
     assert.equal((await reduce({ text, command })).text, text, command);
   }
-  for (const command of ["pytest | tail -99", "echo $(cat name); pytest", "git status"]) {
+  for (const command of ["pytest | tail -99", "echo $(cat name); pytest", "./check.sh"]) {
     assert.ok((await reduce({ text, command })).changed, command);
   }
 });

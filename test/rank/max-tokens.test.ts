@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { familiarLines } from "../../src/mod.ts";
 import { DEFAULT_SETTINGS } from "../../src/config/default-settings.ts";
-import { Pipeline } from "../../src/pipeline/pipeline.ts";
+import { createPipeline } from "../helpers/pipeline.ts";
 import { countTokens } from "../../src/tokens/count-tokens.ts";
 import { sandboxTest } from "../helpers/sandbox.ts";
 import { distinct, refill, shown, times } from "./logs.ts";
@@ -106,9 +106,9 @@ sandboxTest("both streams share the ceiling, and cartoon logs shows what a gap n
 });
 
 Deno.test("text that was released within an agent's limit is not shown again", async () => {
-  const pipeline = await Pipeline.create({ ...DEFAULT_SETTINGS, maxChars: 30_000 }, { calls: [] });
+  const pipeline = await createPipeline({ ...DEFAULT_SETTINGS, maxChars: 30_000 });
   await pipeline.push("stdout", Buffer.from("listening\n"));
-  assert.deepEqual((await pipeline.release()).map(({ text }) => text), ["listening\n"]);
+  assert.deepEqual((await pipeline.takeSoFar()).map(({ text }) => text), ["listening"]);
   await pipeline.push("stdout", Buffer.from("stopped\n"));
   assert.deepEqual((await pipeline.close({ exit: 0 })).rows.map(({ text }) => text), ["stopped"]);
 });

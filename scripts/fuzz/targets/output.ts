@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { DEFAULT_SETTINGS } from "../../../src/config/default-settings.ts";
 import { joinPieces } from "../../../src/lines/row.ts";
 import { membersOf, objectOf } from "../../../src/mcp/json/members.ts";
-import { parseDocument } from "../../../src/pipeline/json/json-document.ts";
+import { parseDocument } from "../../../src/formats/json/json-document.ts";
 import { Pipeline } from "../../../src/pipeline/pipeline.ts";
 import { present } from "../../../src/pipeline/present.ts";
 import { reduce } from "../../../src/reduce.ts";
@@ -12,6 +12,8 @@ import { countTokens } from "../../../src/tokens/count-tokens.ts";
 import { loadCases } from "../../fixtures/cases.ts";
 import { recordedOutput } from "../../fixtures/reduce-case.ts";
 import { serviceLog } from "../../sample-output.ts";
+import { ADAPTERS } from "../../../adapters/mod.ts";
+import { planCommand } from "../../../src/shell/plan.ts";
 import { assertReadable, readSample, type Target } from "../target.ts";
 
 export const LOGS = loadCases().map(recordedOutput).filter(({ length }) => length < 30_000);
@@ -19,7 +21,11 @@ const DOCUMENTS = ["package.json", "hooks/hooks.json", ".claude-plugin/marketpla
 
 async function shown(chunks: Buffer[]): Promise<string> {
   const settings = { ...DEFAULT_SETTINGS, holdAll: true };
-  const pipeline = await Pipeline.create(settings, { calls: [], root: "/project" });
+  const pipeline = await Pipeline.create(settings, {
+    plan: await planCommand([]),
+    adapters: ADAPTERS,
+    root: "/project",
+  });
   for (const bytes of chunks) await pipeline.push("stdout", bytes);
   const result = await present({ ...await pipeline.close({ exit: 1 }), remarks: {} }, settings);
   return result === "original" ? result : joinPieces(result);

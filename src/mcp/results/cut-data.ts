@@ -1,4 +1,4 @@
-import { encodeToon, isRecord } from "../../pipeline/json/json-document.ts";
+import { encodeToon, isRecord } from "../../formats/json/json-document.ts";
 import { mostThatFit } from "../../rank/fit.ts";
 import { plural } from "../../text/plural.ts";
 import { type Cut, startOf } from "./cut.ts";

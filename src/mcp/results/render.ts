@@ -1,5 +1,5 @@
-import { compactJson } from "../../pipeline/json/compact-json.ts";
-import { type JsonDocument, parseDocument } from "../../pipeline/json/json-document.ts";
+import { compactJson } from "../../formats/json/compact-json.ts";
+import { type JsonDocument, parseDocument } from "../../formats/json/json-document.ts";
 import { plural } from "../../text/plural.ts";
 import type { Tokenizer } from "../../tokens/count-tokens.ts";
 import { asWord } from "../plain-text.ts";

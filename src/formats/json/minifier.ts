@@ -25,6 +25,9 @@ export interface Minified {
   marked?: string;
   keys: number;
   depth: number;
+  /** How many arrays and objects it has, and how many commas. They tell what parsing it would take in memory. */
+  containers: number;
+  commas: number;
 }
 
 /** Follows a JSON text as its lines come: finds its end, takes out the white space, and notes what needs a mark. */
@@ -33,6 +36,8 @@ export class Minifier {
   level = 0;
   #depth = 0;
   #keys = 0;
+  #containers = 0;
+  #commas = 0;
   #bytes: Buffer = Buffer.allocUnsafe(FIRST_BYTES);
   #size = 0;
   /** Where the latest string starts, after its quote. */
@@ -40,10 +45,13 @@ export class Minifier {
   /** Places in `#bytes`, each followed by its index in `INSERTS`. */
   #marks: number[] = [];
 
-  /** Takes more lines. It takes nothing and returns false where they are not JSON, or end a text that is to `stayOpen`. */
-  add(text: string, stayOpen = false): boolean {
+  /**
+   * Takes more lines, a character for each byte. It takes nothing and returns false where they are not JSON, or where
+   * they end a text that is to `stayOpen`.
+   */
+  add(chars: string, stayOpen = false): boolean {
     const marks = this.#marks.length;
-    const end = this.#append(text);
+    const end = this.#append(chars);
     if (this.#scan(end, stayOpen)) return true;
     this.#marks.length = marks;
     return false;
@@ -52,31 +60,28 @@ export class Minifier {
   /** The text so far, after which it starts anew. */
   take(): Minified {
     const minified = this.#bytes.toString("utf8", 0, this.#size);
-    const taken = { minified, marked: this.#withMarks(), keys: this.#keys, depth: this.#depth };
+    const counts = { keys: this.#keys, depth: this.#depth, containers: this.#containers, commas: this.#commas };
+    const taken = { minified, marked: this.#withMarks(), ...counts };
     this.reset();
     return taken;
   }
 
   reset(): void {
     if (this.#bytes.length > FIRST_BYTES << 8) this.#bytes = Buffer.allocUnsafe(FIRST_BYTES);
-    this.level =
-      this.#depth =
-      this.#keys =
-      this.#size =
-      this.#marks.length =
-        0;
+    this.level = this.#depth = this.#size = 0;
+    this.#keys = this.#containers = this.#commas = 0;
+    this.#marks.length = 0;
   }
 
   /** Puts the text behind what is minified, and a line break that ends its last token. Returns where that stands. */
-  #append(text: string): number {
-    // Counting the bytes of a short line would take longer than spare room for the worst case.
-    const room = this.#size + (text.length < FIRST_BYTES ? 3 * text.length : Buffer.byteLength(text)) + 1;
+  #append(chars: string): number {
+    const room = this.#size + chars.length + 1;
     if (room > this.#bytes.length) {
       const larger = Buffer.allocUnsafe(Math.max(room, 2 * this.#bytes.length));
       this.#bytes.copy(larger, 0, 0, this.#size);
       this.#bytes = larger;
     }
-    const end = this.#size + this.#bytes.write(text, this.#size);
+    const end = this.#size + this.#bytes.write(chars, this.#size, "latin1");
     this.#bytes[end] = 0x0a;
     return end;
   }
@@ -85,6 +90,7 @@ export class Minifier {
     const bytes: Uint8Array = this.#bytes;
     let { level } = this;
     let size = this.#size, keys = this.#keys, depth = this.#depth, stringStart = this.#stringStart;
+    let containers = 0, commas = 0;
     for (let index = size; index < end;) {
       let byte = bytes[index++];
       if (byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09) continue;
@@ -104,10 +110,13 @@ export class Minifier {
         const digits = digitsEnd(bytes, stringStart, start) - stringStart;
         if (digits > 0 && stringStart + digits === start - 1) this.#marks.push(stringStart, KEY_START);
       } else if (byte === 0x7b || byte === 0x5b) {
-        if (++level > depth) depth = level;
+        containers++;
+        level++;
+        depth = Math.max(depth, level);
       } else if (byte === 0x7d || byte === 0x5d) {
         if (--level < 0) return false;
-      } else if (byte !== 0x2c) {
+      } else if (byte === 0x2c) commas++;
+      else {
         // Without the space between them, two words would become one.
         if (IN_WORD[byte] === 0 || (start > 0 && IN_WORD[bytes[start - 1]] === 1)) return false;
         while (IN_WORD[bytes[index]] === 1) bytes[size++] = bytes[index++];
@@ -119,6 +128,8 @@ export class Minifier {
     this.#size = size;
     this.#keys = keys;
     this.#depth = depth;
+    this.#containers += containers;
+    this.#commas += commas;
     this.#stringStart = stringStart;
     return true;
   }

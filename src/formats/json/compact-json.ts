@@ -1,7 +1,6 @@
 import { countTokens, type Tokenizer } from "../../tokens/count-tokens.ts";
 import { isFewerTokens } from "../../tokens/is-fewer-tokens.ts";
-import { encodeToon, type JsonDocument } from "./json-document.ts";
-import { sampleOf } from "./sample-of.ts";
+import { encodeToon, isRecord, type JsonDocument } from "./json-document.ts";
 
 const SAMPLE_CHARS = 12_000;
 
@@ -34,4 +33,25 @@ function losesInSample(value: unknown, chars: number, tokenizer: Tokenizer): boo
   // A small sample has missed where the bulk is, and a large one saves no time.
   if (json.length < SAMPLE_CHARS * 0.75 || json.length > chars / 2) return false;
   return countTokens(encodeToon(sample) ?? "", tokenizer) > CLEAR * countTokens(json, tokenizer);
+}
+
+/** A list or a map keeps at least this many members, so that it still looks like itself. */
+const LEAST_MEMBERS = 16;
+
+/** About one part in `parts` of a parsed value, evenly spread, in the same shape. */
+function sampleOf(value: unknown, parts: number): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return thin(value, parts, sampleOf);
+  if (!isRecord(value)) return Number((value as { value: string }).value);
+  return Object.fromEntries(thin(Object.keys(value), parts, (key, left) => [key, sampleOf(value[key], left)]));
+}
+
+function thin<Member, Kept>(members: Member[], parts: number, keep: (member: Member, parts: number) => Kept): Kept[] {
+  const step = Math.max(1, Math.min(parts, members.length / LEAST_MEMBERS));
+  const count = Math.ceil(members.length / step);
+  return Array.from({ length: count }, (_, at) => {
+    // An even step would miss one kind of member where two take turns.
+    const index = Math.floor(at * step) + at % Math.floor(step);
+    return keep(members[Math.min(index, members.length - 1)], parts / step);
+  });
 }

@@ -13,7 +13,12 @@ export interface JsonDocument {
 /** Reads a JSON text; undefined where it is not one. */
 export function parseDocument(text: string): JsonDocument | undefined {
   const minifier = new Minifier();
-  return minifier.add(text) ? documentOf(minifier.take()) : undefined;
+  return minifier.add(Buffer.from(text).toString("latin1")) ? documentOf(minifier.take()) : undefined;
+}
+
+/** What a parsed text takes in memory with its TOON, in bytes, as measured under Bun. */
+export function parsedBytes({ minified, containers, commas }: Minified): number {
+  return 6 * minified.length + 160 * containers + 40 * commas;
 }
 
 /** Reads a text that has been minified already. */

@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
-import { CiPrefixes, taskOf } from "../../src/lines/ci-prefix.ts";
+import { blockOf } from "../helpers/pipeline.ts";
 
 const STAMP = "2026-04-23T04:08:22.8180462Z ";
 
-function bodies(...lines) {
-  const prefixes = new CiPrefixes();
-  return lines.map((line) => line.slice(prefixes.lengthIn(line)));
+function rowsOf(lines) {
+  const block = blockOf(`${lines.join("\n")}\n`);
+  return lines.map((_, index) => block.row(index));
 }
+
+const bodies = (...lines) => rowsOf(lines).map(({ text }) => text);
 
 Deno.test("each service's prefix comes off, and the line's own indentation stays", () => {
   for (
@@ -55,25 +57,19 @@ Deno.test("ordinary lines have no prefix", () => {
   assert.deepEqual(bodies(...lines), lines);
 });
 
-Deno.test("a script of pnpm -r is a prefix once it has been announced, also after a survey", () => {
+Deno.test("a script of pnpm -r is a prefix once it has been announced", () => {
   const lines = ["apps/a test:ci: x", "apps/a test:ci$ jest", "apps/a test:ci:  FAIL", "apps/a test:ci:", "git log: x"];
   const expected = ["apps/a test:ci: x", "$ jest", " FAIL", "", "git log: x"];
   assert.deepEqual(bodies(...lines), expected);
-  const prefixes = new CiPrefixes();
-  const surveyed = lines.map((line) => (prefixes.survey(line), line.slice(prefixes.lengthIn(line))));
-  assert.deepEqual(surveyed, expected);
 });
 
-Deno.test("a prefix names its task, and pnpm's also the folder", () => {
-  for (const prefix of ["apps/a test:ci", "apps/a test:ci: ", `${STAMP}apps/a test:ci:`]) {
-    assert.deepEqual(taskOf(prefix), { name: "apps/a test:ci", folder: "apps/a" });
+Deno.test("a prefix names its task or container, and pnpm's also the folder", () => {
+  const originOf = (...lines) => rowsOf(lines).at(-1).origin;
+  for (const before of ["", STAMP, "#12 0.345 "]) {
+    const script = originOf(`${before}apps/a test:ci$ jest`, `${before}apps/a test:ci: x`);
+    assert.deepEqual(script, { name: "apps/a test:ci", isTask: true, folder: "apps/a" });
+    assert.equal(originOf(`${before}web:build: cache miss`, `${before}web:build: x`).name, "web:build");
   }
-  for (const prefix of ["web:build: ", `${STAMP}web:build: `, "#12 0.345 web:build: "]) {
-    assert.deepEqual(taskOf(prefix), { name: "web:build", folder: undefined });
-  }
-  for (
-    const prefix of [STAMP, "#12 0.345 ", "web-1  | ", `${STAMP}##[error]`, "#12 0.345", `${STAMP}travis_fold:end:a`]
-  ) {
-    assert.equal(taskOf(prefix), undefined, prefix);
-  }
+  assert.deepEqual(["#12 0.345 x", "web-1  | x"].map((line) => originOf(line).isTask), [false, false]);
+  for (const line of [`${STAMP}x`, `${STAMP}##[error]x`, "web:build: x"]) assert.equal(originOf(line), undefined, line);
 });
