@@ -80,7 +80,7 @@ class Call {
   toReport(): Report | undefined {
     const { passed, skipped, ok, cached, omitted } = this.#tally;
     const { partial, args } = this.#host;
-    const failed = [...withPackages(this.#packages, testsOnePackage(args), partial), ...this.run.flush()];
+    const failed = [...withPackages(this.#packages, testsOnePackage(args)), ...this.run.flush()];
     const unfinished = this.run.isUnfinished || this.#wasCutShort;
     const verdict = [...this.#unbuilt]
       .map(([note, names]) => `${names.length > UNBUILT_NAMES ? `${names.length} packages` : names.join(" ")} ${note}`)
@@ -119,8 +119,8 @@ class Call {
       // Where there is only this package, any other that passed was a test's print.
       if (testsOnePackage(this.#host.args)) this.#tally.ok = 0;
       this.hasFailed = true;
-      // Behind a filter, this line may be all that is left of a failure.
-      return failed.length > 0 || Boolean(note);
+      // Behind a filter, this line may be all that shows a failure, or which package it is in.
+      return !this.#host.partial || Boolean(note) || (failed.length > 0 && testsOnePackage(this.#host.args));
     }
 
     if (!note) this.#tally.ok++;
@@ -153,7 +153,7 @@ function testsOnePackage(args: readonly string[] | undefined): boolean {
  * Go names a test file without its folder. What sets its package apart from the others of the run is that folder. Where
  * no folder is known, the failure names its package.
  */
-function withPackages(packages: readonly Package[], isOnlyPackage: boolean, isPartial = false): Failure[][] {
+function withPackages(packages: readonly Package[], isOnlyPackage: boolean): Failure[][] {
   const paths = packages.map(({ name }) => name.split("/"));
   const differsAt = paths[0]?.findIndex((segment, index) => paths.some((path) => path[index] !== segment));
   const shared = differsAt < 0 ? paths[0].length : differsAt;

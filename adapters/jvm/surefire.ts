@@ -67,8 +67,8 @@ export class Surefire {
       const ended = isJavaFrame(body.at(-1) ?? "")
         ? !/^(?:\s+\S|Caused by: )/.test(line.text)
         : fault > 0 || (body.at(-1) === "" && (level === "INFO" || tally || running || text === "Results :"));
-      // A filter may have removed the trace.
-      if (!ended && !(this.#host.partial && level && body.length < 2)) {
+      const isFiltered = level !== undefined && (body.length === 0 || this.#host.partial);
+      if (!ended && !isFiltered) {
         body.push(line.text);
         return true;
       }

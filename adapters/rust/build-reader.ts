@@ -20,6 +20,7 @@ export const ERROR_RECAP = new RegExp(
     "|Some errors have detailed explanations: |For more information about (?:this|an) error, try " +
     "|warning: build failed, waiting for other jobs)",
 );
+const DEAD_CODE = / (?:is|are) never (?:used|read|constructed)$/;
 const JSON_MESSAGE =
   /^\{"(?:reason":"(?:compiler-message|compiler-artifact|build-script-executed|build-finished)"|\$message_type":"diagnostic")/;
 /** A heading can run over a few lines. */
@@ -164,7 +165,7 @@ export class BuildReader implements Reader {
 
   /** rustc names a lint, and gives some of its notes, only the first time that it fires. */
   #completeLint(diagnostic: Diagnostic): void {
-    const shape = diagnostic.message.replace(/`[^`]*`/g, "");
+    const shape = DEAD_CODE.test(diagnostic.message) ? "dead code" : diagnostic.message.replace(/`[^`]*`/g, "");
     const first = this.#lints.get(shape);
     if (!first) return void (diagnostic.code && this.#lints.set(shape, diagnostic));
     diagnostic.code ??= first.code;

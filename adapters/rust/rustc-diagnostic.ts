@@ -14,11 +14,12 @@ const BOILERPLATE = new RegExp(
   "^(?:help: to override `-|note: this (?:error|warning) originates in |note: some arguments are omitted" +
     '|note: +(?:LC_ALL=|"[^" ]+" ")|note: the (?:full (?:type )?name|lint level is defined here)' +
     "|note: (?:see <http\\S+ for more information|for more information, (?:see|visit) <?http)" +
+    "|note: `\\w+` has (?:a )?derived impls? for the traits? .+ ignored during dead code analysis$" +
     "|note: consider using `--verbose`|collect2: error: ld returned|>>> {8})",
 );
 /** Labels that only point at the source, which is not shown. */
 const POINTER =
-  /^(?:required by this bound in |required by a bound introduced by this call|in this function$|similarly named .+ defined here$)/;
+  /^(?:required by this bound in |required by a bound introduced by this call|in this function$|[a-z ]+ in this (?:implementation|enum|struct|trait|variant)$|similarly named .+ defined here$)/;
 
 /** Labels that add nothing where they stand on the heading's own line. */
 const OBVIOUS =
