@@ -130,6 +130,8 @@ export const EVIDENCE = {
   essential: 5.5,
   /** The tests that share a cause, and a diagnostic's other places. */
   members: 6,
+  /** For each further line of those places. */
+  morePlaces: 2,
   statement: 7,
   frames: 14,
   context: 16,

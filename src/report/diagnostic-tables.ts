@@ -1,7 +1,7 @@
 import { type Evidence, excerpt } from "../rank/excerpt.ts";
 import { EVIDENCE, ROW } from "../rank/weights.ts";
 import { cluster, groupBy } from "./cluster.ts";
-import { countByFile, formatPlace, formatPlaces } from "./places.ts";
+import { countByFile, formatPlace, formatPlaces, withFilesOnce } from "./places.ts";
 import type { Caps, Table, TableRow } from "./table.ts";
 import type { Diagnostic } from "./types.ts";
 import { maskValues, valuesIn } from "./values.ts";
@@ -75,7 +75,7 @@ function toRow(variants: Diagnostic[][], maxPlaces: number, caps: Caps): TableRo
     count: all.length,
     notes: [
       ...excerpt(first.details ?? [], "details", caps.details),
-      ...more.map((text, index) => ({ text, discount: EVIDENCE.members * (1 + index) })),
+      ...more.map((text, index) => ({ text, discount: EVIDENCE.members + EVIDENCE.morePlaces * index })),
     ],
   };
 }
@@ -84,12 +84,14 @@ function toRow(variants: Diagnostic[][], maxPlaces: number, caps: Caps): TableRo
 function otherPlaces(variants: Diagnostic[][], said: string[], max: number, caps: Caps): string[] {
   // Counting the last few by file would be no shorter than listing them.
   if (variants.reduce((sum, { length }) => sum + length, 0) <= max + 4) max = Infinity;
+  // Another value is a fact of its own, and another place of the same message is not.
+  const maxVariants = variants.flat()[0].severity === "error" ? Math.max(max, caps.errorVariants) : max;
   const entries: string[] = [];
   const unlisted: string[] = [];
   // Each variant gets its share of the places, so that a frequent one does not hide the rare ones.
   const share = Math.max(1, Math.floor(max / variants.filter(({ length }) => length > 0).length));
   for (const variant of variants) {
-    const listed = entries.length < max ? variant.slice(0, share) : [];
+    const listed = entries.length < maxVariants ? variant.slice(0, share) : [];
     for (const { file = "" } of variant.slice(listed.length)) unlisted.push(file);
     if (listed.length === 0) continue;
     const values = new Set(valuesIn(wording(listed[0])).filter((value, index) => value !== said[index]));
@@ -98,7 +100,7 @@ function otherPlaces(variants: Diagnostic[][], said: string[], max: number, caps
   if (unlisted.length > 0) entries.push(`… ${unlisted.length} more in ${countByFile(unlisted, caps.names)}`);
   const lines: string[] = [];
   for (let at = 0; at < entries.length; at += PLACES_PER_LINE) {
-    lines.push(entries.slice(at, at + PLACES_PER_LINE).join("; "));
+    lines.push(withFilesOnce(entries.slice(at, at + PLACES_PER_LINE)).join("; "));
   }
   return lines;
 }

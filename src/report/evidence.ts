@@ -13,7 +13,7 @@ const STRING = /"(?:[^"\\]|\\.){0,300}"|'(?:[^'\\]|\\.){0,300}'/g;
 const NAME = /\b[A-Za-z_]\w*\(?/g;
 /** The words of assertions themselves, which say nothing of what is checked. */
 const ASSERTING =
-  /^(?:(?:assert|Assert|expect|XCTAssert|EXPECT_|ASSERT_|to[A-Z])\w*|self|this|await|to|be|not|in|is|(?:deep|strict)\w*|eq\w*|t|true|false|truthy|falsy)\(?$/;
+  /^(?:(?:assert|Assert|expect|XCTAssert|EXPECT_|ASSERT_|to[A-Z])\w*|self|this|await|to|be|not|in|is|(?:deep|strict)\w*|eq\w*|t|true|false|truthy|falsy|null|undefined|None|new|soft)\(?$/;
 const COMPARES = / (?:[!=]=|[<>]=?|(?:not )?in|is) /;
 const RULE = /^\s*[\u2500-\u257f]{20,}\s*$/;
 /** A tree's branch with its label, before a line of a text. */

@@ -6,7 +6,7 @@ import { plural } from "../text/plural.ts";
 import { cluster, groupBy } from "./cluster.ts";
 import { evidenceOf, testFrameOf } from "./evidence.ts";
 import { hasOneFailureEach } from "./headline.ts";
-import { countByFile, formatPlace, formatPlaces } from "./places.ts";
+import { countByFile, formatPlace, formatPlaces, withFilesOnce } from "./places.ts";
 import type { Caps, Table, TableRow } from "./table.ts";
 import type { Failure, Report } from "./types.ts";
 import { gistOf, maskNumbers, maskValues, withoutAddresses } from "./values.ts";
@@ -195,7 +195,9 @@ function spreadOverSuites(values: [string, Failure[]][], first: Failure): [strin
 /** Names, with the suite that they all start with said once. */
 function listNames(names: string[]): string {
   const suite = names.length > 4 ? sharedSuite(names) : "";
-  return suite ? `${suite}{${names.map((name) => name.slice(suite.length)).join(", ")}}` : names.join(", ");
+  return suite
+    ? `${suite}{${names.map((name) => name.slice(suite.length)).join(", ")}}`
+    : withFilesOnce(names).join(", ");
 }
 
 function suiteOf(name: string): string {

@@ -30,3 +30,13 @@ export function countByFile(files: readonly string[], max: number): string {
   const shared = folder.length * (groups.length - 1) > 30 && files.every((file) => file.startsWith(folder));
   return shared ? `${folder}{${counted.map((entry) => entry.slice(folder.length)).join(", ")}}` : counted.join(", ");
 }
+
+/** Texts that start with a place, without the file where the text before has the same: `a.ts:3 x`, `:9 y`. */
+export function withFilesOnce(texts: readonly string[]): string[] {
+  const files = texts.map((text) => /^[^\s:]{1,300}(?=:\d)/.exec(text)?.[0] ?? "");
+  // After a list of several places, the last file is not the first.
+  const isOnePlace = (text: string) => !/\s\S+:\d/.test(text.slice(0, 1000));
+  return texts.map((text, at) =>
+    files[at] === files[at - 1] && isOnePlace(texts[at - 1]) ? text.slice(files[at].length) : text
+  );
+}

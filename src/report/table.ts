@@ -34,6 +34,8 @@ export interface Caps {
   /** Places that are listed for one error, and for one warning. */
   errorPlaces: number;
   warningPlaces: number;
+  /** Errors that are listed for one row, where their messages differ in a value. */
+  errorVariants: number;
 }
 
 export function defaultCaps(frames: number): Caps {
@@ -47,6 +49,7 @@ export function defaultCaps(frames: number): Caps {
     names: 8,
     errorPlaces: 60,
     warningPlaces: 12,
+    errorVariants: 200,
   };
 }
 

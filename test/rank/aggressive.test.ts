@@ -110,3 +110,19 @@ Deno.test("a log too long to hold keeps its counts, its one error and its end", 
   assert.deepEqual(refill(text, lines), lines);
   assert.match(await aggressive(times(60_000, (n) => `copied block ${n}`)), /^copied block <\*> \(×60000\)\nraw_log/);
 });
+
+Deno.test("data never becomes a template", async () => {
+  for (
+    const record of [
+      (n) => `    "price_${n}": ${n * 3},`,
+      (n) => `  {"id": ${n}, "state": "open"},`,
+      (n) => `<item id="${n}">sold out</item>`,
+      (n) => `${n},pen,${n * 3}`,
+      (n) => `${n}\tpen\t${n * 3}`,
+      (n) => `  ${n}.5,`,
+    ]
+  ) {
+    const lines = times(40, record);
+    assert.equal(await aggressive(lines), `${lines.join("\n")}\n`);
+  }
+});

@@ -270,3 +270,11 @@ Deno.test("what a cause's tests printed is not repeated for another time, port o
   }));
   assert.match(render({ failures }), /\n# t0, t1\n.*\n.*\n# t2: 10:00:02 panic serving 127\.0\.0\.1:40002: index 1\n$/);
 });
+
+Deno.test("errors that differ in a value are all listed, with each file said once", () => {
+  const diagnostics = times(
+    90,
+    (at) => ({ severity: "error", file: `f${at >> 1}.ts`, line: at + 1, message: `no 'v${at}'` }),
+  );
+  assert.match(render({ diagnostics }), /; f44\.ts:89 'v88'; :90 'v89'\n$/);
+});

@@ -1,5 +1,6 @@
 import type { Target } from "../target.ts";
 import { AGENTS } from "./agents.ts";
+import { EVIDENCE } from "./evidence.ts";
 import { MCP_CONFIG } from "./mcp-config.ts";
 import { MCP_MESSAGES } from "./mcp-messages.ts";
 import { OUTPUT } from "./output.ts";
@@ -7,4 +8,5 @@ import { SETTINGS } from "./settings.ts";
 import { SIDE_FILES } from "./side-files.ts";
 import { STORE } from "./store.ts";
 
-export const TARGETS: Target[] = [OUTPUT, SIDE_FILES, STORE, SETTINGS, AGENTS, MCP_CONFIG, MCP_MESSAGES].flat();
+export const TARGETS: Target[] = [OUTPUT, EVIDENCE, SIDE_FILES, STORE, SETTINGS, AGENTS, MCP_CONFIG, MCP_MESSAGES]
+  .flat();
