@@ -163,9 +163,7 @@ function withPackages(packages: readonly Package[], isOnlyPackage: boolean): Fai
       const { id, file, frames = [] } = failure;
       const isBare = file?.endsWith("_test.go") && !/[\\/]/.test(file);
       if (isBare && folder.length > 0) return { ...failure, file: [...folder, file].join("/") };
-      const isLost = file
-        ? isBare && isPartial && differsAt < 0
-        : id !== name && frames.every(({ library }) => library);
+      const isLost = !file && id !== name && frames.every(({ library }) => library);
       return isLost && !isOnlyPackage ? { ...failure, testFile: folder.join("/") || name } : failure;
     }
     return failed.map((failures) => failures.map(place));
