@@ -13,7 +13,7 @@ const OUTPUT_END = /-{5} (?:(?:pre|post)-test )?output end -{5}$/;
 const HEAD = /^(?:(.*) => (\S[^>]*):(\d+):\d+|(\S.*) \(uncaught error\))$/;
 const SECTION = /^ (?:ERRORS|FAILURES) $/;
 const SUMMARY = /^(?:ok|FAILED) \| (\d+ passed.*) \((\w+)\)$/;
-const BEFORE_RUN = /^(?:Check \S+|[.,!]*)$/;
+const BEFORE_RUN = /^(?:Check \S+|Download https?:\S+|[.,!]*)$/;
 
 export function createReader(host: Host): Reader {
   return new DenoReader(host);

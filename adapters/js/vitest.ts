@@ -4,6 +4,7 @@ import { parseCounts } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
 import { printedError, readError, withoutLibraryFrames } from "./error.ts";
 import { parseSeconds, RunnerReader } from "./runner.ts";
+import { NODE_PROCESS, TRACE_HINT } from "./warnings.ts";
 
 const BANNER = /^ (?:RUN|DEV) {2}v\d+\.\d+\.\d+/;
 const SECTION = /^⎯+ (?:Failed (?:Tests|Suites) \d+|Unhandled Errors) ⎯+$/;
@@ -15,7 +16,7 @@ const DIVIDER = /^⎯+(?:\[\d+\/\d+\]⎯+)?$/;
 const NUMBERED_DIVIDER = /^⎯+\[(\d+)\/(\d+)\]⎯+$/;
 const LOG = /^[·x*-]*std(out|err) \| (.+)$/;
 const FILE = /^ [✓❯↓×] .+ \((\d+) tests?((?: \| \d+ \w+)*)\)(?: +[\d.]+m?s)?(?: \d+ MB heap used)?$/;
-const TEST = /^( +)([✓×↓□❯·]) (.+)$/;
+const TEST = /^( +)([✓×↓□❯]|(?<=^ {1,11})·) (.+)$/;
 /** A test in the tree under its file, or on a line with its file. */
 const SURE_TEST = /^(?: {3}(?: {2})*[✓×] .* \d+ms$| [✓×↓] (?:\S+ +){0,2}\S+\.[cm]?[jt]sx? > )/;
 const TOTAL = /^(?=.{11} {2}\S) *(Test Files|Tests|Type Errors|Errors|Start at|Duration) {2}(\S.*)$/;
@@ -163,8 +164,9 @@ class VitestReader extends RunnerReader {
     let isFollowed = false;
     let afterBlank = false;
     const holds = (text: string) => {
-      isFollowed = (afterBlank || this.lacksBlanks || Boolean(this.host.partial)) &&
-        OWN_LINES.some((own) => own.test(text));
+      // A test may print another run's totals.
+      const mayEnd = afterBlank || this.lacksBlanks || Boolean(this.host.partial) || !TOTAL.test(text);
+      isFollowed = (mayEnd && OWN_LINES.some((own) => own.test(text))) || (afterBlank && NODE_PROCESS.test(text));
       afterBlank = text === "";
       return !isFollowed;
     };
@@ -175,10 +177,12 @@ class VitestReader extends RunnerReader {
       const blank = isFollowed ? block.lastIndexOf("") : firstBlank;
       const end = blank > start ? blank : block.length;
       handBack(end + 1);
-      const lines = withoutLibraryFrames(block.slice(0, end));
       const owner = () => byTest.get(testKey(test)) ?? byTest.get(ownKey(test));
       const isOneParagraph = firstBlank < 0 || block.slice(firstBlank, end).every((text) => text === "");
-      this.run.logs.push({ file: test.testFile, lines, warning, owner, attributed: test.id !== "" && isOneParagraph });
+      const attributed = test.id !== "" && isOneParagraph;
+      for (const message of splitMessages(block.slice(0, end))) {
+        this.run.logs.push({ file: test.testFile, lines: withoutLibraryFrames(message), warning, owner, attributed });
+      }
     });
   }
 
@@ -293,6 +297,21 @@ class VitestReader extends RunnerReader {
       if (!told.has(ownKey(failure))) this.#add(failure);
     }
   }
+}
+
+/** Vitest joins what a test logs at about one time. A stack ends a message, and a warning of Node's is one. */
+function splitMessages(lines: readonly string[]): string[][] {
+  const messages: string[][] = [];
+  let isOpen = false;
+  for (const [index, text] of lines.entries()) {
+    if (TRACE_HINT.test(text)) continue;
+    const isWarning = NODE_PROCESS.test(text);
+    const followsStack = index > 0 && isFrame(lines[index - 1]) && !lines[index - 1].endsWith("{") && /^\S/.test(text);
+    if (!isOpen || isWarning || followsStack) messages.push([]);
+    messages.at(-1)!.push(text.replace(NODE_PROCESS, "(node) "));
+    isOpen = !isWarning;
+  }
+  return messages;
 }
 
 /** Splits `|project| file > suite > test`. A fault of a whole file has the file again, in brackets. */

@@ -9,7 +9,9 @@ const WARNING = new RegExp(
     /^(?:ts-jest\[[\w-]+\] \(WARN\)|\[baseline-browser-mapping\]|Browserslist:) /,
   ].map(({ source }) => source).join("|"),
 );
-const TRACE_HINT = /^\(Use `\S+ --trace-(?:warnings|deprecation) \.\.\.` to show where the warning was created\)$/;
+export const NODE_PROCESS = /^\(node:\d+\) /;
+export const TRACE_HINT =
+  /^\(Use `\S+ --trace-(?:warnings|deprecation) \.\.\.` to show where the warning was created\)$/;
 const UNKNOWN_CONFIG = /^(npm warn Unknown \w+ config) ("[^"]+")(?: \([^()]*\))?\. This will stop working /;
 /** The most different warnings that are remembered. */
 const MAX_WARNINGS = 200;
@@ -22,7 +24,7 @@ export function createReader(host: Host): Reader {
     const { text } = line;
     if (!WARNING.test(text)) return TRACE_HINT.test(text);
     const [, setting, name] = UNKNOWN_CONFIG.exec(text) ?? [];
-    const key = setting ?? text.replace(/^\(node:\d+\)/, "");
+    const key = setting ?? text.replace(NODE_PROCESS, "");
     if (!known.has(key) && known.size === MAX_WARNINGS) return false;
     const warning = known.get(key) ?? { status: new StatusLine(host), count: 0, names: new Set() };
     known.set(key, warning);

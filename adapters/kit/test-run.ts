@@ -3,6 +3,7 @@ import type { Diagnostic, Failure, Place, Report } from "../types.ts";
 /** More names than the renderer ever shows. */
 const PASSED_NAMES = 20;
 const FEW_LOGS = 10;
+const STACK_LINE = /^\s+at \S/;
 const WORST_FIRST = /^(?:fail|error|cancel|interrupt)/;
 
 /** Something that the code under test wrote to the console. */
@@ -75,6 +76,7 @@ export class TestRun {
     // What passing tests log is noise in a broad run, unless it is all that the run has to tell.
     const broad = this.counts && this.files > 1 && (this.failures.length > 0 || this.logs.length > FEW_LOGS);
     let hidden = 0;
+    const repeats = new Map<string, { first: Diagnostic; count: number }>();
     for (const { lines, warning, owner, label, attributed, file, line } of this.logs) {
       const [message, ...details] = lines.filter((text) => text.trim() !== "");
       if (message === undefined) continue;
@@ -83,7 +85,16 @@ export class TestRun {
         (failure.output ??= []).push((label?.(failure) ?? "") + message);
         for (const text of details) failure.output.push(text);
       } else if (broad && attributed && !warning) hidden++;
-      else this.diagnostics.push({ severity: warning ? "warning" : "note", file, line, message, details });
+      else {
+        // One call's stack differs from test to test.
+        const key = [warning, line, message, ...details.filter((text) => !STACK_LINE.test(text))].join("\n");
+        const first: Diagnostic = { severity: warning ? "warning" : "note", file, line, message, details };
+        if (!repeats.has(key)) repeats.set(key, { first, count: 0 });
+        repeats.get(key)!.count++;
+      }
+    }
+    for (const { first, count } of repeats.values()) {
+      this.diagnostics.push(count > 1 ? { ...first, message: `${first.message} (×${count})` } : first);
     }
     return hidden;
   }
