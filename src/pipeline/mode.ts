@@ -2,6 +2,8 @@ import { hidesLines, isReleasable } from "../config/default-settings.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Plan } from "../shell/plan.ts";
 
+const RECIPE_RUNNERS = new Set(["make", "gmake", "just", "task"]);
+
 /** How one run is read. It is settled before the first byte, from the command line and the settings. */
 export interface Mode {
   /**
@@ -28,9 +30,11 @@ export function resolveMode(settings: Settings, { segments }: Plan): Mode {
   const { source, wired, format, holdAll, maxTokens } = settings;
   const has = (...kinds: string[]) => segments.some(({ kind }) => kinds.includes(kind));
   const isPlain = format === "auto" && !hidesLines(settings) && !hidesLines(settings.project);
+  // A recipe may show a file with `cat`, and need not echo that it does.
+  const runsRecipes = segments.some(({ call }) => RECIPE_RUNNERS.has(call[0]));
   const isHeld = holdAll || format !== "auto" || maxTokens !== undefined;
   return {
-    text: source ? "source" : wired && isPlain ? "gentle" : "full",
+    text: source ? "source" : (wired || runsRecipes) && isPlain ? "gentle" : "full",
     routed: !source || has("program"),
     regrouped: Boolean(source) && format === "auto" && has("search", "listing") && !has("view"),
     early: isHeld ? "nothing" : isReleasable(settings) ? "all" : isPlain ? "news" : "failures",

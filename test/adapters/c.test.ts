@@ -158,3 +158,11 @@ Deno.test("meson test: an id leaves out the suites, in both spellings", async ()
     assert.equal(failures[0].id, "shop:tax");
   }
 });
+
+Deno.test("make: source that a recipe prints keeps its blank and repeated lines", async () => {
+  const source = `def a():\n${"    stock.append(shelf.pop())\n".repeat(12)}\n\n\ndef b():\n    pass\n`;
+  for (const before of ["", "cat shop.py\n", `make: Entering directory '/project'\n${COMPILES}cat shop.py\n`]) {
+    const { text } = await reduce({ text: before + source, command: "make show", exitCode: 0 });
+    assert.ok(text.includes(source), text);
+  }
+});

@@ -84,3 +84,11 @@ Deno.test("a script's lines that only look like a tool's stay", async () => {
   ).join("") + "Setting up the shop (1.0) ...\nCounting objects: 12 found\n";
   assert.equal(await read(text, "./maintain.sh"), text);
 });
+
+Deno.test("git: a status loses its hints beside a diff, which stays whole", async () => {
+  const status = 'Changes not staged for commit:\n  (use "git add <file>..." to update what will be committed)\n' +
+    "\tmodified:   a.c\n\n";
+  const diff = "diff --git a/a.c b/a.c\n--- a/a.c\n+++ b/a.c\n@@ -1,3 +1,3 @@\n \n \n-a\n+b\n";
+  const text = await read(status + diff, "git status && git diff");
+  assert.ok(text.includes(diff) && text.includes("modified:   a.c") && !text.includes("(use "), text);
+});
