@@ -22,6 +22,20 @@ export function withoutColour(text: string): string {
   return text.includes("\x1b") ? text.replace(COLOUR, "") : text;
 }
 
+/** curl draws its meter wherever the body has got to, and ends the last one with a line break of its own. */
+const CURL_METER = /\r(?=[ \d]{2}\d [ \d.]{4}[\dkMGTP] )[ \d.:kMGTPdh-]{78}/g;
+
+/** Whether a line of a body goes on in the next line, since curl's meter has broken it. */
+export function endsInCurlMeter(line: string): boolean {
+  return withoutCurlMeter(line) !== line && line.slice(-80, -1).replace(CURL_METER, "") === "";
+}
+
+/** A line of a body without the meter. A line that is only the meter is left to curl's adapter. */
+export function withoutCurlMeter(line: string): string {
+  const body = line.replace(CURL_METER, "");
+  return body === "" || body === "\n" ? line : body;
+}
+
 export function stripEscapes(text: string): string {
   const stripped = text.replace(ESCAPES, "");
   return stripped.includes("\b") ? applyBackspaces(stripped) : stripped;

@@ -3,7 +3,7 @@ import { JSON_BYTES, LINE_BYTES } from "../config/limits.ts";
 import { startsJson } from "../formats/json/starts-json.ts";
 import { Block, decode, type Lines } from "./block.ts";
 import { CI_TIMESTAMP, CiPrefixes, SPELLED_ESCAPES } from "./ci-services.ts";
-import { cleanLine, CONTROLS, withoutColour } from "./clean-line.ts";
+import { cleanLine, CONTROLS, endsInCurlMeter, withoutColour, withoutCurlMeter } from "./clean-line.ts";
 import type { Origin, Stream } from "./types.ts";
 
 const NEWLINE = 0x0a;
@@ -145,8 +145,14 @@ function cleanByLine(raw: Lines, plain: Lines, firstNumber: number): { raw: Line
   const lines: string[] = [];
   const rawStarts: number[] = [];
   const numbers: number[] = [];
-  for (let index = 0; index < plain.starts.length - 1; index++) {
-    const line = plain.chars.slice(plain.starts[index], plain.starts[index + 1]);
+  const count = plain.starts.length - 1;
+  const lineAt = (index: number) => plain.chars.slice(plain.starts[index], plain.starts[index + 1]);
+  for (let index = 0, next = 1; index < count; index = next++) {
+    let line = lineAt(index);
+    if (line.includes("\r")) {
+      if (next < count && endsInCurlMeter(line)) line = line.slice(0, -1) + lineAt(next++);
+      line = withoutCurlMeter(line);
+    }
     for (const frame of CONTROL.test(line) ? cleanFrames(line) : [line]) {
       lines.push(frame);
       rawStarts.push(raw.starts[index]);

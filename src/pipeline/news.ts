@@ -9,7 +9,7 @@ import type { Pipeline } from "./pipeline.ts";
 import type { Findings, Reading, Standing } from "./types.ts";
 
 /** Early text may take this share of the room: less beside a report, whose causes have the first claim. */
-const SHARE = { besideReport: 1 / 3, alone: 2 / 3 };
+const SHARE = { besideReport: 1 / 3, alone: 1 / 2 };
 
 /** Once that is used up, a run that falls silent still gets this much, such as for a server's ready line. */
 const LEAST_CHARS = 400;
@@ -100,7 +100,9 @@ export class News {
 
   #room(besideReport: boolean): number {
     const { maxChars = Infinity, maxCharsOnFailure = maxChars } = this.#settings;
-    return besideReport ? Math.min(maxCharsOnFailure, REPORT_CHARS) * SHARE.besideReport : maxChars * SHARE.alone;
+    return besideReport
+      ? Math.min(maxCharsOnFailure, REPORT_CHARS) * SHARE.besideReport
+      : maxCharsOnFailure * SHARE.alone;
   }
 
   /** A run that has ended is told whole. Of one that goes on, only new failures and errors, and a test that hangs. */

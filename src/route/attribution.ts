@@ -12,21 +12,27 @@ const SHOWS_NO_FILE = /^(?:diff|log|show|blame|status|stash)$/;
  * the output tells where one command ends, so a run counts only where the plan has a place for it.
  */
 export function disownViewedRuns(runs: readonly Run[], { segments }: Plan): void {
-  const programs = segments.filter(({ kind }) => kind === "program");
   const viewers = segments.filter(showsSource);
+  // A diff and a log of commits are known by their form. Beside anything else, only a tool's report is certain enough.
+  const showsFiles = viewers.some(({ call }) => !isGit(call));
+  const programs = segments.filter(({ kind, call }) => kind === "program" && !(showsFiles && isGit(call)));
   const mayShowRun = viewers.some(mayShowSavedRun);
-  const runsAnything = programs.some(({ call: [program] }) => program !== "git");
+  const runsAnything = programs.some(({ call }) => !isGit(call));
 
   for (const entry of new Set(runs.map((run) => run.entry))) {
     const own = runs.filter((run) => run.entry === entry);
     const callers = programs.filter(({ call }) => argumentsTo(entry.commands, call));
     const accepted = new Set(
       !mayShowRun
-        ? own.filter(({ report }) => callers.length > 0 || (runsAnything && report?.counts))
+        ? own.filter(({ report }) => callers.length > 0 ? report || !showsFiles : runsAnything && report?.counts)
         : inCallersPlaces(own.filter(({ report }) => report && !report.unfinished), callers, segments),
     );
     for (const run of own) run.disowned ||= !accepted.has(run);
   }
+}
+
+function isGit([program]: readonly string[]): boolean {
+  return program === "git";
 }
 
 /** A run for each caller: the first runs where all viewers follow, and the last where all come before. */

@@ -4,7 +4,7 @@ import { unwrap } from "./launchers.ts";
  * What a part of a command line prints:
  * - `view`: the text of files, a diff, or a format for machines.
  * - `search`: hits, as `grep` prints them.
- * - `listing`: a path a line.
+ * - `listing`: names of files and folders.
  * - `plain`: its own arguments, or a small fact of the system. No tool's run is in it.
  * - `quiet`: nothing, unless it fails.
  * - `program`: anything, such as a tool's run or the output of the user's own code.
@@ -18,7 +18,7 @@ const VIEWERS = words(
     "column paste sort uniq tr type fold base64 Get-Content",
 );
 const SEARCHERS = words("grep egrep fgrep zgrep rg ag ack");
-const PLAIN = words("echo printf pwd ls tree wc which whoami date uname stat file du df basename dirname realpath");
+const PLAIN = words("echo printf pwd wc which whoami date uname stat file du df basename dirname realpath");
 const QUIET = words(
   "cd pushd popd export unset set source . : true false test [ mkdir rm rmdir cp mv ln touch chmod chown sleep exit " +
     "wait trap ulimit umask shopt local read kill",
@@ -48,6 +48,7 @@ function kindOfCall([program, ...args]: readonly string[]): SegmentKind {
   if (program === "git") return kindOfGit(args);
   if (SEARCHERS.has(program)) return kindOfSearch(args);
   if (program === "find" || program === "fd") return kindOfFind(args);
+  if (program === "ls" || program === "tree") return "listing";
   if (program === "xargs") return kindOfCall(commandOfXargs(args));
   if (program === "sed" && args.some((arg) => /^(?:-i|--in-place)/.test(arg))) return "quiet";
   if (VIEWERS.has(program) || (program === "gh" && args[0] === "pr" && args[1] === "diff")) return "view";

@@ -128,3 +128,16 @@ Deno.test("JSON whose lines end with a bare carriage return loses none as a redr
   assert.deepEqual(decode(await shown(long)), many);
   assert.equal((await shown(long.slice(0, -9))).replaceAll("\n", "\r").trimEnd(), long.slice(0, -9).trimEnd());
 });
+
+Deno.test("a body is found around curl's meter, wherever that breaks it", async () => {
+  const heading = "  % Total    % Received % Xferd  Average Speed   Time    Time     Time  Current\n" +
+    "                                 Dload  Upload   Total   Spent    Left  Speed\n";
+  const first = "\r  0     0    0     0    0     0      0      0 --:--:-- --:--:-- --:--:--     0";
+  const last = "\r100  1290  100  1290    0     0   419k      0 --:--:-- --:--:-- --:--:--  629k\n";
+  const body = `${JSON.stringify(Array.from({ length: 30 }, (_, id) => ({ id, name: "ink pen" })), null, 2)}\n`;
+  const { text: expected } = await reduce({ text: body });
+  for (let at = 1; at <= body.length; at += 7) {
+    const text = heading + first + body.slice(0, at) + last + body.slice(at);
+    assert.equal((await reduce({ text })).text, expected, `at ${at}`);
+  }
+});

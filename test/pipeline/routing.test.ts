@@ -74,6 +74,14 @@ Deno.test("a saved run stays as it is beside a real one", async () => {
   }
 });
 
+Deno.test("beside a file or a listing, only a report changes anything", async () => {
+  const status =
+    'On branch main\nUntracked files:\n  (use "git add <file>..." to include in what will be committed)\n\ta.py\n';
+  const text = `${status}\nnothing added to commit but untracked files present (use "git add" to track)\n`;
+  assert.notEqual(await shown("git status", text), text);
+  for (const command of ["git status; cat a.py", "git status && ls"]) assert.equal(await shown(command, text), text);
+});
+
 Deno.test("runs under headings stay apart, each where it stood", async () => {
   const findings = (name) =>
     [1, 2, 3, 4].map((line) => `src/shop/${name}.py:${line}:1: F401 'os' imported but unused\n`).join("");

@@ -21,7 +21,7 @@ const SCENARIOS = {
     await until(() => run.stdout === "ready on 8080\nGo on? ");
     assert.equal((await finish(run)).stdout, "ready on 8080\nGo on? yes\n");
   },
-  async "steady output is released after ten seconds"(box) {
+  async "steady output is released after three seconds"(box) {
     const run = start(box, "steady", "i=0; until read -t 0.2; do echo step $((++i)); done");
     await until(() => run.stdout.startsWith("step 1\nstep 2\n"));
     assert.doesNotMatch((await finish(run)).stdout, /raw_log/);
@@ -38,6 +38,32 @@ const SCENARIOS = {
     assert.deepEqual([tests.stdout, json.stdout], ["starting the database\n", ""]);
     assert.match((await finish(tests)).stdout, /^starting the database\npytest: "1 failed, 40 passed"\n/);
     assert.match((await finish(json)).stdout, /^\[21\]\{id,name\}:\n/);
+  },
+  async "a run that hangs shows its failures and the running test, and its end repeats neither"(box) {
+    const begun = ["test_a FAILED [ 25%]\n", "test_b FAILED [ 50%]\n", "test_hangs "].map((line) =>
+      `tests/test_x.py::${line}`
+    );
+    const head = box.write("begun", `${FAILING.slice(0, FAILING.indexOf("tests/"))}${begun.join("")}`);
+    const run = start(
+      box,
+      "hangs",
+      `cat ${head}; read; echo 'PASSED [100%]'; echo '=== 2 failed, 1 passed in 9.00s ==='; exit 1`,
+    );
+    await until(() => /running: .*test_hangs[^]*test_a[^]*test_b/.test(run.stdout));
+    const { stdout } = await finish(run);
+    assert.match(stdout, /2 failed, 1 passed \(2 shown above\)/);
+    assert.equal(stdout.match(/test_a/g).length, 1, stdout);
+  },
+  async "text stays in its order around a report"(box) {
+    const run = start(
+      box,
+      "steps",
+      `echo before; cat ${box.write("steps.log", FAILING)}; echo between; read; echo after`,
+    );
+    await until(() => run.stdout.includes("between"));
+    const { stdout } = await finish(run);
+    assert.match(stdout, /^before\npytest: "1 failed[^]*\nbetween\n(?:raw_log.*\n)?after\n/);
+    assert.equal(stdout.match(/pytest/g).length, 1, stdout);
   },
   async "a debugger and a watch mode run live"(box) {
     const log = box.write("failing", FAILING);

@@ -1,0 +1,45 @@
+// What a slow run shows before its end, within the room that an agent has.
+import assert from "node:assert/strict";
+import { pytestLog, serviceLog } from "../../scripts/sample-output.ts";
+import { DEFAULT_SETTINGS } from "../../src/config/default-settings.ts";
+import { joinPieces } from "../../src/lines/row.ts";
+import { News } from "../../src/pipeline/news.ts";
+import { present } from "../../src/pipeline/present.ts";
+import { createPipeline } from "../helpers/pipeline.ts";
+
+const SETTINGS = { ...DEFAULT_SETTINGS, wired: true, maxChars: 30_000, maxCharsOnFailure: 10_000 };
+const pointer = () => "logs 1";
+
+async function slowRun() {
+  const pipeline = await createPipeline(SETTINGS, "./run.sh");
+  const news = new News(pipeline, SETTINGS);
+  return {
+    async look(text, silent) {
+      await pipeline.push("stdout", Buffer.from(text));
+      return joinPieces(await news.tell({ silent, stalled: false, overdue: true, soFar: undefined, pointer }));
+    },
+    async end(text, exit) {
+      await pipeline.push("stdout", Buffer.from(text));
+      const reading = await pipeline.close({ exit });
+      return joinPieces(
+        await present({ ...reading, remarks: {}, pointer: pointer(), unsaid: news.unsaid() }, SETTINGS),
+      );
+    },
+  };
+}
+
+Deno.test("a ready line is released however much came before it", async () => {
+  const run = await slowRun();
+  for (const port of [8080, 8081, 8082, 8083, 8084, 8085, 8086, 8087]) {
+    assert.ok((await run.look(`${serviceLog(60_000)}Listening on port ${port}\n`, true)).includes(`port ${port}\n`));
+  }
+});
+
+Deno.test("early text leaves room for the cause of a failure", async () => {
+  const run = await slowRun();
+  let printed = "";
+  for (let look = 0; look < 6; look++) printed += await run.look(serviceLog(6000), false);
+  printed += await run.end(pytestLog([["test_a", 3, "assert 1 == 2"]]), 1);
+  assert.ok(printed.length <= SETTINGS.maxCharsOnFailure, `${printed.length} characters`);
+  assert.match(printed, /assert 1 == 2\n[^]*raw_log: logs 1\n$/);
+});
