@@ -58,9 +58,11 @@ export class News {
 
     const keys: string[] = [];
     const fresh = (soFar?.reports ?? []).flatMap((whole, index) => {
-      const standing = soFar!.standings[index];
+      // A reader may wait for more after a run's totals, but the run has ended.
+      const { open, ...place } = soFar!.standings[index];
+      const standing = { ...place, open: open && (whole.unfinished || !whole.counts) };
       const report = (!standing.open || moment.overdue) && this.#newIn(whole, standing, moment.stalled, keys);
-      return report ? { report, standing: standing.open ? {} : standing } : [];
+      return report ? { report, standing } : [];
     });
     const showing: Showing = {
       rows,
