@@ -59,19 +59,10 @@ export interface Reader {
   finish(): Report[] | void;
 }
 
-/** A direct call of a tool, as far as a side file depends on it. */
-export interface DirectCall {
-  /** The tool's own arguments. */
-  readonly args: readonly string[];
-  readonly env: Readonly<Record<string, string | undefined>>;
-  /** The text of each file of this name or path, from the working folder upwards. */
-  readConfig(name: string): string[];
-}
-
 /** A file of results that a tool can write beside its ordinary output. */
 export interface SideFile {
   /** The tool's arguments with the flag for a file in `folder`; undefined where the user has a file of their own. */
-  inject(call: DirectCall, folder: string): string[] | undefined;
+  inject(args: readonly string[], folder: string): string[] | undefined;
   /** Matches the lines that the tool prints only because of the flag. They are taken out of the output. */
   readonly trace?: RegExp;
   /** The command that prints the results, for a bundle that cannot be read as text. */
@@ -83,7 +74,6 @@ export interface SideFile {
 /** An adapter's file. */
 export interface Adapter {
   createReader(host: Host): Reader;
-  readonly sideFile?: SideFile;
 }
 
 /** An adapter's entry in the list: all that is known of it until its output shows up. */

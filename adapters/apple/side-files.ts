@@ -26,7 +26,7 @@ const OWN_BUNDLE = ["-resultBundlePath", "-enableCodeCoverage"];
 
 /** xcodebuild's result bundle. It has the messages that a parallel or quiet run does not print. */
 export const resultBundle: SideFile = {
-  inject({ args }, folder) {
+  inject(args, folder) {
     const runsTests = args.some((arg, index) =>
       /^test(?:-without-building)?$/.test(arg) && args[index - 1] !== "-scheme"
     );
@@ -58,8 +58,8 @@ export const resultBundle: SideFile = {
 const NO_SIDE_FILE = /^(?:--xunit-output(?:=.*)?|-l|--list-tests|-h|--?help|--version|--show-code-?cov\w*-path)$/;
 
 /** Swift Testing always writes the file, under a name of its own; XCTest only in a parallel run. */
-export const xunitOutput: SideFile = {
-  inject({ args }, folder) {
+const xunitOutput: SideFile = {
+  inject(args, folder) {
     if (args[0] === "list" || args[0] === "last" || args.some((arg) => NO_SIDE_FILE.test(arg))) return undefined;
     return ["--xunit-output", join(folder, "results.xml"), ...args];
   },
@@ -71,3 +71,6 @@ export const xunitOutput: SideFile = {
     return { ...report, counts, failures: failures.filter(({ message }) => !/^fail(?:ed|ure)$/.test(message)) };
   },
 };
+
+/** The only commands that get a flag added, since their printed output can lack a failure's message. */
+export const SIDE_FILES = { "swift test": xunitOutput, xcodebuild: resultBundle };

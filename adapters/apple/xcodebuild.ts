@@ -1,8 +1,6 @@
 import type { Diagnostic, Host, Line, Reader, Report } from "../types.ts";
 import { ToolchainReader } from "./toolchain-reader.ts";
 
-export { resultBundle as sideFile } from "./side-files.ts";
-
 const VERDICT = /^\*\* ([A-Z ]+ (?:SUCCEEDED|FAILED|INTERRUPTED)) \*\*(?: \[[\d.]+ sec\])?$/;
 const RECAP =
   /^(?:The following build commands failed|Testing failed|Failing tests|Test session results(?:, code coverage,)? and logs):$/;

@@ -31,7 +31,7 @@ export async function wrap(command: string | readonly string[], options: WrapOpt
   const junit = named && { ...named, since: Date.now() };
 
   const typed = typeof command === "string" ? shellCommand(command) : command;
-  const injection = live || junit ? undefined : await injectSideFile(typed, plan.cwd).catch(() => undefined);
+  const injection = live || junit ? undefined : injectSideFile(typed);
   const timers = new HoldTimers(session, {
     progress: (seconds) => showProgress(session, seconds),
     hint: () => plan.settings.maxTokens === undefined && hint(session),

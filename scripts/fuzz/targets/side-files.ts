@@ -3,7 +3,6 @@ import { readdirSync } from "node:fs";
 import { resultBundle } from "../../../adapters/apple/side-files.ts";
 import { readJunit } from "../../../adapters/junit/read-junit.ts";
 import { parseXml } from "../../../adapters/junit/xml.ts";
-import { ADAPTERS } from "../../../adapters/mod.ts";
 import { mergeSideReport, sumReports } from "../../../src/report/merge-side-report.ts";
 import { normalize } from "../../../src/report/normalize.ts";
 import type { Report } from "../../../src/report/types.ts";
@@ -37,22 +36,6 @@ async function checkReport(read: () => Report | Promise<Report>): Promise<Report
 
 /** The files of results that tools write beside their output. */
 export const SIDE_FILES: Target[] = [
-  {
-    name: "tool-settings",
-    samples: [
-      'test\n-q\n@more.txt\n-c\npytest.ini\ntests/a.py::b\n[pytest]\nfilterwarnings = ["ignore"]\n',
-    ],
-    async check(text, _, folder) {
-      const args = text.split("\n");
-      const readConfig = (name: string) => /^(?:pytest\.ini|\w+\.config\.js|.*package\.json)$/.test(name) ? [text] : [];
-      for (const entry of ADAPTERS) {
-        const injected = (await entry.load()).sideFile?.inject({ args, env: {}, readConfig }, folder);
-        let found = 0;
-        for (const word of injected ?? args) found += Number(word === args[found]);
-        assert.equal(found, args.length, `${entry.name} keeps the user's arguments, in order`);
-      }
-    },
-  },
   {
     name: "junit",
     samples: JUNIT,

@@ -1,12 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, isAbsolute, join } from "node:path";
-import { ADAPTERS } from "../../../adapters/mod.ts";
+import { basename, join } from "node:path";
+import { SIDE_FILES } from "../../../adapters/apple/side-files.ts";
 import type { Report, SideFile } from "../../../adapters/types.ts";
-import { argumentsTo } from "../../shell/launchers.ts";
-import { programName, unwrap } from "../../shell/launchers.ts";
-import { findUpwards } from "../../config/load-config.ts";
+import { argumentsTo, programName, unwrap } from "../../shell/launchers.ts";
 
 /** A command with the flag for a side file added. */
 export interface Injection {
@@ -19,31 +17,31 @@ export interface Injection {
   remove(): void;
 }
 
-/** Launchers behind which the tool has another user, environment or configuration than the one that we can see. */
-const OPAQUE_LAUNCHERS = new Set(["sudo", "env", "--directory", "--project", "-w", "--workspace"]);
-
 /** Adds a side file to a direct call of a tool that has one. */
-export async function injectSideFile(argv: readonly string[], cwd: string): Promise<Injection | undefined> {
+export function injectSideFile(argv: readonly string[]): Injection | undefined {
   const call = unwrap(argv);
-  for (const entry of ADAPTERS) {
-    const args = argumentsTo(entry.commands, call);
+  for (const [command, sideFile] of Object.entries(SIDE_FILES)) {
+    const args = argumentsTo([command], call);
     const head = args && argv.slice(0, argv.length - args.length);
-    if (!head || head.some((word) => OPAQUE_LAUNCHERS.has(programName(word)))) continue;
-    const { sideFile } = await entry.load();
-    if (!sideFile) continue;
+    // Under sudo, the file would not be ours to read and remove.
+    if (!head || head.some((word) => programName(word) === "sudo")) continue;
 
-    const folder = mkdtempSync(join(tmpdir(), "cartoon-"));
+    const folder = makeFolder();
+    if (!folder) return undefined;
     const remove = () => rmSync(folder, { recursive: true, force: true });
-    const readConfig = (name: string) =>
-      (isAbsolute(name) ? findUpwards("/", name) : findUpwards(cwd, name)).map((path) => readFileSync(path, "utf8"));
-    let injected: string[] | undefined;
-    try {
-      injected = sideFile.inject({ args, env: process.env, readConfig }, folder);
-    } finally {
-      if (!injected) remove();
-    }
+    const injected = sideFile.inject(args, folder);
+    if (!injected) remove();
     const read = () => readAll(sideFile, folder);
     return injected && { argv: [...head, ...injected], trace: sideFile.trace, marker: basename(folder), read, remove };
+  }
+}
+
+/** Without a place for the file, the command runs as typed. */
+function makeFolder(): string | undefined {
+  try {
+    return mkdtempSync(join(tmpdir(), "cartoon-"));
+  } catch {
+    return undefined;
   }
 }
 
