@@ -12,6 +12,7 @@ const GLUED_MARK = /(?:=== (?:RUN|PAUSE|CONT|NAME) +\S+|--- (?:PASS|FAIL|SKIP): 
 const VERBOSE = /^--?(?:test\.)?v(?:=true)?$/;
 const RUN = "=== RUN   ";
 const PASS = "--- PASS: ";
+const SUBTEST_PASS = `    ${PASS}`;
 const NOTHING: readonly Line[] = [];
 const EXIT = /^(?:exit status \S+|signal: [\w /()]+)$/;
 const RECOVERY = /^(?:tRunner|fRunner|runExample)\.func/;
@@ -87,12 +88,13 @@ export class PackageRun {
   }
 
   /**
-   * Reads the two lines of a test that passes in silence, without a pattern: nearly all lines of a large run are these.
+   * Reads the two lines of a test that passes, without a pattern: nearly all lines of a large run are these.
    * It has to see each line before the other methods do.
    */
-  readSilentPass(text: string): boolean {
+  readQuickly(text: string): boolean {
     const name = this.#announced;
     if (name === undefined) {
+      if (this.#open.size > 0) return this.#readSubtest(text);
       if (this.isInsideTest || !text.startsWith(RUN) || text.includes("/") || text.includes(" ", RUN.length)) {
         return false;
       }
@@ -107,6 +109,22 @@ export class PackageRun {
     if (passed) this.#onPass(name, "PASS", NOTHING);
     else this.#readEvent("RUN", name);
     return passed;
+  }
+
+  /** The quick way for the start of a subtest of the running test, and for the pass of any open one. */
+  #readSubtest(text: string): boolean {
+    if (this.#nesting.length > 0 || this.#races.isReading) return false;
+    if (text.startsWith(RUN)) {
+      const parent = this.#blocker ?? "";
+      const isChild = text[RUN.length + parent.length] === "/" && text.startsWith(parent, RUN.length);
+      if (!isChild || text.includes(" ", RUN.length)) return false;
+      this.#writer = text.slice(RUN.length);
+      this.#open.set(this.#writer, []);
+      return true;
+    }
+    if (!text.startsWith(SUBTEST_PASS) || !text.endsWith("s)")) return false;
+    const name = text.slice(SUBTEST_PASS.length, text.lastIndexOf(" ("));
+    return this.#open.has(name) && this.#readResult("PASS", name, SUBTEST_PASS.length - PASS.length, false);
   }
 
   read(line: Line): boolean {
@@ -140,7 +158,7 @@ export class PackageRun {
 
   /** The failures of each failed test so far. */
   flush(): Failure[][] {
-    // Innermost tests come last, since a parent hands its lines down.
+    // Parents come first, since they hand their lines down.
     const byDepth = this.#failed.toSorted((a, b) => a.name.length - b.name.length);
     const failures = new Map(byDepth.map((test) => [test, toFailures(test)]));
     return this.#failed.map((test) => failures.get(test)!).filter(({ length }) => length > 0);
@@ -173,8 +191,8 @@ export class PackageRun {
     const caught = wasCaught ? this.#takeLastFailed() : undefined;
     const writer = this.#writer;
     const id = caught?.name ?? (writer && (!test || writer.startsWith(`${test}/`)) ? writer : test) ?? name;
-    const written = caught?.lines ?? this.#claimLines(id, new Set(lines));
     const failures = this.flush();
+    const written = caught?.lines ?? this.#claimLines(id, new Set(lines));
     return [...failures, [{ id, ...crash, output: asOutput(written) }]];
   }
 
@@ -189,7 +207,9 @@ export class PackageRun {
     const indent = Math.max(0, text.search(/[^ ]/));
     const event = EVENT.exec(text);
     const result = event ? null : RESULT.exec(text.slice(indent));
-    const isMark = event ? this.#readEvent(event[1], event[2]) : result && this.#readResult(result, indent, isGlued);
+    const isMark = event
+      ? this.#readEvent(event[1], event[2])
+      : result && this.#readResult(result[1], result[2], indent, isGlued);
     if (!isMark) return false;
     this.#hasBegun = true;
     this.#verdict = undefined;
@@ -230,12 +250,13 @@ export class PackageRun {
     return true;
   }
 
-  #readResult([, status, name]: RegExpExecArray, indent: number, isGlued: boolean): boolean {
-    if (!this.#open.has(name) && !this.#isUnannouncedResult(name, status, indent, isGlued)) return false;
+  #readResult(status: string, name: string, indent: number, isGlued: boolean): boolean {
+    const lines = this.#open.get(name);
+    if (!lines && !this.#isUnannouncedResult(name, status, indent, isGlued)) return false;
 
     while (this.#nesting.length > 0 && this.#nesting.at(-1)!.indent >= indent) this.#nesting.pop();
     if (status === "FAIL") this.#addFailure(name, indent);
-    else this.#onPass(name, status as "PASS" | "SKIP", this.#open.get(name) ?? NOTHING);
+    else this.#onPass(name, status as "PASS" | "SKIP", lines ?? NOTHING);
     this.#open.delete(name);
     if (name === this.#blocker) this.#blocker = undefined;
     this.#echoes = false;

@@ -35,7 +35,7 @@ class TestReader implements Reader {
 
   read(line: Line): boolean {
     const call = this.#call;
-    if (call.run.readSilentPass(line.text)) return true;
+    if (call.run.readQuickly(line.text)) return true;
     const result = PACKAGE_RESULT.exec(line.text)?.groups;
     if (result && (result.time || result.note) && call.run.canEnd(result.status === "FAIL")) {
       return call.readPackageResult(result);

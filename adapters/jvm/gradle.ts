@@ -16,6 +16,7 @@ const AFTERWORD =
 const WHERE = /^(?:Build file|Settings file|Script|Initialization script) '(.+)' line: (\d+)$/;
 /** The compilers' readers have these errors. */
 const COMPILATION = /^ *> Compilation (?:failed; see the compiler |error\. See log for more details)/;
+const WRAPPER = /^(?:Execution failed for task | *> A failure occurred while executing )/;
 
 export function createReader(host: Host): Reader {
   return new GradleReader(host);
@@ -129,7 +130,8 @@ class Build {
       cause.push(text);
       return true;
     }
-    this.#cause = undefined;
+    this.#cause = cause.filter((earlier) => !WRAPPER.test(earlier));
+    this.#closeCause();
     // Where the messages were not printed, the report's path is the way to them.
     return !failingTests || this.#tests.explained;
   }
@@ -138,7 +140,7 @@ class Build {
     if (!this.#cause) return;
     const [message = "", ...details] = dedent(this.#cause);
     const [, file, line] = this.#where ?? [];
-    this.#faults.push({ id: "", file, line: file ? Number(line) : undefined, message, details });
+    if (message) this.#faults.push({ id: "", file, line: file ? Number(line) : undefined, message, details });
     this.#cause = this.#where = undefined;
   }
 }

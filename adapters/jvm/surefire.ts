@@ -186,7 +186,9 @@ export class Surefire {
     const failure = { id, ...readJvmException(body, testClass), output };
     for (const text of body.concat(id)) if (!isJavaFrame(text)) this.#said.add(text.trim());
     const key = `${this.module}\n${id}\n${failure.message}`;
-    if (!this.#failures.has(key)) {
+    const earlier = this.#failures.get(key)?.failure;
+    if (earlier) earlier.details = [...new Set([...earlier.details ?? [], ...failure.details ?? []])];
+    else {
       this.#failures.set(key, { failure, module: this.module });
       this.#latest.push(key);
     }

@@ -53,14 +53,16 @@ function takeCommandDiff(lines: string[], message: string): string[] | undefined
   const stream = message.slice("Unexpected ".length, message.indexOf(","));
   const copy = lines.findIndex((text) => text.startsWith(`${stream}=`));
   if (copy < 0) return undefined;
-  takeBranch("var as str");
+  const first = lines[branch("var as str")]?.replace(BRANCH, "");
+  const checked = new Set([first, ...takeBranch("var as str") ?? []].map((text) => text?.replace(BRANCH_LINE, "")));
   takeBranch("var");
   const diff = takeBranch("diff")?.map((text) => text.replace(BRANCH_LINE, "")).filter(Boolean);
   if (!diff) return undefined;
   takeBranch("original");
   const start = lines.indexOf(`${stream}=\`\`\``);
   const end = lines.indexOf("```", start);
-  if (start >= 0 && end > start) lines.splice(start, end - start + 1);
+  const isCopy = start >= 0 && end > start && lines.slice(start + 1, end).every((text) => checked.has(text));
+  if (isCopy) lines.splice(start, end - start + 1);
   return diff;
 }
 
