@@ -1,4 +1,5 @@
 import type { Settings } from "../config/settings.ts";
+import { isFromCi, withoutMarkers, withoutTimes } from "../lines/ci-services.ts";
 import type { Ending, Row } from "../lines/types.ts";
 import { isStackLine } from "../text/is-stack-line.ts";
 import { ALARM } from "../text/matters.ts";
@@ -7,7 +8,6 @@ import { clipRow } from "./gaps.ts";
 import { cutLines, isQuiet, isRepetition, type LogLine } from "./log-line.ts";
 import { RankedLines } from "./ranked-lines.ts";
 import { MANY } from "./shapes.ts";
-import { isFromCi, withoutMarkers, withoutTimes } from "./steps.ts";
 import { keepsValues, mergeNearDuplicates, templateText } from "./templates.ts";
 import { LINE } from "./weights.ts";
 

@@ -1,12 +1,12 @@
 // Gives each line of text its weight. The numbers are in weights.ts.
 import type { Settings } from "../config/settings.ts";
+import type { Step } from "../lines/ci-services.ts";
 import type { Ending, Row } from "../lines/types.ts";
 import { appendTo } from "../text/append-to.ts";
 import { isStackLine } from "../text/is-stack-line.ts";
 import { ALARM, CALM, hasPassed, MENTION, WARNING } from "../text/matters.ts";
 import { isQuiet, isRepetition, type LogLine, LogLineReader } from "./log-line.ts";
 import { MANY } from "./shapes.ts";
-import type { Step } from "./steps.ts";
 import { DISCOUNT, DISTANCE, DOUBLING, FADING, FAMILIAR_SHARE, LINE } from "./weights.ts";
 import { lossByDistance, lossByDoubling, TEXT } from "./weights.ts";
 
