@@ -45,8 +45,6 @@ class CrashReader implements Reader {
   readonly #host: Host;
   readonly #dialects = new Set<Dialect>();
   readonly #stacks = new Set<string>();
-  /** The last line that has been looked at for traces. */
-  #settled: Line | undefined;
   #lines: Line[] = [];
   #chars = 0;
   #sinceStack = 0;
@@ -65,7 +63,7 @@ class CrashReader implements Reader {
     if (this.#lines.length === 0) {
       if (!dialect) return false;
       for (const earlier of this.#host.before()) {
-        if (earlier === this.#settled || this.#lines.unshift(earlier) === MESSAGE_LINES) break;
+        if (this.#lines.unshift(earlier) === MESSAGE_LINES) break;
       }
     }
     if (dialect) this.#dialects.add(dialect);
@@ -90,7 +88,6 @@ class CrashReader implements Reader {
       const found = dialect.read(texts, start, this.#host.root);
       if (!found) continue;
       this.#shorten(found, this.#lines.slice(start, found.end), dialect);
-      this.#settled = this.#lines[found.end - 1];
       return found.end;
     }
     // Frames that lead to no message would be tried again from each of them.

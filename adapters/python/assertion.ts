@@ -60,7 +60,8 @@ export function readExplanation(text: readonly string[]): Pick<Failure, "message
   if (!repeatsMessage) return { message, details, diff };
 
   const first = details.findIndex((line) => line.startsWith("First differing element "));
-  if (first >= 0 && diff.length > 0) details.splice(first, 3);
+  const isShown = details.slice(first + 1, first + 3).every((value) => message.includes(value));
+  if (first >= 0 && diff.length > 0 && isShown) details.splice(first, 3);
   return { message, details };
 }
 

@@ -38,6 +38,8 @@ interface RaisedWithValues extends Raised {
   lastArguments?: string[];
   /** The project's arguments that take several lines, each whole and with its name. */
   longArguments?: string[];
+  /** The locals, and any unknown lines. They are no part of the message. */
+  others?: string[];
 }
 
 /** A frame in the long style, whose place comes last. */
@@ -62,6 +64,7 @@ export function readPytestTraceback(body: readonly string[], root?: string, titl
     return isNative ? parseTraceback(part) : [readFrames(part)];
   });
   const fault = toFault(chain, root);
+  fault.details = [...fault.details ?? [], ...chain.flatMap(({ others = [] }) => others)];
   const said = [fault.message, ...fault.details ?? []].join("\n");
   const short = title === undefined ? [] : tellingArguments(chain.at(-1)!, title, said);
   // Among the details, arguments would set apart failures that have one cause.
@@ -125,7 +128,8 @@ function readFrames(lines: readonly string[]): RaisedWithValues {
   const text = dedent(error);
   // A syntax error names its place in its text.
   const inner = FRAME.test(text[0] ?? "") ? parseTraceback(text)[0] : { frames: [], text };
-  return { frames: [...frames, ...inner.frames], text: [...inner.text, ...kept], lastArguments, longArguments };
+  const parts = text.length > 0 ? { text: inner.text, others: kept } : { text: kept };
+  return { frames: [...frames, ...inner.frames], ...parts, lastArguments, longArguments };
 }
 
 /** A value may hold blank and indented lines, so only a blank line before a function's source ends it. */

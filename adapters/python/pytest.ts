@@ -33,6 +33,8 @@ class PytestReader implements Reader {
   readonly #host: Host;
   #run: Run | undefined;
   #conftest: ConftestError | undefined;
+  /** The latest report. pytest may say why it stopped on the line after its totals. */
+  #ended: Report | undefined;
 
   constructor(host: Host) {
     this.#host = host;
@@ -49,15 +51,25 @@ class PytestReader implements Reader {
     else if (this.#conftest || this.#run?.endsBefore(line)) this.finish();
     if (!this.#run) this.#conftest = ConftestError.open(text);
     if (this.#conftest) return true;
-    if (!this.#run && !opensRun(text, this.#host)) return false;
+    if (!this.#run && !opensRun(text, this.#host)) return this.#readLastWord(text);
     this.#run ??= this.#open(line);
-    return this.#run.read(line);
+    const claimed = this.#run.read(line);
+    // Behind a filter, only the next line shows whether the run was nested in another.
+    if (this.#run.closed && !this.#host.partial) this.finish();
+    return claimed;
   }
 
   finish(): void {
-    const report = this.#run?.finish() ?? this.#conftest?.finish(this.#host.root);
-    if (report) this.#host.report(report);
+    this.#ended = this.#run?.finish() ?? this.#conftest?.finish(this.#host.root);
+    if (this.#ended) this.#host.report(this.#ended);
     this.#run = this.#conftest = undefined;
+  }
+
+  #readLastWord(text: string): boolean {
+    const interruption = INTERRUPTION.exec(text)?.[1];
+    if (!interruption || !this.#ended || (this.#ended.verdict && this.#ended.counts)) return false;
+    this.#ended.verdict = interruption;
+    return true;
   }
 
   /** Without its banner, a run shows what it is only some lines after its beginning. */
@@ -71,6 +83,8 @@ class PytestReader implements Reader {
 
 /** One session of pytest, from its first line to its totals. */
 class Run {
+  /** Set by a totals line that agrees with what came before. */
+  closed = false;
   readonly #host: Host;
   readonly #stream: Stream;
   readonly #header: Header;
@@ -81,8 +95,6 @@ class Run {
   readonly #notes: Diagnostic[] = [];
   #section: Section;
   #totals: Totals | undefined;
-  /** Set by a totals line that agrees with what came before. */
-  #closed = false;
   /** A totals line that a test may have printed. It counts only if nothing of the run follows. */
   #doubted: Line | undefined;
   /** The line that named the running test. It stays as the heading of a live log. */
@@ -104,8 +116,6 @@ class Run {
   }
 
   get state(): ReaderState {
-    // The next line shows whether a run that was seen in part was nested in another.
-    if (this.#closed) return this.#host.partial ? "running" : "idle";
     return this.#section === "failures" || this.#nested ? "record" : "running";
   }
 
@@ -116,20 +126,20 @@ class Run {
 
   /** The short way for a line of passing tests, which most lines of a large run are. */
   readPassing({ text, stream }: Line): boolean {
-    const isInProgress = this.#section === "progress" && !this.#closed && !this.#started && stream === this.#stream;
+    const isInProgress = this.#section === "progress" && !this.closed && !this.#started && stream === this.#stream;
     return isInProgress && this.#progress.readPassing(text);
   }
 
   /** Whether a line is past this run. */
   endsBefore({ text }: Line): boolean {
-    if (this.#closed) return !INTERRUPTION.test(text);
+    if (this.closed) return true;
     if (this.#capturing) return false;
     return SESSION_START.test(text) || (this.#section !== "progress" && Progress.opens(text));
   }
 
   /** Whether a line after the totals goes on with another run. Behind `tail`, that is the only sign of nesting. */
   wasNestedIn(text: string): boolean {
-    if (!this.#closed || !this.#host.partial) return false;
+    if (!this.closed) return false;
     return KNOWN_SECTION.test(text) || CAPTURED.test(text) || titleOf(text) !== undefined;
   }
 
@@ -242,10 +252,10 @@ class Run {
 
   #readTotals(line: Line, totals: Totals): boolean {
     this.#totals = totals;
-    this.#closed = this.#agrees(totals);
-    this.#doubted = this.#closed ? undefined : line;
+    this.closed = this.#agrees(totals);
+    this.#doubted = this.closed ? undefined : line;
     if (this.#section !== "progress") this.#enter("shown");
-    return this.#closed;
+    return this.closed;
   }
 
   #agrees(totals: Totals): boolean {

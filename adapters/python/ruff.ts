@@ -31,8 +31,8 @@ class RuffReader implements Reader {
   state: ReaderState = "idle";
   readonly #host: Host;
   readonly #presumed: string;
-  /** A run that has given its totals, to which the next line may add how many are fixable. */
-  #ended: Report | undefined;
+  /** The latest totals, to which the next line may add how many are fixable. */
+  #counts: Report["counts"];
   #diagnostics: Diagnostic[] = [];
   #isRuff = false;
   #afterDiagnostic = false;
@@ -47,10 +47,9 @@ class RuffReader implements Reader {
 
   read({ text }: Line): boolean {
     const fixable = FIXABLE.exec(text);
-    if (this.#ended) {
-      if (fixable) this.#ended.counts!.fixable = Number(fixable[1] ?? 0);
-      this.finish();
-      if (fixable) return true;
+    if (fixable && this.#counts) {
+      this.#counts.fixable = Number(fixable[1] ?? 0);
+      return true;
     }
     const found = FOUND.exec(text);
     if (this.state === "idle") this.#readEarlier();
@@ -65,16 +64,13 @@ class RuffReader implements Reader {
     if (own) this.#close("flake8");
     if (own) {
       const errors = Number(found[3] ?? found[1]);
-      const counts = { [errors === 1 ? "error" : "errors"]: errors, fixed: Number(found[2] ?? 0) };
-      this.#ended = { tool: "ruff", counts, diagnostics: own };
-      this.state = "running";
+      this.#counts = { [errors === 1 ? "error" : "errors"]: errors, fixed: Number(found[2] ?? 0) };
+      this.#host.report({ tool: "ruff", counts: this.#counts, diagnostics: own });
     } else this.#close("ruff");
     return true;
   }
 
   finish(): void {
-    if (this.#ended) this.#host.report(this.#ended);
-    this.#ended = undefined;
     this.#close(this.#isRuff ? "ruff" : this.#presumed);
   }
 

@@ -276,7 +276,7 @@ Deno.test("pytest: a benchmark's table stays, without its legend and the plugins
     "  OPS: Operations Per Second, computed as 1 / Mean",
     rule("1 passed in 5.23s"),
   ]);
-  assert.ok(text.startsWith(`${table.join("\n")}\nexit: 1\npytest: 1 passed\n`), text);
+  assert.ok(text.startsWith(`${table.join("\n")}\npytest: 1 passed\n`), text);
 });
 
 Deno.test("ruff: advice goes only where it names nothing but what the message does", async () => {

@@ -36,7 +36,7 @@ const CYTHON = /^(\w+)\/.*\.(?:pyx|pxi|pxd|tp)$/;
 const TEST_FILE = /(?:^|\/)(?:test_[^/]*|[^/]*_tests?|tests?|conftest)\.py$/;
 /** A folder that holds many projects, so that two files which share no more than this are unrelated. */
 const SHARED_FOLDER =
-  /^\/(?:(?:home|Users)\/(?:[^/]+\/)?|(?:root|opt|srv|mnt|(?:var\/)?tmp)\/)?(?:(?:src|code|projects?|repos?|work|workspaces?|dev|git)\/)?$/i;
+  /^\/(?:(?:opt|srv|mnt|home|Users|(?:var\/)?tmp)\/|(?:root|(?:home|Users)\/[^/]+)\/(?:(?:src|code|projects|repos|work|dev|git)\/)?)?$/i;
 
 /** Reads a traceback with its chain. It may be indented, as pip's are, or lack its first lines, as behind `tail`. */
 export function readPythonTrace(lines: readonly string[], start: number, root?: string): FoundTrace | undefined {
@@ -206,7 +206,7 @@ function markLibraries(frames: readonly Frame[], root: string | undefined): (fra
 function findCheckouts(files: readonly string[], root: string | undefined): Set<string> {
   const resolve = (file: string) => file.startsWith("/") || !root ? file : posix.join(root, file);
   const inRoot = root && files.some((file) => resolve(file).startsWith(`${root}/`));
-  const anchor = inRoot ? `${root}/` : files.find((file) => TEST_FILE.test(file))?.replace(/[^/]+$/, "");
+  const anchor = inRoot ? `${root}/` : files.find((file) => TEST_FILE.test(file))?.replace(/(?:\btests?\/)?[^/]+$/, "");
   if (!anchor?.startsWith("/") || (!inRoot && SHARED_FOLDER.test(anchor))) return new Set();
   // pytest names one folder both by a relative path and by an absolute one.
   const localFolders = new Set(files.flatMap((file) => /^(\w+)\//.exec(file)?.[1] ?? []));
