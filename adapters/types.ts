@@ -23,8 +23,6 @@ export interface Host {
   readonly inTask?: boolean;
   /** True where a filter such as `tail` or `grep` has passed on only part of the output. */
   readonly partial?: boolean;
-  /** The folder that the command ran in. */
-  readonly root?: string;
   /**
    * The unclaimed lines of its stream that stand directly before the line being read, nearest first. It ends at the
    * first claimed line. For formats that only show what they are on a later line. Of the last 32 lines that were

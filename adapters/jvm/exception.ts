@@ -1,5 +1,5 @@
 import { diffLines } from "../../src/formats/diff.ts";
-import { isJavaFrame, isJavaLibraryFrame, parseJavaException } from "../../src/formats/traces/java.ts";
+import { parseJavaException } from "../../src/formats/traces/java.ts";
 import { dedent } from "../kit/mod.ts";
 import type { Failure } from "../types.ts";
 
@@ -26,16 +26,6 @@ export function readJvmException(printed: readonly string[], testClass: string):
     frames: trace.frames.some(({ library }) => !library) ? trace.frames : [],
     testFile: trace.frames.find(({ file, library }) => !library && file.startsWith(`${className}.`))?.file,
     diff: compared?.diff,
-  };
-}
-
-/** Makes a test for the library frames of traces outside any test, such as a compiler's crash. Each keeps its first frame. */
-export function deeperLibraryFrames(): (text: string) => boolean {
-  let inTrace = false;
-  return (text) => {
-    const wasInTrace = inTrace;
-    inTrace = isJavaFrame(text);
-    return wasInTrace && isJavaLibraryFrame(text);
   };
 }
 

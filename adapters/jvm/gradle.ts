@@ -2,7 +2,6 @@ import { dedent } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader, ReaderState, Report, Stream } from "../types.ts";
 import { Prints } from "./prints.ts";
 import { EVENT, GradleTests, TOTALS } from "./gradle-tests.ts";
-import { deeperLibraryFrames } from "./exception.ts";
 
 const LAUNCHER = /(?:^|\/)gradlew?$/;
 const TASK = /^> Task (:\S+)(?: (UP-TO-DATE|NO-SOURCE|FROM-CACHE|SKIPPED|FAILED))?$/;
@@ -65,7 +64,6 @@ class Build {
   readonly #faults: Failure[] = [];
   /** Test tasks that ran nothing, by the reason: the build's success then says little. */
   readonly #idleTestTasks = new Map<string, number>();
-  readonly #isLibraryFrame = deeperLibraryFrames();
   #where: RegExpExecArray | undefined;
   #cause: string[] | undefined;
 
@@ -91,7 +89,7 @@ class Build {
     else if (where) this.#where = where;
     else if (text === "* What went wrong:") this.#cause = [];
     else if (VERDICT.test(text)) this.verdict = text.split(" in ")[0];
-    else if (!(this.#isLibraryFrame(text) || NOISE.test(text) || OPENING.test(text) || AFTERWORD.test(text))) {
+    else if (!(NOISE.test(text) || OPENING.test(text) || AFTERWORD.test(text))) {
       // An application's shutdown logs after its tests have ended.
       if (/test$/i.test(this.#tests.task ?? "")) this.#prints.add(line);
       return false;

@@ -1,7 +1,6 @@
 import { isJavaFrame, isJavaLibraryFrame } from "../../src/formats/traces/java.ts";
 import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { isDownload, isMavenNoise } from "./maven-noise.ts";
-import { deeperLibraryFrames } from "./exception.ts";
 import { isSpringBanner, Prints } from "./prints.ts";
 import { sum, Surefire } from "./surefire.ts";
 
@@ -90,7 +89,6 @@ class Build {
   /** The goal that failed to compile. It is worth saying only where no error has a place. */
   #compiling: string | undefined;
   #sawPlacedError = false;
-  readonly #isLibraryFrame = deeperLibraryFrames();
   #warnedOfEncoding = false;
 
   constructor(host: Host, sawStart: boolean) {
@@ -120,7 +118,6 @@ class Build {
       // Only another encoding can garble a file.
       return repeated || text.includes("UTF-8");
     }
-    if (this.#isLibraryFrame(text) && !this.tests.running) return true;
     return isMavenNoise(level, text) || (level === "INFO" && this.#readOutcome(text));
   }
 

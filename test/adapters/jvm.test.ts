@@ -83,7 +83,7 @@ Deno.test("Gradle's last line on stdout may overtake its verdict on stderr", asy
   assert.deepEqual([reports.length, text.includes("actionable")], [1, false]);
 });
 
-Deno.test("a crash of the compiler keeps its goal and its first frame, under Maven and Gradle", async () => {
+Deno.test("a crash of the compiler keeps its goal and the project's frame, under Maven and Gradle", async () => {
   const frames = Array.from(
     { length: 50 },
     (_, at) => `\tat jdk.compiler/com.sun.tools.javac.comp.Attr.visit(Attr.java:${at + 1})\n`,
@@ -95,7 +95,7 @@ Deno.test("a crash of the compiler keeps its goal and its first frame, under Mav
   );
   assert.match(maven.text, /Compilation failure\n# in maven-compiler-plugin:3\.11\.0:testCompile on project shop/);
   for (const { text } of [maven, await run(`> Task :compileJava\n${crash}BUILD FAILED in 2s\n`)]) {
-    assert.match(text, /^java\.lang\.StackOverflowError\n.*Attr\.java:1\)\n.*Processor\.java:7\)\n/);
+    assert.match(text, /^java\.lang\.StackOverflowError\n.*Processor\.java:7 process\n.*50 library frames\n/);
   }
 });
 
