@@ -331,3 +331,13 @@ export class CiTasks {
     return task;
   }
 }
+
+const STEP_TEXT = /The (?:command|job|log length) |ERROR: Job failed|No output has been|Post job cleanup/y;
+
+/** Whether one of many lines could start, end or fail a step. Apart from erased markers, `CiSteps` needs no others. */
+export function mayMarkStep(lines: string, start: number, textStart: number): boolean {
+  if (textStart > start && lines[textStart - 1] === "]") return true;
+  const initial = lines[textStart];
+  STEP_TEXT.lastIndex = textStart;
+  return (initial === "T" || initial === "E" || initial === "N" || initial === "P") && STEP_TEXT.test(lines);
+}

@@ -228,13 +228,15 @@ export class Pipeline {
   }
 
   #addToLevel({ parts, keepsBytes }: Taken): void {
-    this.#level.add(keepsBytes ? rowsOf(parts, true) : rowsOf(this.#json.add(parts)));
+    const { shortlist } = this.#level;
+    this.#level.add(keepsBytes ? rowsOf(parts, true) : rowsOf(this.#json.add(shortlist?.add(parts) ?? parts)));
   }
 
   /** With an ending, nothing stays behind. */
   #reduce(taken: Taken, ending?: Ending): Row[] {
     if (this.#isGentle) return rowsOf(taken.parts, taken.keepsBytes);
     this.#addToLevel(taken);
+    this.#level.add(rowsOf(this.#json.add(this.#level.shortlist?.flush() ?? [])));
     this.#level.add(rowsOf(this.#json.flush(ending !== undefined)));
     return this.#level.take(ending);
   }

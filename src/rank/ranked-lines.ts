@@ -2,6 +2,7 @@ import type { Settings } from "../config/settings.ts";
 import type { Ending, Row } from "../lines/types.ts";
 import { CHARS_PER_TOKEN, heaviestWithin } from "./fit.ts";
 import { clipRow, closeLines } from "./gaps.ts";
+import { LaterSteps } from "./later-steps.ts";
 import { cutLines, type LogLine, LogLineReader } from "./log-line.ts";
 import { SafeTier } from "./safe-tier.ts";
 import type { LineReducer } from "./types.ts";
@@ -20,6 +21,7 @@ const LINE_SHARE = 1 / 16;
 /** Holds the rows of a run that is to be cut by importance. Past a size it lets the least important go. */
 export class RankedLines implements LineReducer {
   heldChars = 0;
+  readonly shortlist: LaterSteps | undefined;
   protected readonly settings: Settings;
   readonly #keptCost: number;
   readonly #repeats = new SafeTier();
@@ -34,6 +36,9 @@ export class RankedLines implements LineReducer {
     const { maxTokens = Infinity, maxChars = Infinity } = settings;
     const room = Math.min(maxTokens * (ROW_COST + CHARS_PER_TOKEN), maxChars * ROW_COST / 2);
     this.settings = settings;
+    // A line to keep may stand anywhere.
+    const needsAllLines = room === Infinity || settings.keep.length > 0;
+    this.shortlist = needsAllLines ? undefined : new LaterSteps(Math.min(maxChars, maxTokens * CHARS_PER_TOKEN));
     this.#keptCost = Math.max(KEPT_COST, room === Infinity ? 0 : room);
   }
 

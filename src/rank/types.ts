@@ -1,3 +1,4 @@
+import type { Part } from "../lines/block.ts";
 import type { Ending, Piece, Row } from "../lines/types.ts";
 
 /** Something that a cut may leave out. */
@@ -23,6 +24,12 @@ export interface Budget {
   count(text: string): number;
 }
 
+/** Replaces lines that cannot be shown by gaps, before they are made into rows. It may hold some until `flush`. */
+export interface Shortlist {
+  add(parts: readonly Part[]): Part[];
+  flush(): Part[];
+}
+
 /** Reduces the rows that nobody claimed, as they stream past. */
 export interface LineReducer {
   add(rows: readonly Row[]): void;
@@ -30,6 +37,7 @@ export interface LineReducer {
   take(ending?: Ending): Row[];
   /** The characters that it is holding. */
   readonly heldChars: number;
+  readonly shortlist?: Shortlist;
   /** It is to be given the rows that adapters have claimed as well. */
   readonly readsClaimed?: boolean;
   /** After the end: its rule does not apply, so the output is to stay as it was. */
