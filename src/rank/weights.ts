@@ -117,8 +117,16 @@ export const LENGTHS = [
   { chars: Infinity, share: 0.5 },
 ];
 
-/** The first row of each of a report's tables, and a JSON document under `--format`. */
-export const ROW = { failure: 99, error: 96, warning: 52, document: 50, note: 40 };
+/** The first row of each kind, the totals of one among many reports, and a JSON document under `--format`. */
+export const ROW = {
+  failedReport: 99.5,
+  failure: 99,
+  error: 96,
+  passedReport: 60,
+  warning: 52,
+  document: 50,
+  note: 40,
+};
 
 /** How much less a line of evidence weighs than its row. */
 export const EVIDENCE = {

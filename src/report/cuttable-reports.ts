@@ -2,14 +2,15 @@ import { encode } from "@toon-format/toon";
 import { type Evidence, withGaps } from "../rank/excerpt.ts";
 import { replaceRuns } from "../rank/gaps.ts";
 import type { Cuttable, Item } from "../rank/types.ts";
-import { DISTANCE, EVIDENCE, lossByDistance } from "../rank/weights.ts";
+import { DISTANCE, EVIDENCE, lossByDistance, ROW } from "../rank/weights.ts";
 import { clip } from "../text/clip.ts";
+import { matters } from "../text/matters.ts";
 import { plural } from "../text/plural.ts";
 import { clipValues } from "./clip-values.ts";
 import { cluster } from "./cluster.ts";
 import { diagnosticTables } from "./diagnostic-tables.ts";
 import { failureTable } from "./failure-table.ts";
-import { headline } from "./headline.ts";
+import { explainsFailure, hasBadCount, headline } from "./headline.ts";
 import { sumReports } from "./merge-side-report.ts";
 import { commonFolder, normalize } from "./normalize.ts";
 import type { Caps, Table, TableRow } from "./table.ts";
@@ -20,6 +21,11 @@ const FEW_TESTS = 5;
 
 /** This many adjacent runs of one tool, as in a monorepo, share a report. */
 const MANY_RUNS = 4;
+
+/** The totals of so many reports are always shown. Those of more could take up a whole budget. */
+const FEW_REPORTS = 4;
+/** Runs that share a report name so many of their verdicts. */
+const MAX_VERDICTS = 4;
 
 /** TOON would escape these, and an agent would then search for the wrong string. Such text stands in a comment. */
 const ESCAPED = /["\\\t]/;
@@ -47,10 +53,19 @@ interface ShownRow extends Item {
   count: number;
 }
 
-interface ShownReport {
-  /** The fields, which are never cut. */
+interface ShownTable {
+  key: string;
+  noun: string;
+  rows: ShownRow[];
+}
+
+/** As an item, it is the report's fields. */
+interface ShownReport extends Item {
   head: string;
-  tables: { key: string; noun: string; rows: ShownRow[] }[];
+  /** The field for the folder of its rows' paths. */
+  folder: string;
+  tables: ShownTable[];
+  failed: boolean;
 }
 
 /**
@@ -72,34 +87,65 @@ export function cuttableReports(reports: readonly Report[], caps: Caps, surround
     return `${encode({ [unique(key)]: shown })}\n${isEscaped ? texts.map(comment).join("") : ""}`;
   }
 
+  /** The rows of each kind so far, and the reports. Later ones weigh less. */
+  const earlier = new Map<string, number>();
+  function weightAfterEarlier(kind: string, top: number): number {
+    const position = earlier.get(kind) ?? 0;
+    earlier.set(kind, position + 1);
+    return top - lossByDistance(DISTANCE.earlierRows, position);
+  }
+
   function show(whole: Report): ShownReport {
     const folder = commonFolder(whole);
     const report = folder ? normalize(whole, folder) : whole;
-    const { tool, running, passedNames = [] } = report;
-    const fields = [
-      field(tool, headline(report, surroundings.passed)),
-      running ? field("running", running) : "",
-      namesPassedTests(report) ? field("passed", passedNames) : "",
-      folder ? field("in", folder) : "",
-    ];
-    const tables = [failureTable(report, caps), ...diagnosticTables(report.diagnostics ?? [], caps)]
-      .filter(({ rows }) => rows.length > 0)
-      .map((table) => ({ key: unique(`${table.noun}s`), noun: table.noun, rows: showRows(table, caps) }));
-    return { head: fields.join(""), tables };
+    const { tool, running, passedNames = [], unfinished } = report;
+    const head = field(tool, headline(report, surroundings.passed)) + (running ? field("running", running) : "") +
+      (namesPassedTests(report) ? field("passed", passedNames) : "");
+    const failed = Boolean(unfinished) || explainsFailure(report) || hasBadCount(report);
+    return {
+      head,
+      folder: folder ? field("in", folder) : "",
+      failed,
+      size: head.length,
+      weight: failed ? weightAfterEarlier("failed", ROW.failedReport) : weightAfterEarlier("passed", ROW.passedReport),
+      tables: [failureTable(report, caps), ...diagnosticTables(report.diagnostics ?? [], caps)]
+        .filter(({ rows }) => rows.length > 0)
+        .map((table) => ({
+          key: unique(`${table.noun}s`),
+          noun: table.noun,
+          rows: showRows(table, caps, () => weightAfterEarlier(table.noun, ROW[table.noun])),
+        })),
+    };
   }
 
-  const shown = mergeAdjacentRuns(reports, surroundings).map((report) =>
-    report ? show(report) : { head: "", tables: [] }
-  );
+  const places = mergeAdjacentRuns(reports, surroundings).map((report) => report && show(report));
+  const shown = places.filter((report) => report !== undefined);
+  const cuttableHeads = new Set(shown.length > FEW_REPORTS ? shown : []);
   return {
-    items: () =>
-      shown.flatMap(({ tables }) => tables).flatMap(({ rows }) => rows)
+    items: () => [
+      ...cuttableHeads,
+      ...shown.flatMap(({ tables }) => tables).flatMap(({ rows }) => rows)
         .flatMap((row) => [row, ...row.notes.filter(({ omitted }) => !omitted)]),
-    render: (kept = () => true) =>
-      shown.map(({ head, tables }) => ({
-        stream: "stdout",
-        text: head + tables.map((table) => renderTable(table, kept)).join(""),
-      })),
+    ],
+    render(kept = () => true) {
+      const gone: ShownReport[] = [];
+      const texts = places.map((report) => {
+        if (!report) return "";
+        const hasRows = report.tables.some(({ rows }) => rows.some(kept));
+        if (hasRows || !cuttableHeads.has(report) || kept(report)) {
+          return report.head + (hasRows ? report.folder : "") +
+            report.tables.map((one) => renderTable(one, kept)).join("");
+        }
+        gone.push(report);
+        return "";
+      });
+      if (gone.length > 0) {
+        const failed = gone.filter((report) => report.failed).length;
+        const count = `… ${plural(gone.length, "more report")}${failed > 0 ? `, ${failed} failing` : ""}`;
+        texts[places.lastIndexOf(shown.at(-1))] += comment(count);
+      }
+      return texts.map((text) => ({ stream: "stdout", text }));
+    },
   };
 }
 
@@ -123,7 +169,9 @@ function mergeAdjacentRuns(reports: readonly Report[], { follows }: Surroundings
 }
 
 function asOneRun(runs: readonly Report[]): Report {
-  const verdicts = new Set(runs.flatMap(({ verdict }) => verdict ?? []));
+  const all = [...new Set(runs.flatMap(({ verdict }) => verdict ?? []))];
+  const verdicts = all.sort((a, b) => Number(matters(b)) - Number(matters(a))).slice(0, MAX_VERDICTS);
+  if (all.length > MAX_VERDICTS) verdicts.push(`… ${all.length - MAX_VERDICTS} more`);
   const { counts, ...sum } = sumReports(runs);
   return {
     ...sum,
@@ -136,12 +184,12 @@ function asOneRun(runs: readonly Report[]): Report {
   };
 }
 
-function showRows({ rows, labelColumn, weight: top }: Table, caps: Caps): ShownRow[] {
+function showRows({ rows, labelColumn }: Table, caps: Caps, nextWeight: () => number): ShownRow[] {
   const hasLoc = rows.some(({ loc }) => loc !== "");
   const hasLabel = rows.some(({ label }) => label !== "");
   return rows.map((row, position) => {
     const { loc, label, msg, notes, count } = besideEarlier(row, rows[position - 1], caps);
-    const weight = top - lossByDistance(DISTANCE.earlierRows, position);
+    const weight = nextWeight();
     const [message, ...texts] = clipValues([msg, ...notes.map(({ text }) => text)], caps.lineChars);
     const cells: Record<string, string> = {};
     const verbatim: string[] = [];
@@ -184,7 +232,7 @@ function besideEarlier(row: TableRow, above: TableRow | undefined, caps: Caps): 
   return { ...row, notes, msg: endsAlike ? `${row.msg.slice(0, -advice.length)} … as above` : row.msg };
 }
 
-function renderTable({ key, noun, rows: all }: ShownReport["tables"][number], kept: (item: Item) => boolean): string {
+function renderTable({ key, noun, rows: all }: ShownTable, kept: (item: Item) => boolean): string {
   const rows = all.filter(kept);
   const left = all.reduce((sum, row) => kept(row) ? sum : sum + row.count, 0);
   const rest = left > 0 ? comment(`… ${plural(left, `more ${noun}`)}`) : "";

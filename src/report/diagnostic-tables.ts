@@ -1,5 +1,5 @@
 import { type Evidence, excerpt } from "../rank/excerpt.ts";
-import { EVIDENCE, ROW } from "../rank/weights.ts";
+import { EVIDENCE } from "../rank/weights.ts";
 import { cluster, groupBy } from "./cluster.ts";
 import { countByFile, formatPlace, formatPlaces, withFilesOnce } from "./places.ts";
 import type { Caps, Table, TableRow } from "./table.ts";
@@ -27,7 +27,7 @@ export function diagnosticTables(diagnostics: readonly Diagnostic[], caps: Caps)
       // So do rows that differ in more than the code that is suggested.
       { key: ({ loc, label, msg, notes }) => `${label} ${msg} ${upToSuggestion(notes) ?? loc}`, min: 2 },
     ]).map((alike) => joinRows(alike, max));
-    return { noun: severity, labelColumn: "code", weight: ROW[severity], rows };
+    return { noun: severity, labelColumn: "code", rows };
   });
 }
 

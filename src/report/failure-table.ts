@@ -1,6 +1,6 @@
 import { outlinePages } from "../formats/dom.ts";
 import { excerpt } from "../rank/excerpt.ts";
-import { EVIDENCE, ROW } from "../rank/weights.ts";
+import { EVIDENCE } from "../rank/weights.ts";
 import { clip } from "../text/clip.ts";
 import { plural } from "../text/plural.ts";
 import { cluster, groupBy } from "./cluster.ts";
@@ -51,7 +51,7 @@ export function failureTable(report: Report, caps: Caps): Table {
     second ? `${first.phase} ${causes.get(first)}` : at(first, causes.get(first)!);
   const areTests = hasOneFailureEach(report);
   const rows = cluster(tables, [{ key: opening, min: 2 }]).map((parts) => toRow(parts.flat(), areTests, caps));
-  return { noun: "failure", labelColumn: "id", weight: ROW.failure, rows };
+  return { noun: "failure", labelColumn: "id", rows };
 }
 
 function sameCause(group: Failure[], causes: Map<Failure, string>): string {

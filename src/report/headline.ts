@@ -26,7 +26,8 @@ export function headline(report: Report, passed = false): string {
   return seconds >= LONG_SECONDS ? `${text} in ${Math.round(seconds)}s` : text;
 }
 
-function hasBadCount({ seen = {}, counts = seen }: Report): boolean {
+/** Whether the totals count a test that did not pass. */
+export function hasBadCount({ seen = {}, counts = seen }: Report): boolean {
   return Object.entries(counts).some(([word, count]) => count > 0 && BAD_COUNT.test(word));
 }
 

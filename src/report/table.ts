@@ -12,11 +12,8 @@ export interface TableRow {
 }
 
 export interface Table {
-  /** `failure`, `error`, `warning` or `note`. */
-  noun: string;
+  noun: "failure" | "error" | "warning" | "note";
   labelColumn: "id" | "code";
-  /** The importance of its first row. */
-  weight: number;
   rows: TableRow[];
 }
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { aggressive, distinct, shown, times } from "./logs.ts";
+import { aggressive, distinct, refill, shown, times } from "./logs.ts";
 
 const REASON = "the lock file is out of date";
 const noise = (from) => distinct(150, from).map((words, n) => n % 10 ? words : `error: ${words}`);
@@ -99,4 +99,19 @@ Deno.test("colour codes that gh has spelled out come off", async () => {
   const lines = distinct(20);
   const text = await aggressive(lines.map((line, n) => `build\ttest\t${stamp(`^[[31;1m${line}^[[0m`, n)}`));
   assert.ok(text.startsWith(`build\ttest\t${lines.join("\n")}\n`), text);
+});
+
+Deno.test("in a very long log, each later failed step keeps its end, and all else is counted", async () => {
+  const filler = (from) => distinct(6000, from).map((words) => `${words} ${"x".repeat(100)}`);
+  const step = (name, lines, fails) => [
+    `##[group]Run ${name}`,
+    "##[endgroup]",
+    ...lines,
+    ...fails ? [`${name} is out of date`, "##[error]Process completed with exit code 1."] : [],
+  ];
+  const names = ["lock", "docs", "cache", "schema"];
+  const lines = names.flatMap((name, at) => step(name, filler(at * 6000), name !== "cache")).map(stamp);
+  const text = await shown(lines, { maxTokens: 1500 });
+  assert.deepEqual(text.match(/\w+(?= is out of date)/g), ["lock", "docs", "schema"]);
+  assert.deepEqual(refill(text, lines), lines);
 });

@@ -158,3 +158,11 @@ Deno.test("evidence and advice that the row above has are referred to", () => {
   const text = render(...["cart", "till"].map((id) => ({ id, message: `No ${id}. ${advice}`, output })));
   assert.match(text, /till,No till\. … as above\n# … 9 lines as above\n$/);
 });
+
+Deno.test("the totals of many passing runs give way to a failure's evidence", () => {
+  const failing = { counts: { failed: 1 }, failures: [{ id: "x", message: "no", details: distinct(3) }] };
+  const reports = times(60, () => ({ counts: { passed: 9 } })).with(40, failing);
+  const text = joinPieces(fit(cuttable(reports), { chars: 200, tokens: Infinity }));
+  assert.ok(distinct(3).every((line) => text.includes(line)), text);
+  assert.equal(text.match(/9 passed/g).length + Number(/^# … (\d+) more reports$/m.exec(text)[1]), 59);
+});
