@@ -20,9 +20,11 @@ class MypyReader extends DiagnosticReader {
   }
 
   read({ text }: Line): boolean {
-    const groups = DIAGNOSTIC.exec(text)?.groups;
+    // mypy may have no closing line, and is then offered all that follows. Most of that has no place in it.
+    const hasPlace = text.includes(".py:") || text.includes(".pyi:");
+    const groups = hasPlace ? DIAGNOSTIC.exec(text)?.groups : undefined;
     if (groups) this.#add(toDiagnostic(groups));
-    if (groups || CONTEXT.test(text)) return true;
+    if (groups || (hasPlace && CONTEXT.test(text))) return true;
     if (this.state === "idle") return false;
     if (CARETS.test(text)) return this.#readPretty();
     const found = FOUND.exec(text);

@@ -102,15 +102,16 @@ export class CiPrefixes {
     if (this.#bars.from(at) < reach) {
       next = this.#afterNamed(CONTAINER, at, ([, name]) => NUMBERED_CONTAINER.test(name), false);
     }
-    if (next === 0 && (this.#hasScripts || this.#dollars.from(at) < reach)) {
-      // An announcement keeps its `$ command`, as pnpm prints it for a single package.
-      next = this.#afterNamed(PNPM_SCRIPT, at, ([prefix, name]) => prefix === name, true);
-      this.#hasScripts ||= next > 0;
-    }
     if (next > 0) return next;
 
-    let wordEnd = at;
-    while (wordEnd < reach && lines.charCodeAt(wordEnd) !== 0x20) wordEnd++;
+    const wordEnd = endOfWord(lines, at, reach);
+    if (this.#hasScripts || this.#dollars.from(at) < reach) {
+      const mark = lines.charCodeAt(endOfWord(lines, wordEnd + 1, reach) - 1);
+      // An announcement keeps its `$ command`, as pnpm prints it for a single package.
+      if (mark === 0x24 || mark === 0x3a) next = this.#afterNamed(PNPM_SCRIPT, at, ([all, name]) => all === name, true);
+      this.#hasScripts ||= next > 0;
+      if (next > 0) return next;
+    }
     const last = lines.charCodeAt(wordEnd - 1);
     if (last === 0x3a) return this.#afterNamed(TURBO_TASK, at, (found) => found[2] !== undefined, true);
     if (last === 0x67) {
@@ -147,6 +148,12 @@ export class CiPrefixes {
     pattern.lastIndex = at;
     return pattern.exec(this.#lines);
   }
+}
+
+function endOfWord(lines: string, start: number, limit: number): number {
+  let end = start;
+  while (end < limit && lines.charCodeAt(end) !== 0x20) end++;
+  return end;
 }
 
 /** Where a rare character stands next. One search answers for all the lines that lack it. */

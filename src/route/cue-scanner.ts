@@ -3,6 +3,7 @@ import { appendTo } from "../text/append-to.ts";
 
 const GRAM = 4;
 const NEWLINE = 0x0a;
+const COMMON = "etaoinsrl/";
 
 interface Cue<Owner> {
   owner: Owner;
@@ -21,23 +22,9 @@ function hashOf(bytes: number): number {
   return Math.imul(bytes, 0x9e3779b1) >>> (32 - FILTER_BITS);
 }
 
-function has(filter: Uint8Array, bytes: number): boolean {
-  const hash = hashOf(bytes);
-  return (filter[hash >>> 3] & (1 << (hash & 7))) !== 0;
-}
-
-function admit(filter: Uint8Array, bytes: number): void {
-  const hash = hashOf(bytes);
-  filter[hash >>> 3] |= 1 << (hash & 7);
-}
-
-/**
- * Finds any of many literal cues in one pass over a line, by a gram of each: its rarest four bytes. It looks at every
- * second place only, where it meets either the first three of them or the last three.
- */
+/** Finds any of many literal cues in one pass over a line, by a gram of each: its rarest four bytes. */
 export class CueScanner<Owner extends { cues: readonly string[] }> {
-  readonly #threes = new Uint8Array(1 << (FILTER_BITS - 3));
-  readonly #grams = new Uint8Array(1 << (FILTER_BITS - 3));
+  readonly #filter = new Uint8Array(1 << (FILTER_BITS - 3));
   readonly #cues = new Map<number, Cue<Owner>[]>();
   /** The latest block, after one spare byte. Four bytes are read in the time of one character of a string. */
   #block: Block | undefined;
@@ -53,16 +40,15 @@ export class CueScanner<Owner extends { cues: readonly string[] }> {
     if (block !== this.#block) this.#load(block);
     const start = block.textStarts[index];
     const end = block.end(index);
-    const threes = this.#threes;
+    const filter = this.#filter;
     const view = this.#view;
     // The byte before the text, which may be the end of a prefix, becomes the line break that a cue starts with.
     this.#bytes[start] = this.#bytes[end + 1] = NEWLINE;
     let found: Owner[] | undefined;
-    for (let at = start; at < end; at += 2) {
-      const hash = Math.imul(view.getInt32(at, true) << 8, 0x9e3779b1) >>> (32 - FILTER_BITS);
-      if ((threes[hash >>> 3] & (1 << (hash & 7))) === 0) continue;
-      if (at > start) found = this.#confirm(at - 1, start, end, found);
-      found = this.#confirm(at, start, end, found);
+    for (let at = start; at < end - 1; at++) {
+      const gram = view.getInt32(at, true);
+      const hash = hashOf(gram);
+      if ((filter[hash >>> 3] & (1 << (hash & 7))) !== 0) found = this.#confirm(gram, at, start, end, found);
     }
     return found;
   }
@@ -77,9 +63,8 @@ export class CueScanner<Owner extends { cues: readonly string[] }> {
     this.#block = block;
   }
 
-  #confirm(at: number, lineStart: number, lineEnd: number, found: Owner[] | undefined): Owner[] | undefined {
-    const gram = this.#view.getInt32(at, true);
-    const cues = has(this.#grams, gram) && this.#cues.get(gram);
+  #confirm(gram: number, at: number, lineStart: number, lineEnd: number, found: Owner[] | undefined): Owner[] | undefined {
+    const cues = this.#cues.get(gram);
     if (!cues) return found;
     for (const { owner, chars, atStart, atEnd, gramAt } of cues) {
       const start = at - 1 - gramAt;
@@ -98,9 +83,8 @@ export class CueScanner<Owner extends { cues: readonly string[] }> {
     const at = rarestGram(cue);
     let gram = 0;
     for (let index = 0; index < GRAM; index++) gram |= cue.charCodeAt(at + index) << (8 * index);
-    admit(this.#threes, gram << 8);
-    admit(this.#threes, gram & ~0xff);
-    admit(this.#grams, gram);
+    const hash = hashOf(gram);
+    this.#filter[hash >>> 3] |= 1 << (hash & 7);
     const chars = cue.slice(Number(atStart), cue.length - Number(atEnd));
     appendTo(this.#cues, gram, { owner, chars, atStart, atEnd, gramAt: at - Number(atStart) });
   }
@@ -120,9 +104,10 @@ function rarestGram(cue: string): number {
   return best;
 }
 
-/** Indentation and rules are everywhere, small letters are common, and a line starts and ends only once. */
+/** Indentation and rules are everywhere. The inside of a word is commoner than the place where two words meet. */
 function rarity(cue: string, index: number): number {
-  const code = cue.charCodeAt(index);
-  if (code === 0x20 || (index > 0 && code === cue.charCodeAt(index - 1))) return 1;
-  return code === NEWLINE ? 5 : code >= 0x61 && code <= 0x7a ? 2 : 4;
+  const character = cue[index];
+  if (character === cue[index - 1] || (character === " " && cue[index - 1] === "\n")) return 0;
+  if (character === "\n") return 7;
+  return COMMON.includes(character) ? 2 : character >= "a" && character <= "z" ? 3 : 5;
 }

@@ -14,7 +14,11 @@ export function readChunk(fd: number): Promise<Buffer> {
       if (codeOf(error) === "EAGAIN") setTimeout(() => resolve(readChunk(fd)), 10);
       // Windows reports the end of a pipe as an error.
       else if (error && codeOf(error) !== "EOF") reject(error);
-      else resolve(Buffer.from(bytes.subarray(0, error ? 0 : length)));
+      else if (length === CHUNK_BYTES) {
+        // A full buffer is handed over as it is. A short read is copied, so that it does not keep a large one alive.
+        scratch.delete(fd);
+        resolve(bytes);
+      } else resolve(Buffer.from(bytes.subarray(0, error ? 0 : length)));
     });
   });
 }
