@@ -176,7 +176,10 @@ class MochaReader extends RunnerReader {
     if (this.run.started && !this.run.counts) {
       for (const line of this.#doubtful.failing) this.host.claim(line);
       this.run.saw("failed", this.#listed.length);
-      for (const id of this.#listed) this.run.failures.push({ id, message: "failed" });
+    }
+    // The failures' texts come in the order of the tree, and the output may end before the last.
+    if (!this.run.counts || this.run.counts.failing === this.#listed.length) {
+      for (const id of this.#listed.slice(this.run.failures.length)) this.run.failures.push({ id, message: "failed" });
     }
     super.endRun();
     this.tool = "mocha";

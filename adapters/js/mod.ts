@@ -52,7 +52,7 @@ export const js: AdapterEntry[] = [
   {
     name: "pnpm",
     commands: scripts("pnpm", "pnpm run"),
-    cues: ["Progress: resolved", "\nScope: ", "\nPackages", " store is at:", "\nLockfile is", " using pnpm", "ELIFECYCLE", "\nDone\n", "\nFailed\n", ...beforeName("$ ")],
+    cues: ["Progress: resolved", "\nScope: ", "\nExit status 1", "\nPackages", " store is at:", "\nLockfile is", " using pnpm", "ELIFECYCLE", "\nDone\n", "\nFailed\n", ...beforeName("$ ")],
     load: () => import("./pnpm.ts"),
   },
   {

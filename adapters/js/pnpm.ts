@@ -30,6 +30,11 @@ export function createReader(host: Host): Reader {
     read(line) {
       const { text } = line;
       if (host.inTask && /^(?:\$ |Done$|Failed$)/.test(text)) return readTask(line);
+      // The line above names the script that failed.
+      if (text === "Exit status 1") {
+        const [previous] = host.before();
+        return previous?.text.includes("ERR_PNPM_") ?? false;
+      }
       const isBar = expectsBar && /^[+↓-]+$/.test(text);
       expectsBar = /^Packages: [+-]\d/.test(text);
       // From version 11 a script is announced as `$ command`, which only counts before the script's own output.

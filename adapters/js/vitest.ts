@@ -181,7 +181,8 @@ class VitestReader extends RunnerReader {
       const isOneParagraph = firstBlank < 0 || block.slice(firstBlank, end).every((text) => text === "");
       const attributed = test.id !== "" && isOneParagraph;
       for (const message of splitMessages(block.slice(0, end))) {
-        this.run.logs.push({ file: test.testFile, lines: withoutLibraryFrames(message), warning, owner, attributed });
+        const lines = withoutLibraryFrames(message);
+this.run.logs.push({ file: test.testFile, test: test.id, lines, warning, owner, attributed });
       }
     });
   }
@@ -271,8 +272,9 @@ class VitestReader extends RunnerReader {
       run.counts = { ...others, "expected fail": xfailed };
     } else if (!run.counts) return false;
     else if (label === "Errors") Object.assign(run.counts, counts);
-    else if (label === "Type Errors") run.counts["type errors"] = counts.failed ?? 0;
-    else if (label === "Duration") run.seconds = parseSeconds(value);
+    else if (label === "Type Errors") {
+      run.counts[counts.failed === 1 ? "type error" : "type errors"] = counts.failed ?? 0;
+    } else if (label === "Duration") run.seconds = parseSeconds(value);
     return true;
   }
 

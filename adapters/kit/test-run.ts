@@ -10,6 +10,8 @@ const WORST_FIRST = /^(?:fail|error|cancel|interrupt)/;
 export interface Log extends Place {
   lines: string[];
   warning?: boolean;
+  /** The test that wrote it. It is named where the run has no end, since the test may have failed. */
+  test?: string;
   /** Finds the failure whose test wrote it, once all are known. */
   owner?(): Failure | undefined;
   /** What to put before it there. */
@@ -77,7 +79,7 @@ export class TestRun {
     const broad = this.counts && this.files > 1 && (this.failures.length > 0 || this.logs.length > FEW_LOGS);
     let hidden = 0;
     const repeats = new Map<string, { first: Diagnostic; count: number }>();
-    for (const { lines, warning, owner, label, attributed, file, line } of this.logs) {
+    for (const { lines, warning, owner, label, attributed, file, line, test } of this.logs) {
       const [message, ...details] = lines.filter((text) => text.trim() !== "");
       if (message === undefined) continue;
       const failure = owner?.();
@@ -89,6 +91,7 @@ export class TestRun {
         // One call's stack differs from test to test.
         const key = [warning, line, message, ...details.filter((text) => !STACK_LINE.test(text))].join("\n");
         const first: Diagnostic = { severity: warning ? "warning" : "note", file, line, message, details };
+        if (test && !this.counts) first.code = test;
         if (!repeats.has(key)) repeats.set(key, { first, count: 0 });
         repeats.get(key)!.count++;
       }

@@ -45,6 +45,12 @@ const TURBO_TASK = new RegExp(
 /** `pnpm -r` announces a script as `packages/a test$ vitest`, and then puts `packages/a test: ` before its lines. */
 const PNPM_SCRIPT = new RegExp(String.raw`((?!\d)([\w.@/\\-]{1,100}) [\w:.-]{0,100}\w)(?:(?=\$ \S)|:${GAP})`, "y");
 
+/** `yarn workspaces foreach` puts `[web]: ` before a script's lines. */
+const YARN_WORKSPACE = new RegExp(String.raw`\[([\w@./-]{1,100})\]:${GAP}(?=(Process started)|)`, "y");
+
+/** Behind `tail` a task's announcement is missing. A prefix with one of the usual scripts needs none. */
+const USUAL_SCRIPT = /[ :](?:test|build|lint|type-?check|check-types)(?::[\w-]+)?$/;
+
 const MAX_NAMES = 10_000;
 
 /** Prefixes nest, as when a CI job runs `docker build`. */
@@ -64,11 +70,12 @@ export class CiPrefixes {
   readonly #tabs = new NextPlace("\t");
   readonly #bars = new NextPlace("|");
   readonly #dollars = new NextPlace("$");
+  readonly #slashes = new NextPlace("/");
 
   /** Takes the next lines, in which `textStart` is then asked about each line in turn. */
   load(lines: string): void {
     this.#lines = lines;
-    for (const place of [this.#tabs, this.#bars, this.#dollars]) place.load(lines);
+    for (const place of [this.#tabs, this.#bars, this.#dollars, this.#slashes]) place.load(lines);
   }
 
   /** Where the text starts of the line from `start` to `end`. */
@@ -105,15 +112,20 @@ export class CiPrefixes {
     if (next > 0) return next;
 
     const wordEnd = endOfWord(lines, at, reach);
-    if (this.#hasScripts || this.#dollars.from(at) < reach) {
+    if (this.#hasScripts || this.#dollars.from(at) < reach || this.#slashes.from(at) < wordEnd) {
       const mark = lines.charCodeAt(endOfWord(lines, wordEnd + 1, reach) - 1);
       // An announcement keeps its `$ command`, as pnpm prints it for a single package.
-      if (mark === 0x24 || mark === 0x3a) next = this.#afterNamed(PNPM_SCRIPT, at, ([all, name]) => all === name, true);
+      if (mark === 0x24 || mark === 0x3a) next = this.#afterNamed(PNPM_SCRIPT, at, announcesScript, true);
       this.#hasScripts ||= next > 0;
       if (next > 0) return next;
     }
     const last = lines.charCodeAt(wordEnd - 1);
-    if (last === 0x3a) return this.#afterNamed(TURBO_TASK, at, (found) => found[2] !== undefined, true);
+    if (last === 0x3a && lines.charCodeAt(at) === 0x5b) {
+      return this.#afterNamed(YARN_WORKSPACE, at, ([, name, start]) => Boolean(start) || name[0] === "@", true);
+    }
+    if (last === 0x3a) {
+      return this.#afterNamed(TURBO_TASK, at, ([, name, start]) => Boolean(start) || USUAL_SCRIPT.test(name), true);
+    }
     if (last === 0x67) {
       for (const name of this.#match(ATTACHING, at)?.[1].split(", ") ?? []) this.#learn({ name, isTask: false });
     }
@@ -148,6 +160,10 @@ export class CiPrefixes {
     pattern.lastIndex = at;
     return pattern.exec(this.#lines);
   }
+}
+
+function announcesScript([all, name, folder]: RegExpExecArray): boolean {
+  return all === name || (folder.includes("/") && USUAL_SCRIPT.test(name));
 }
 
 function endOfWord(lines: string, start: number, limit: number): number {
