@@ -182,7 +182,7 @@ class VitestReader extends RunnerReader {
       const attributed = test.id !== "" && isOneParagraph;
       for (const message of splitMessages(block.slice(0, end))) {
         const lines = withoutLibraryFrames(message);
-this.run.logs.push({ file: test.testFile, test: test.id, lines, warning, owner, attributed });
+        this.run.logs.push({ file: test.testFile, test: test.id, lines, warning, owner, attributed });
       }
     });
   }

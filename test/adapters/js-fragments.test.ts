@@ -46,7 +46,9 @@ for (const [name, mark] of Object.entries(RUNS)) {
   });
 
   Deno.test(`${name}: passing tests from the middle of the run are counted, and are no total`, async () => {
-    const end = lines.findLastIndex((line, index) => isPassing(line) && /case|pens/.test(line) && index < lines.length * 0.6);
+    const end = lines.findLastIndex((line, index) =>
+      isPassing(line) && /case|pens/.test(line) && index < lines.length * 0.6
+    );
     const part = lines.slice(Math.max(2, end - 24), end + 1);
     const { reports: [report] } = await behind("head -150 | tail -25", part);
     assert.deepEqual([report.counts, report.partial], [undefined, true]);
