@@ -3,7 +3,8 @@ import type { Host, Line, Reader, ReaderState } from "../types.ts";
 
 const RULE = /^-{4,}(?:\|-{4,}){5}\|?$/;
 const HEADER = /^File +\| +% Stmts \| +% Branch \|/;
-const ROW = /^ +[^|]{1,300}((?:\| +[\d.]+ ){4})\|[ \d,.-]*$/;
+/** The widths of the columns tell it from other tables of numbers. */
+const ROW = /^ +[^|]{1,300}((?:\| (?=[ \d.]{7,8} \|) *[\d.]+ ){4})\|[ \d,.-]*$/;
 const FULL = /^(?:\| +100 ){4}$/;
 const UNTOUCHED = /^\| +0 (?:\| +(?:0|100) ){2}\| +0 $/;
 const ASKS_FOR_COVERAGE = /cov|\b(?:c8|nyc)\b/i;

@@ -37,6 +37,7 @@ const LONG_EXPECTED = /(\.to[A-Z]\w{1,40}\()(?:.{30,}|[[{`]*)$/;
 const ASSERTION_PROPERTIES = ["actual", "expected", "operator"];
 
 const ONE_LINE_LEGEND = /^\s*\+ (?:actual - expected|expected - actual)(?= \.\.\. Lines skipped$|$)/;
+const DIFF_LINE = /^(?:[-+ ]|@@ |\.\.\.$|$)/;
 const MINUS_LEGEND = /^\s*- (Expected|Snapshot)(?: +- \d+)?$/;
 const PLUS_LEGEND = /^\s*\+ (Received)(?: +\+ \d+)?$/;
 const COMPARISON = /\bexpected |[!=]==? /;
@@ -105,7 +106,9 @@ function joinLabels(details: string[]): string[] {
   if (details[0]?.trimEnd() !== "- Expected:" || received < 0) return details;
   const labelled = (label: string, [first = "", ...rest]: string[]) => [`${label}: ${first}`, ...rest];
   // What a promise should have been rejected with is a placeholder.
-  if (details[2] === '  "message": "rejected promise",') return labelled("Received", details.slice(received + 1));
+  if (received === 4 && details[2] === '  "message": "rejected promise",') {
+    return labelled("Received", details.slice(received + 1));
+  }
   return [...labelled("Expected", details.slice(1, received)), ...labelled("Received", details.slice(received + 1))];
 }
 
@@ -132,6 +135,8 @@ function splitDiff(lines: readonly string[]): Comparison {
     const content = diff.slice(Math.max(0, diff.findIndex((line) => !/^(?:@@ .*)?$/.test(line))));
     if (diffs.length === 0 || diffs[0].legend !== legend) diffs.push({ legend, diff: content });
     else for (const line of content) diffs[0].diff.push(line);
+    const isForeign = (line: string) => indentOf(line) < indent || !DIFF_LINE.test(line.slice(indent));
+    if (diffs[0].legend !== legend) { for (const line of body.slice(0, end).filter(isForeign)) text.push(line); }
     for (const line of body.slice(end)) text.push(line);
   }
   const [first] = diffs;

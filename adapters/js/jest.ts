@@ -23,6 +23,8 @@ interface Suite {
   /** Its path, after the project's name if it has one. */
   title: string;
   failures: Failure[];
+  /** The lines of those failures, which the recap repeats. */
+  lines: Set<string>;
 }
 
 /** Messages of Babel and ts-jest, which hold their place. */
@@ -95,7 +97,7 @@ class JestReader extends RunnerReader {
   /** Reads on in a file whose name was cut off. */
   #resume(line: Line): boolean {
     this.inRun();
-    this.#suites.set("", this.#suite = { title: "", failures: [] });
+    this.#suites.set("", this.#suite = { title: "", failures: [], lines: new Set([""]) });
     const isTest = (text = "") => TEST.test(text);
     return this.catchUp(line, (text, index, texts) => {
       const isTitle = /^ {2,}\S/.test(text) && isTest(texts[index + 1]);
@@ -108,7 +110,7 @@ class JestReader extends RunnerReader {
     const repeated = this.#inRecap && this.#suites.get(title)?.failures.length;
     if (!this.#suites.has(title) && outcome === "PASS") this.#passedSuites++;
     // The recap's copy of a file's failures goes to a suite that nobody reads.
-    this.#suite = { title, failures: [] };
+    this.#suite = { title, failures: [], lines: new Set([""]) };
     if (!repeated) this.#suites.set(title, this.#suite);
     this.#upcoming.suite = this.#suite;
     this.#upcoming = {};
@@ -140,9 +142,11 @@ class JestReader extends RunnerReader {
     const keepsBlanks = !this.host.inTask && !this.host.partial;
     let inName = keepsBlanks;
     const holds = (text: string) => (inName &&= text !== "") || indentOf(text) >= 4;
-    return this.openBlock(line, holds, (block) => {
+    return this.openBlock(line, holds, (block, handBack) => {
       const bodyAt = keepsBlanks ? Math.max(0, block.indexOf("")) : 0;
-      if (this.#suites.get(suite.title) !== suite) return;
+      const first = this.#suites.get(suite.title)!;
+      if (first !== suite) return block.forEach((text, index) => first.lines.has(text) || handBack(index, index + 1));
+      for (const text of block) suite.lines.add(text);
       this.#addFailure(suite, [name, ...block.slice(0, bodyAt)].join("\n"), block.slice(bodyAt));
     });
   }

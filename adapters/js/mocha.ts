@@ -149,11 +149,15 @@ class MochaReader extends RunnerReader {
     return number !== undefined && this.openBlock(line, errorBody(`  ${Number(number) + 1}) `), (block) => {
       const lines = [title, ...block];
       const bodyAt = titleLength(lines);
+      // The output ends inside the title, which the tree has whole.
+      if (
+        this.#listed.length > 0 && !lines[bodyAt - 1].endsWith(":") && block.every((text) => text.startsWith("     "))
+      ) return;
       const id = lines.slice(0, bodyAt).map((text) => text.trim()).join(" > ").replace(/:$/, "");
       const error = readError(lines.slice(bodyAt));
       const outermost = error.frames!.findLast(({ file, library }) => !library && /test|spec/i.test(file));
       const [, timeout, testFile = outermost?.file] = TIMEOUT.exec(error.message) ?? [];
-      this.run.failures.push({ ...error, id, testFile, message: timeout ?? error.message });
+      this.run.failures.push({ ...error, id, testFile, message: timeout ?? (error.message || "failed") });
     });
   }
 

@@ -63,6 +63,7 @@ export const js: AdapterEntry[] = [
   },
   { name: "eslint", commands: ["eslint"], cues: ["  error  ", "  warning  ", "\nOops! Something"], load: () => import("./eslint.ts") },
   { name: "tsc", commands: ["tsc", "tsgo", "vue-tsc"], cues: ["error TS", "warning TS", "message TS"], load: () => import("./tsc.ts") },
+  { name: "deno check", commands: ["deno check"], cues: [" [ERROR]: ", " [WARN]: "], load: async () => (await import("./tsc.ts")).denoCheck },
   {
     name: "biome",
     commands: ["biome check", "biome ci", "biome lint", "biome format"],

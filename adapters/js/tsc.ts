@@ -1,5 +1,6 @@
-import { DiagnosticReader, toDiagnostic } from "../kit/mod.ts";
-import type { Host, Line, Reader } from "../types.ts";
+import { parseFrame } from "../../src/formats/traces/node.ts";
+import { claimBefore, DiagnosticReader, toDiagnostic } from "../kit/mod.ts";
+import type { Adapter, Diagnostic, Host, Line, Reader } from "../types.ts";
 
 const FINDING = String.raw`(?<severity>error|warning|message) (?<code>TS\d+): (?<message>.*)$`;
 const PLAIN = new RegExp(String.raw`^(?:(?<file>\S.*?)\((?<line>\d+),(?<column>\d+)\): )?${FINDING}`);
@@ -9,6 +10,10 @@ const GUTTER = /^ *(?<line>\d+|\.\.\.)(?: |$)/;
 const SUMMARY = /^Found \d+ errors?(?:\.| in .+)$/;
 const TABLE = /^(?:Errors {2}Files| *\d+ {2}\S.*:\d+)$/;
 const BUILT_IN_DECLARATION = /[\\/]lib\.[\w.]+\.d\.ts:\d+: .* declared here\.$/;
+
+const DENO_FINDING = /^(?:error: )?(?<code>TS\d+) \[(?<severity>ERROR|WARN)\]: (?<message>.*)$/;
+const DENO_NOISE =
+  /^(?:Found \d+ errors\.|error: Type checking failed\.| {2}(?:info: The program failed type-c|hint: Re-run with --no-check).*|)$/;
 
 /**
  * Where the reader is. A pretty diagnostic goes on after its `message` with an excerpt, in which `source` and
@@ -87,3 +92,35 @@ class TscReader extends DiagnosticReader {
     return next;
   }
 }
+
+/** Deno prints the compiler's message, one line of source, and then the place as a frame. */
+class DenoCheckReader extends DiagnosticReader {
+  #open: Diagnostic | undefined;
+
+  read({ text }: Line): boolean {
+    const groups = DENO_FINDING.exec(text)?.groups;
+    if (groups) {
+      claimBefore(this.host, /^Check \S+$/);
+      this.diagnostics.push(this.#open = { ...toDiagnostic(groups), details: [] });
+      this.state = "running";
+      return true;
+    }
+    if (this.state === "idle") return false;
+    if (DENO_NOISE.test(text)) return true;
+    // A related place is indented, and follows the finding's own.
+    const open = this.#open ?? (text.startsWith("    ") ? this.diagnostics.at(-1) : undefined);
+    if (open) this.#readBody(open, text);
+    else this.close();
+    return open !== undefined;
+  }
+
+  #readBody(open: Diagnostic, text: string): void {
+    const frame = parseFrame(text);
+    if (frame && this.#open) {
+      Object.assign(open, { file: frame.file, line: frame.line });
+      this.#open = undefined;
+    } else if (!/^ *[~^]+$/.test(text)) open.details!.push(text.trim());
+  }
+}
+
+export const denoCheck: Adapter = { createReader: (host) => new DenoCheckReader(host, "deno_check") };

@@ -283,7 +283,7 @@ class VitestReader extends RunnerReader {
     if (counts && (!counts.failed || failures.some(({ id }) => id === ""))) {
       counts[this.#failedFiles === 1 ? "failed file" : "failed files"] = this.#failedFiles;
     }
-    if (!counts || failures.length < (counts.failed ?? 0)) this.#addListed();
+    this.#addListed(!counts || failures.length < (counts.failed ?? 0));
     super.endRun();
     this.awake = this.#expectsFailures = false;
     this.#file = "";
@@ -293,10 +293,13 @@ class VitestReader extends RunnerReader {
     this.#byTest = new Map();
   }
 
-  #addListed(): void {
-    const told = new Set(this.run.failures.map(ownKey));
-    for (const failure of this.#listed) {
-      if (!told.has(ownKey(failure))) this.#add(failure);
+  /** The list has the message of a failure whose text was cut off, and with `areMissing` whole failures. */
+  #addListed(areMissing: boolean): void {
+    const told = new Map(this.run.failures.map((failure) => [ownKey(failure), failure]));
+    for (const listed of this.#listed) {
+      const failure = told.get(ownKey(listed));
+      if (failure?.message === "failed") failure.message = listed.message;
+      else if (!failure && areMissing) this.#add(listed);
     }
   }
 }

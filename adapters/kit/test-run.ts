@@ -65,7 +65,7 @@ export class TestRun {
     const namesAsked = this.namesAsked && this.seen.passed <= PASSED_NAMES;
     const report = { tool, seconds, failures, diagnostics, passedNames, ...namesAsked && { namesAsked } };
     if (this.counts) {
-      const logs = hidden > 0 && { [hidden === 1 ? "hidden log" : "hidden logs"]: hidden };
+      const logs = hidden > 0 && { [hidden === 1 ? "log line hidden" : "log lines hidden"]: hidden };
       return { ...report, verdict, counts: worstFirst({ ...this.counts, ...logs }) };
     }
     if (verdict) return { ...report, verdict };
@@ -73,7 +73,7 @@ export class TestRun {
     return { ...report, seen, unfinished: true, ...partial ? { partial } : { running } };
   }
 
-  /** Puts each log under its failure or among the notes. Returns how many it left out. */
+  /** Puts each log under its failure or among the notes. Returns how many lines it left out. */
   #placeLogs(): number {
     // What passing tests log is noise in a broad run, unless it is all that the run has to tell.
     const broad = this.counts && this.files > 1 && (this.failures.length > 0 || this.logs.length > FEW_LOGS);
@@ -86,7 +86,7 @@ export class TestRun {
       if (failure) {
         (failure.output ??= []).push((label?.(failure) ?? "") + message);
         for (const text of details) failure.output.push(text);
-      } else if (broad && attributed && !warning) hidden++;
+      } else if (broad && attributed && !warning) hidden += 1 + details.length;
       else {
         // One call's stack differs from test to test.
         const key = [warning, line, message, ...details.filter((text) => !STACK_LINE.test(text))].join("\n");

@@ -39,7 +39,9 @@ for (const [name, mark] of Object.entries(RUNS)) {
         assert.doesNotMatch(text, /cut short|^running:/m, where);
         assert.ok(reports.length <= 1, where);
         // Source around a failure names other tests and values.
-        const told = part.filter((line) => !/^[ >]*\d+ ?[|:]|^ *# Subtest|\.\.\.$/.test(line.trimEnd())).join("");
+        const told = part.filter((line) => !/^[ >]*\d+ ?[|:]|^ *# Subtest|^stdout |\.\.\.$/.test(line.trimEnd())).join(
+          "",
+        );
         assert.deepEqual(NEEDED.filter((fact) => told.includes(fact) && !text.includes(fact)), [], where);
       }
     }
@@ -113,4 +115,9 @@ Deno.test("coverage: files that a narrow run never touched are counted unless co
   const shown = async (command) => (await reduce({ text: rows.join(""), command, exitCode: 0 })).text;
   assert.match(await shown("npm test -- cart"), /^coverage: .*12 rows at 0% omitted/);
   assert.match(await shown("npm test -- --coverage"), /page11\.ts/);
+});
+
+Deno.test("coverage: another table of numbers stays as it is", async () => {
+  const text = " north     |     100 | 100 |     100 | 100 | 4\n".repeat(20);
+  assert.equal((await reduce({ text, command: "./report.sh", exitCode: 0 })).text, text);
 });

@@ -46,12 +46,15 @@ Deno.test("eslint: an excerpt inside a message leaves its label", async () => {
   assert.deepEqual(diagnostics[0].details, ["Set here"]);
 });
 
-Deno.test("eslint: yamllint's rows are not claimed", async () => {
-  assert.deepEqual((await read(["./a.yml", "  1:1       warning  no document start  (document-start)"])).reports, []);
+Deno.test("eslint: yamllint's rows are left to its own adapter", async () => {
+  assert.equal(
+    (await report(["./a.yml", "  1:1       warning  no document start  (document-start)"])).tool,
+    "yamllint",
+  );
 });
 
 Deno.test("tsc: paths with brackets, drives and a workspace's prefix", async () => {
-  const files = ["app/(shop)/page.tsx", "C:\\app\\a.ts", "packages/cart build: src/a.ts"];
+  const files = ["app/(shop)/page.tsx", "C:\\app\\a.ts", "packages/cart bundle: src/a.ts"];
   const { diagnostics } = await report(files.map((file) => `${file}(3,1): error TS2304: Cannot find name 'x'.`));
   assert.deepEqual(diagnostics.map(({ file }) => file), files.map((file) => file.replaceAll("\\", "/")));
 });

@@ -44,6 +44,13 @@ export const OUTPUT: Target[] = [
     },
   },
   {
+    name: "fragments",
+    samples: LOGS,
+    async check(text) {
+      assertReadable((await reduce({ text, command: "npm test 2>&1 | tail -50", root: "/project" })).reports);
+    },
+  },
+  {
     name: "budget",
     samples: [...LOGS, ...DOCUMENTS, serviceLog(20_000)],
     async check(text, dice) {
