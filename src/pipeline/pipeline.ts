@@ -65,7 +65,9 @@ export class Pipeline {
     this.#isKnownTool = context.adapters.some(({ commands }) =>
       this.plan.calls.some((call) => argumentsTo(commands, call))
     );
-    this.#router = new Router({ ...context, heldBlocks: () => this.#held.blocks });
+    // The aggressive level keeps the whole stack trace of an error in a log.
+    const adapters = context.adapters.filter(({ name }) => name !== "crash" || settings.level !== "aggressive");
+    this.#router = new Router({ ...context, adapters, heldBlocks: () => this.#held.blocks });
     this.#json = new JsonStage(settings);
     this.#level = level;
   }

@@ -5,14 +5,16 @@ import { gapRows } from "./gaps.ts";
 import type { Shortlist } from "./types.ts";
 
 /** Nothing is passed over before this much output, or before several times what the budget could hold. */
-const LONG = { chars: 1 << 20, budgets: 4 };
+const LONG = { chars: 1 << 19, budgets: 4 };
+/** The steps after a first failure often print its logs, so all is weighed up to this failed step. */
+const FULLY_WEIGHED_FAILURES = 2;
 /** The last lines that are weighed of a step that passed, and of the nth that failed: a share of 1/n, or the least. */
 const LAST_LINES = { passed: 10, failed: 2000, least: 200 };
 /** No erased marker is shorter. */
 const MARKER_CHARS = 20;
 
 /**
- * Spares a very long CI log the weighing of lines that cannot be shown. Once a step has failed, the budget goes to it
+ * Spares a very long CI log the weighing of lines that cannot be shown. Once steps have failed, the budget goes to them
  * and to the ends of further failed steps. The rest of each later step becomes a gap, and is never made into rows.
  */
 export class LaterSteps implements Shortlist {
@@ -59,7 +61,7 @@ export class LaterSteps implements Shortlist {
     this.#steps.read(row, row.first);
     if (this.#steps.step !== step) {
       for (const part of this.#release(lastLinesOf(step))) out.push(part);
-      this.#isHolding = failures > 0 && this.#charsUntilLong < 0;
+      this.#isHolding = failures >= FULLY_WEIGHED_FAILURES && this.#charsUntilLong < 0;
     }
     this.#pass(row, out);
   }

@@ -102,7 +102,7 @@ Deno.test("colour codes that gh has spelled out come off", async () => {
 });
 
 Deno.test("in a very long log, each later failed step keeps its end, and all else is counted", async () => {
-  const filler = (from) => distinct(6000, from).map((words) => `${words} ${"x".repeat(100)}`);
+  const filler = (from) => distinct(4500, from).map((words) => `${words} ${"x".repeat(100)}`);
   const step = (name, lines, fails) => [
     `##[group]Run ${name}`,
     "##[endgroup]",
@@ -110,7 +110,7 @@ Deno.test("in a very long log, each later failed step keeps its end, and all els
     ...fails ? [`${name} is out of date`, "##[error]Process completed with exit code 1."] : [],
   ];
   const names = ["lock", "docs", "cache", "schema"];
-  const lines = names.flatMap((name, at) => step(name, filler(at * 6000), name !== "cache")).map(stamp);
+  const lines = names.flatMap((name, at) => step(name, filler(at * 4500), name !== "cache")).map(stamp);
   const text = await shown(lines, { maxTokens: 1500 });
   assert.deepEqual(text.match(/\w+(?= is out of date)/g), ["lock", "docs", "schema"]);
   assert.deepEqual(refill(text, lines), lines);
