@@ -1,4 +1,4 @@
-import { tryParse } from "../../src/mcp/json/values.ts";
+import { tryParse } from "../../src/formats/json/values.ts";
 import type { Dice } from "./dice.ts";
 import { mutate } from "./mutate.ts";
 

@@ -1,7 +1,6 @@
 import { didYouMean } from "../text/nearest.ts";
 import { entriesOf, type Entry, isDisabled, loadServers } from "./config/load-servers.ts";
-import { currentEnvironment } from "./config/environment.ts";
-import { targetOf } from "./config/target.ts";
+import { currentEnvironment, targetOf } from "./config/target.ts";
 import { directBackend } from "./direct-backend.ts";
 import { handledServers, handlerFor, runHandler } from "./handlers.ts";
 import { McpError } from "./mcp-error.ts";

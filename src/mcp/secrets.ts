@@ -1,7 +1,7 @@
-import { isObject } from "./json/values.ts";
+import { isObject } from "../formats/json/values.ts";
 import { readLogin } from "./oauth/stored-login.ts";
 import type { Arguments, Definition, Target } from "./types.ts";
-import { wordsOf } from "./words.ts";
+import { wordsOf } from "./names.ts";
 
 const SECRET_WORD =
   /(?:token|secret|password|passwd|passphrase|key|credential|cookie|authorization|signature)s?$|^(?:auth|pass|pat|pw|sig|jwt|dsn)$/;

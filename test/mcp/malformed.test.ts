@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { readList } from "../../src/mcp/connection/read-list.ts";
-import { readMessage } from "../../src/mcp/connection/read-message.ts";
+import { readList } from "../../src/mcp/connection/ask.ts";
+import { readMessage } from "../../src/mcp/connection/messages.ts";
 import { rawText, toolParts } from "../../src/mcp/results/parts.ts";
 import { promptAsTool, signatureOf } from "../../src/mcp/tools/signature.ts";
 import { mcpTest } from "./mcp-test.ts";

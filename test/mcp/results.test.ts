@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { decode } from "@toon-format/toon";
 import fc from "fast-check";
-import { membersOf } from "../../src/mcp/json/members.ts";
+import { membersOf } from "../../src/formats/json/members.ts";
 import { cut } from "../../src/mcp/results/cut.ts";
 import { cutData } from "../../src/mcp/results/cut-data.ts";
 import { toolParts } from "../../src/mcp/results/parts.ts";

@@ -5,7 +5,7 @@ import { AGENT_NAMES } from "../../../src/agents/mod.ts";
 import { judgeScript } from "../../../src/agents/wrap/judge-script.ts";
 import { plainCheck } from "../../../src/agents/wrap/plain-check.ts";
 import { planCommand } from "../../../src/shell/plan.ts";
-import { isObject, tryParse } from "../../../src/mcp/json/values.ts";
+import { isObject, tryParse } from "../../../src/formats/json/values.ts";
 import { loadCases } from "../../fixtures/cases.ts";
 import { reshape } from "../reshape.ts";
 import { asJson, type Target } from "../target.ts";

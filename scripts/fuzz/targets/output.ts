@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { DEFAULT_SETTINGS } from "../../../src/config/default-settings.ts";
 import { joinPieces } from "../../../src/lines/row.ts";
-import { membersOf, objectOf } from "../../../src/mcp/json/members.ts";
+import { membersOf, objectOf } from "../../../src/formats/json/members.ts";
 import { parseDocument } from "../../../src/formats/json/json-document.ts";
 import { Pipeline } from "../../../src/pipeline/pipeline.ts";
 import { present } from "../../../src/pipeline/present.ts";

@@ -1,6 +1,6 @@
 import { editServers } from "../../mcp/config/edit-servers.ts";
 import { userFile } from "../../mcp/config/paths.ts";
-import { stopServers } from "../../mcp/daemon/stop-servers.ts";
+import { stopServers } from "../../mcp/daemon/sockets.ts";
 import { print } from "../output.ts";
 import type { Flags } from "../parse-flags.ts";
 import { UsageError } from "../spec.ts";

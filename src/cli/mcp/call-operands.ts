@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { isObject, parseExactly, tryParse } from "../../mcp/json/values.ts";
+import { isObject, parseExactly, tryParse } from "../../formats/json/values.ts";
 import { McpError } from "../../mcp/mcp-error.ts";
 import type { Arguments } from "../../mcp/types.ts";
 import type { Flags } from "../parse-flags.ts";

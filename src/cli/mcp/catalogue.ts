@@ -1,9 +1,9 @@
 import type { McpClient } from "../../mcp/client.ts";
-import { asWord } from "../../mcp/plain-text.ts";
+import { asWord } from "../../mcp/names.ts";
 import type { Flags } from "../parse-flags.ts";
-import type { Display, Listing } from "./display.ts";
-import { type Survey, survey, SURVEY_SECONDS } from "./survey.ts";
+import type { Display, Listing, Survey } from "./display.ts";
 import { withClient } from "./with-client.ts";
+import { McpError } from "../../mcp/mcp-error.ts";
 
 /** An item of some server. */
 export interface Listed<T> {
@@ -71,4 +71,32 @@ export function summaryOf(description: string | undefined): string {
 
 export function described(text: string, description: string | undefined): string {
   return description ? `${text} ${summaryOf(description)}` : text;
+}
+
+/** When all servers are asked, one that hangs holds up the others' answers. */
+export const SURVEY_SECONDS = 15;
+
+/** Asks the named server, or all of them at once. Only the named one's failure is thrown. */
+export async function survey<T>(
+  client: McpClient,
+  named: string | undefined,
+  ask: (server: string) => Promise<T[]>,
+): Promise<Survey<T>> {
+  const servers = named === undefined ? client.servers : [client.nameOf(named)];
+  if (servers.length === 0) throw new McpError("UNKNOWN_SERVER", "no server is set up; try cartoon mcp import, or add");
+  const found: Survey<T> = { answers: [], failures: [] };
+  for (const [index, outcome] of (await Promise.allSettled(servers.map(ask))).entries()) {
+    const server = servers[index];
+    if (outcome.status === "fulfilled") found.answers.push({ server, items: outcome.value });
+    else if (named !== undefined) throw outcome.reason;
+    else found.failures.push({ server, error: oneLine(String(outcome.reason)) });
+  }
+  return found;
+}
+
+/** Of a crash's stderr, the line that most likely names the cause. */
+function oneLine(error: string): string {
+  const [first, ...rest] = error.split("\n").map((line) => line.trim());
+  const cause = rest.findLast((line) => /error|fatal|missing|not found/i.test(line) && !line.startsWith("at "));
+  return `${first} ${(cause ?? rest.at(-1) ?? "").slice(0, 300)}`.trim();
 }

@@ -1,6 +1,6 @@
 import { definitionOf } from "../../mcp/config/definition.ts";
 import { type Entry, isDisabled } from "../../mcp/config/load-servers.ts";
-import { asLine } from "../../mcp/plain-text.ts";
+import { asLine } from "../../mcp/names.ts";
 import { redact, secretsOf } from "../../mcp/secrets.ts";
 import { messageOf } from "../../text/message-of.ts";
 import { shellQuote } from "../../text/shell-quote.ts";

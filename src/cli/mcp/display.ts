@@ -1,13 +1,12 @@
 import { loadConfig } from "../../config/load-config.ts";
 import type { Config } from "../../config/types.ts";
-import { asLine, asWord } from "../../mcp/plain-text.ts";
+import { asLine, asWord } from "../../mcp/names.ts";
 import type { OutputFormat, Rendered } from "../../mcp/results/render.ts";
 import type { Secrets } from "../../mcp/secrets.ts";
 import type { Arguments } from "../../mcp/types.ts";
 import { plural } from "../../text/plural.ts";
 import { notice, print } from "../output.ts";
 import type { Flags } from "../parse-flags.ts";
-import type { Survey } from "./survey.ts";
 
 const FORMATS = ["raw", "json", "compact", "toon"] as const;
 const AGENT_FORMATS = new Map<string | undefined, OutputFormat>([["claude", "toon"], ["openai", "json"], [
@@ -15,6 +14,13 @@ const AGENT_FORMATS = new Map<string | undefined, OutputFormat>([["claude", "too
   "json",
 ]]);
 const RESULT_CHARS = 4000;
+
+/** What the servers answered. */
+export interface Survey<T> {
+  answers: { server: string; items: T[] }[];
+  /** One line for each server that did not. */
+  failures: { server: string; error: string }[];
+}
 
 /** A list, in each format. */
 export interface Listing {

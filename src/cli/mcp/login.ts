@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { isatty } from "node:tty";
 import { McpClient } from "../../mcp/client.ts";
-import { stopServers } from "../../mcp/daemon/stop-servers.ts";
+import { stopServers } from "../../mcp/daemon/sockets.ts";
 import { McpError } from "../../mcp/mcp-error.ts";
 import { logIn } from "../../mcp/oauth/log-in.ts";
 import { redact } from "../../mcp/secrets.ts";

@@ -1,5 +1,5 @@
 import { McpClient } from "../../mcp/client.ts";
-import { stopServers } from "../../mcp/daemon/stop-servers.ts";
+import { stopServers } from "../../mcp/daemon/sockets.ts";
 import { readLogin, removeLogin } from "../../mcp/oauth/stored-login.ts";
 import { forgetTools } from "../../mcp/tools/cache.ts";
 import { print } from "../output.ts";

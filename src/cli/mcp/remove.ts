@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { McpClient } from "../../mcp/client.ts";
 import { editServers } from "../../mcp/config/edit-servers.ts";
 import { userFile } from "../../mcp/config/paths.ts";
-import { stopServers } from "../../mcp/daemon/stop-servers.ts";
+import { stopServers } from "../../mcp/daemon/sockets.ts";
 import { McpError } from "../../mcp/mcp-error.ts";
 import { print } from "../output.ts";
 import type { Flags } from "../parse-flags.ts";

@@ -1,4 +1,4 @@
-import { asWord } from "../../mcp/plain-text.ts";
+import { asWord } from "../../mcp/names.ts";
 import type { Resource } from "../../mcp/types.ts";
 import type { Flags } from "../parse-flags.ts";
 import { described, showCatalogue } from "./catalogue.ts";

@@ -1,8 +1,7 @@
 import { searchTools } from "../../mcp/tools/search.ts";
 import { signatureOf } from "../../mcp/tools/signature.ts";
 import type { Flags } from "../parse-flags.ts";
-import { described, flatten, summaryOf } from "./catalogue.ts";
-import { survey, SURVEY_SECONDS } from "./survey.ts";
+import { described, flatten, summaryOf, survey, SURVEY_SECONDS } from "./catalogue.ts";
 import { withClient } from "./with-client.ts";
 
 export function run(flags: Flags): Promise<number> {

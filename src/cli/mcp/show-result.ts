@@ -1,22 +1,31 @@
 import { DEFAULT_SETTINGS } from "../../config/default-settings.ts";
+import type { Config } from "../../config/types.ts";
 import type { Stream } from "../../lines/types.ts";
 import { McpError } from "../../mcp/mcp-error.ts";
 import { cutData } from "../../mcp/results/cut-data.ts";
 import { cut } from "../../mcp/results/cut.ts";
 import { type Part, rawText } from "../../mcp/results/parts.ts";
-import { render, type Rendered } from "../../mcp/results/render.ts";
-import { redact } from "../../mcp/secrets.ts";
+import { type OutputFormat, render, type Rendered } from "../../mcp/results/render.ts";
+import { redact, type Secrets } from "../../mcp/secrets.ts";
 import type { Arguments } from "../../mcp/types.ts";
 import { Recorder } from "../../session/recorder.ts";
 import { notice, print } from "../output.ts";
-import type { Display } from "./display.ts";
+
+/** What showing a result takes of a command's output flags. */
+export interface Output {
+  config: Config;
+  format: OutputFormat;
+  head: number | undefined;
+  secrets(args?: Arguments): Secrets;
+  limit(archived: boolean): number;
+}
 
 /** Refusals before anything was tried, which say nothing about a tool. */
 const UNRECORDED = ["CONFIRMATION_REQUIRED", "TRUST_REQUIRED", "UNKNOWN_SERVER", "UNKNOWN_TOOL", "UNKNOWN_PROMPT"];
 
 /** Asks, prints the answer or the error, and records it as `<server>:<tool>`. Resolves to the exit status. */
 export async function showResult(
-  display: Display,
+  display: Output,
   name: string,
   args: Arguments,
   ask: () => Promise<Part[]>,
@@ -35,12 +44,12 @@ export async function showResult(
 }
 
 /** Prints the start of a list, and archives all of it. */
-export function showLongList(display: Display, list: Rendered): Promise<number> {
+export function showLongList(display: Output, list: Rendered): Promise<number> {
   return show(display, "mcp", "stdout", redact(list.text, display.secrets()), () => list);
 }
 
 async function show(
-  display: Display,
+  display: Output,
   name: string,
   stream: Stream,
   raw: string,

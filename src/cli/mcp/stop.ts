@@ -1,4 +1,4 @@
-import { stopServers } from "../../mcp/daemon/stop-servers.ts";
+import { stopServers } from "../../mcp/daemon/sockets.ts";
 import { print } from "../output.ts";
 import type { Flags } from "../parse-flags.ts";
 

@@ -1,5 +1,5 @@
 import { McpClient } from "../../mcp/client.ts";
-import { loadHandlers } from "../../mcp/load-handlers.ts";
+import { loadHandlers } from "../../mcp/handlers.ts";
 import type { Backend } from "../../mcp/types.ts";
 import { notice } from "../output.ts";
 import type { Flags } from "../parse-flags.ts";

@@ -1,4 +1,4 @@
-import { isObject } from "../json/values.ts";
+import { isObject } from "../../formats/json/values.ts";
 import { McpError } from "../mcp-error.ts";
 import type { Definition } from "../types.ts";
 import type { Entry } from "./load-servers.ts";

@@ -1,4 +1,4 @@
-import { isObject } from "../json/values.ts";
+import { isObject } from "../../formats/json/values.ts";
 import { projectFiles, userFiles } from "./paths.ts";
 import { parseSettings, readSettingsText, SECTIONS, serversIn } from "./read-settings.ts";
 import { isTrusted } from "./trust.ts";

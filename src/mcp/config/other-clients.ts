@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { isObject } from "../json/values.ts";
+import { isObject } from "../../formats/json/values.ts";
 import { serversIn, type Settings } from "./read-settings.ts";
 
 /** A file in which another client keeps its servers. */

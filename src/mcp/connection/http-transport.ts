@@ -10,8 +10,7 @@ import { lineReader } from "../line-reader.ts";
 import { McpError } from "../mcp-error.ts";
 import { authorizedFetch, Refusal } from "../oauth/authorized-fetch.ts";
 import type { Target } from "../types.ts";
-import { answerLimit } from "./answer-limit.ts";
-import { keepStructuredText } from "./keep-structured-text.ts";
+import { answerLimit, keepStructuredText } from "./messages.ts";
 
 /** The code of the error that stands in for an answer which never came. */
 export const STREAM_LOST = -1;

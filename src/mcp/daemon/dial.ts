@@ -1,6 +1,7 @@
 import { connect } from "node:net";
 import { lineReader } from "../line-reader.ts";
-import type { Answer, Order } from "./protocol.ts";
+import type { ErrorCode } from "../mcp-error.ts";
+import type { Request } from "../types.ts";
 
 const GREETING_MS = 5000;
 
@@ -36,4 +37,16 @@ export function dial(path: string): Promise<Line | undefined> {
     socket.setEncoding("utf8").on("data", lineReader((line) => receive(line)));
     socket.on("error", () => receive()).on("close", () => receive());
   });
+}
+
+// The background process greets with one line, its build. The caller then sends one line, and gets one back.
+
+/** `stop` must keep its shape, since every later build sends it to this one. */
+export type Order =
+  | { request: Request; idleSeconds: number }
+  | { stop: { server?: string; afterCalls?: boolean } };
+
+export interface Answer {
+  result?: unknown;
+  error?: { code: ErrorCode; message: string };
 }

@@ -5,11 +5,11 @@ import { dirname, join } from "node:path";
 import { sleep } from "../../runtime/sleep.ts";
 import { messageOf } from "../../text/message-of.ts";
 import { Pool } from "../connection/pool.ts";
-import { parseExactly } from "../json/values.ts";
+import { parseExactly } from "../../formats/json/values.ts";
 import { lineReader } from "../line-reader.ts";
 import { McpError } from "../mcp-error.ts";
 import { ownBuild } from "../../runtime/own-program.ts";
-import type { Answer, Order } from "./protocol.ts";
+import type { Answer, Order } from "./dial.ts";
 
 const CHECK_MS = 500;
 /** How long the caller that started the process may take to reach it. */

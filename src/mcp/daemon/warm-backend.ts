@@ -3,7 +3,7 @@ import { McpError } from "../mcp-error.ts";
 import type { Backend } from "../types.ts";
 import { dial, type Line } from "./dial.ts";
 import { ownBuild } from "../../runtime/own-program.ts";
-import { socketPath } from "./socket-path.ts";
+import { socketPath } from "./sockets.ts";
 
 /** Connections in the background process, or in this one where that cannot run. */
 export function warmBackend(idleSeconds: number): Backend {

@@ -1,4 +1,4 @@
-import { memberOf, membersOf, objectOf } from "../json/members.ts";
+import { memberOf, membersOf, objectOf } from "../../formats/json/members.ts";
 
 /** How many objects deep a result's lists are looked for. */
 const DEPTH = 3;

@@ -1,11 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import { isText, optional, recordOf } from "../../formats/shape.ts";
-import { membersOf, objectOf } from "../json/members.ts";
-import { isObject, tryParse } from "../json/values.ts";
-import { asLine } from "../plain-text.ts";
+import { membersOf, objectOf } from "../../formats/json/members.ts";
+import { isObject, tryParse } from "../../formats/json/values.ts";
+import { asLine, wordsOf } from "../names.ts";
 import type { Block, ResourceContents, ToolResult } from "../types.ts";
-import { wordsOf } from "../words.ts";
-import { saveBlob } from "./save-blob.ts";
+import { join } from "node:path";
+import { writeState } from "../../store/state-folders.ts";
+import { writeAtomically } from "../../store/write-file.ts";
+import { digest } from "../../store/digest.ts";
+import { privateFolder, removeOlder } from "../private-folder.ts";
 
 /** One thing that a server said, out of its envelope. */
 export interface Part {
@@ -113,4 +116,22 @@ export function headingOf(label: Part["label"] = {}): string {
 /** Starts each text on a line of its own. */
 export function joinLines(texts: readonly string[]): string {
   return texts.map((text, index) => index === texts.length - 1 || text.endsWith("\n") ? text : `${text}\n`).join("");
+}
+
+const KEPT_MS = 7 * 24 * 3600_000;
+const EXTENSIONS = new Map([["jpeg", "jpg"], ["mpeg", "mp3"], ["plain", "txt"], ["octet-stream", "bin"], [
+  "gzip",
+  "gz",
+]]);
+
+/** Writes base64 data to a file in the state folder, and returns its path. The server has no say in the name. */
+function saveBlob(base64: string, mimeType = ""): string {
+  const subtype = /^\w+\/(?:x-)?([a-z\d-]{1,12})(?:[+;]|$)/.exec(mimeType)?.[1] ?? "bin";
+  return writeState((state) => {
+    const folder = privateFolder(state.path, "mcp", "files");
+    removeOlder(folder, KEPT_MS);
+    const path = join(folder, `${digest(base64).slice(0, 12)}.${EXTENSIONS.get(subtype) ?? subtype}`);
+    writeAtomically(path, Buffer.from(base64, "base64"));
+    return path;
+  });
 }

@@ -2,7 +2,7 @@ import { compactJson } from "../../formats/json/compact-json.ts";
 import { type JsonDocument, parseDocument } from "../../formats/json/json-document.ts";
 import { plural } from "../../text/plural.ts";
 import type { Tokenizer } from "../../tokens/count-tokens.ts";
-import { asWord } from "../plain-text.ts";
+import { asWord } from "../names.ts";
 import { firstItems, namesIn } from "./items.ts";
 import { headingOf, joinLines, type Part, rawText } from "./parts.ts";
 

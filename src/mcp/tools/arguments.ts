@@ -1,7 +1,7 @@
 import { didYouMean } from "../../text/nearest.ts";
-import { parseExactly, tryParse, typeOf } from "../json/values.ts";
+import { parseExactly, tryParse, typeOf } from "../../formats/json/values.ts";
 import { McpError } from "../mcp-error.ts";
-import { asLine } from "../plain-text.ts";
+import { asLine } from "../names.ts";
 import type { Arguments, Schema, Tool } from "../types.ts";
 import { alternatives, choicesOf, shapeOf, typesOf } from "./schema.ts";
 import { signatureOf } from "./signature.ts";

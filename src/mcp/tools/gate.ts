@@ -1,7 +1,7 @@
-import { isObject } from "../json/values.ts";
+import { isObject } from "../../formats/json/values.ts";
 import { McpError } from "../mcp-error.ts";
 import type { Arguments, Tool } from "../types.ts";
-import { wordsOf } from "../words.ts";
+import { wordsOf } from "../names.ts";
 
 const DANGEROUS_WORD =
   /^(?:(?:delete|remove|drop|destroy|purge|wipe|kill|erase|clear|reset|truncate|flush|prune)(?:s|all|db|database|table|file|user)?|del|rm|rmdir|unlink|uninstall|terminate|shutdown|revoke|discard|overwrite|shred|nuke|force)$/;

@@ -1,6 +1,6 @@
 import { didYouMean } from "../../text/nearest.ts";
 import { McpError } from "../mcp-error.ts";
-import { asLine } from "../plain-text.ts";
+import { asLine } from "../names.ts";
 
 /** The tool or prompt of this name. */
 export function pick<T extends { name: string }>(items: T[], server: string, kind: "tool" | "prompt", name: string): T {

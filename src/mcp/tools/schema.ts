@@ -1,4 +1,4 @@
-import { isObject, typeOf } from "../json/values.ts";
+import { isObject, typeOf } from "../../formats/json/values.ts";
 import type { Schema } from "../types.ts";
 
 /** References can form a circle. */

@@ -1,5 +1,5 @@
 import type { Tool } from "../types.ts";
-import { wordsOf } from "../words.ts";
+import { wordsOf } from "../names.ts";
 
 /** A word without its commonest endings, so that `entities` finds `entity`. */
 function stem(word: string): string {

@@ -1,4 +1,4 @@
-import { asLine, asWord } from "../plain-text.ts";
+import { asLine, asWord } from "../names.ts";
 import type { Prompt, Schema, Tool } from "../types.ts";
 import { alternatives, choicesOf, shapeOf } from "./schema.ts";
 

@@ -4,6 +4,7 @@ import { stateFolder } from "../../config/paths.ts";
 import { stateFolders, writeState } from "../../store/state-folders.ts";
 import { digest } from "../../store/digest.ts";
 import { privateFolder } from "../private-folder.ts";
+import { dial } from "./dial.ts";
 
 /** macOS has room for 104 bytes. */
 const MAX_PATH_BYTES = 103;
@@ -32,4 +33,10 @@ export function socketPaths(): string[] {
     readdirSync(folder).filter((name) => name.startsWith(prefix()) && name.endsWith(".sock"))
       .map((name) => join(folder, name))
   );
+}
+
+/** Ends the warm servers of one name, or all of them and the background process. Resolves to whether that was running. */
+export async function stopServers(server?: string): Promise<boolean> {
+  const answers = await Promise.all(socketPaths().map(async (path) => (await dial(path))?.ask({ stop: { server } })));
+  return answers.some(Boolean);
 }

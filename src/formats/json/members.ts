@@ -1,5 +1,3 @@
-import { stringEnd } from "./string-end.ts";
-
 /** An item of an array or a member of an object, as it was written. */
 export interface Member {
   key?: string;
@@ -35,4 +33,14 @@ export function memberOf(json: string, name: string): string | undefined {
 
 export function objectOf(members: readonly Member[]): string {
   return `{${members.map(({ key, json }) => `${JSON.stringify(key)}:${json}`).join(",")}}`;
+}
+
+/** The index of the quote that closes the string opening at `start`, or -1. */
+function stringEnd(text: string, start: number): number {
+  for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
+    let slashes = 0;
+    while (text.charCodeAt(end - 1 - slashes) === 0x5c) slashes++;
+    if (slashes % 2 === 0) return end;
+  }
+  return -1;
 }
