@@ -102,7 +102,9 @@ class Build {
     const { failures, counts } = this.#tests.finish(this.verdict !== undefined || this.#isPartial);
     if (this.verdict === "BUILD SUCCESSFUL") this.#prints.pass();
     const idle = [...this.#idleTestTasks].map(([outcome, count]) => `; test tasks ${outcome}: ${count}`).join("");
-    const verdict = this.verdict && !counts?.failed ? this.verdict + idle : undefined;
+    // Failed tests imply a failed build. But one may have passed on a retry, or the build may ignore them.
+    const isImplied = this.verdict === "BUILD FAILED" && Boolean(counts?.failed);
+    const verdict = this.verdict && !isImplied ? this.verdict + idle : undefined;
     const report = { tool: "gradle", verdict, failures: failures.concat(this.#faults) };
     const known = this.#prints.counts ? { ...counts, ...this.#prints.counts } : counts;
     if (this.#isPartial && (counts || !this.verdict)) {

@@ -11,6 +11,7 @@ const BANNER_ART = /^[ .,'`|()=_\\/]*$/;
 /** The end of a start-up, whether or not it succeeded. */
 const STARTED =
   /\bStarted \S+ in [\d.]+ seconds| started in [\d.]+s\. |\bStartup completed in \d+ms| Application run failed$/;
+const SHUTDOWN = "ShutdownHook]";
 /** When a context fails, Spring Boot lists each of its hundreds of automatic configurations. */
 const CONDITIONS = "CONDITIONS EVALUATION REPORT";
 const CONDITION = /^(?: {3,}\S| *[-=]+$| *[A-Z][a-z ]+:$)/;
@@ -18,7 +19,7 @@ const CONDITION = /^(?: {3,}\S| *[-=]+$| *[A-Z][a-z ]+:$)/;
 const STATEMENT = /^ *Hibernate: \S/;
 
 /**
- * What the code under test prints during a build. An application's start-up is counted, and so are many routine log
+ * What the code under test prints during a build. An application's start-up and shutdown are counted, and so are many routine log
  * records of tests that pass. Warnings, errors and plain prints stay.
  */
 export class Prints {
@@ -49,6 +50,7 @@ export class Prints {
       const start = this.#open.findLastIndex((earlier) => earlier !== line && !BANNER_ART.test(earlier.text));
       this.#omit(this.#open.splice(start + 1));
     } else if (STARTED.test(line.text)) this.#omit(this.#takeRoutine());
+    else if (line.text.includes(SHUTDOWN) && isRoutine(line.text)) this.#omit(this.#open.splice(-1));
     else if (this.#open.length > HELD_LINES) {
       const latest = this.#open.splice(HELD_LINES / 2);
       this.#omit(this.#takeRoutine());

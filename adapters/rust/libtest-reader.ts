@@ -54,7 +54,9 @@ export class LibtestReader implements Reader {
 
   /** The binaries that follow belong to another call of cargo. */
   endRun(): void {
-    if (!this.isOpen) this.finish();
+    // Cargo's lines come on stderr, and may be read after all that the tests wrote on stdout, with their panics.
+    const awaitsPanics = this.#packages.length === 0 && this.#binaries.some(({ counts }) => counts.failed > 0);
+    if (!this.isOpen && !(awaitsPanics && !this.#host.partial)) this.finish();
   }
 
   finish(): void {

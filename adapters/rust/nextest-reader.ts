@@ -1,6 +1,6 @@
 import { PANIC } from "../../src/formats/traces/rust.ts";
-import { claimBefore, parseCounts } from "../kit/mod.ts";
-import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import { claimBefore, flakeWarning, parseCounts } from "../kit/mod.ts";
+import type { Failure, Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { readFailure } from "./read-failure.ts";
 import { CAPTURED, readTestLine, RESULT, RUNNING } from "./test-binary.ts";
 
@@ -24,7 +24,7 @@ interface Test {
 export class NextestReader implements Reader {
   state: ReaderState = "idle";
   readonly #host: Host;
-  readonly #runs: { report: Report; failed: Map<string, Test>; passed: number }[] = [];
+  readonly #runs: { report: Report; failed: Map<string, Test>; flaky: Map<string, Test>; passed: number }[] = [];
   /** The test of the last status line, if it failed. */
   #test?: Test;
   #isIndented = false;
@@ -69,16 +69,19 @@ export class NextestReader implements Reader {
   }
 
   finish(): void {
-    for (const { report, failed, passed } of this.#runs) {
-      const failures = [...failed].map(([id, { name, status, lines }]) => {
-        const own = (lines.length > 0 ? lines : this.#takeHeadless(name)).filter((text) =>
-          !isHarness(text) && text !== `    ${name}` && text !== "(test failed with exit code 101)"
-        );
-        return { ...readFailure(name, own, status), id };
-      });
+    for (const { report, failed, flaky, passed } of this.#runs) {
+      const failures = [...failed].map(([id, test]) => this.#toFailure(id, test));
+      const diagnostics = [...flaky].map(([id, test]) => flakeWarning(this.#toFailure(id, test)));
       const seen = report.unfinished && { seen: { failed: failed.size, passed }, partial: this.#host.partial };
-      this.#host.report({ ...report, ...seen, failures });
+      this.#host.report({ ...report, ...seen, failures, diagnostics });
     }
+  }
+
+  #toFailure(id: string, { name, status, lines }: Test): Failure {
+    const own = (lines.length > 0 ? lines : this.#takeHeadless(name)).filter((text) =>
+      !isHarness(text) && text !== `    ${name}` && text !== "(test failed with exit code 101)"
+    );
+    return { ...readFailure(name, own, status), id };
   }
 
   #takeHeadless(name: string): string[] {
@@ -92,7 +95,12 @@ export class NextestReader implements Reader {
     claimBefore(this.#host, RULE);
     const last = this.#runs.at(-1);
     if (!last?.report.unfinished || last.failed.size > 0) {
-      this.#runs.push({ report: { tool: "nextest", unfinished: true }, failed: new Map(), passed: 0 });
+      this.#runs.push({
+        report: { tool: "nextest", unfinished: true },
+        failed: new Map(),
+        flaky: new Map(),
+        passed: 0,
+      });
     }
     this.state = "running";
   }
@@ -117,6 +125,7 @@ export class NextestReader implements Reader {
       this.#test = { name, status, lines };
       if (report.unfinished || !failed.get(id)?.lines.length) failed.set(id, this.#test);
     } else if (report.unfinished) {
+      if (failed.has(id)) run.flaky.set(id, failed.get(id)!);
       failed.delete(id);
       if (status !== "SKIP") run.passed++;
     }

@@ -126,3 +126,11 @@ Deno.test("a few log records of a passing class stay, and many are counted", asy
   assert.match(await build(3), /item 2\n.*stock is low/);
   assert.match(await build(40), /^[^\n]*stock is low\n.*40 log lines omitted/);
 });
+
+Deno.test("Gradle says that a build passed although a test failed, and counts its shutdown logs", async () => {
+  const log = "> Task :test\nCartTest > adds() FAILED\n    java.lang.Error at CartTest.java:3\n\n" +
+    "2027-01-02T10:00:00.000Z  INFO 7 --- [ionShutdownHook] com.zaxxer.hikari.HikariDataSource : Shutdown completed.\n" +
+    "3 tests completed, 1 failed\nBUILD SUCCESSFUL in 1s\n";
+  const [{ verdict, counts }] = (await run(log, 0)).reports;
+  assert.deepEqual([verdict, counts.failed, counts["log lines omitted"]], ["BUILD SUCCESSFUL", 1, 1]);
+});
