@@ -17,12 +17,14 @@ export interface Host {
   readonly args: readonly string[] | undefined;
   /** Whether any word of the command line matches, as a launcher's script or a flag that it passes on may. */
   mentions(pattern: RegExp): boolean;
-  /** The folder in which the command ran, where it is known. */
-  readonly root?: string;
   /** True where the lines are those of one task of turbo or `pnpm -r`. Each task has readers of its own. */
   readonly inTask?: boolean;
   /** True where a filter such as `tail` or `grep` has passed on only part of the output. */
   readonly partial?: boolean;
+  /** Whether the command is known to have ended with status 0. That is never known before `finish`. */
+  passed?(): boolean;
+  /** The folder that the command ran in. */
+  readonly root?: string;
   /**
    * The unclaimed lines of its stream that stand directly before the line being read, nearest first. It ends at the
    * first claimed line. For formats that only show what they are on a later line. Of the last 32 lines that were
@@ -87,5 +89,7 @@ export interface AdapterEntry {
    * where a leading or trailing `\n` stands for the line's start or end. The rarer in other logs, the faster.
    */
   readonly cues: readonly string[];
+  /** It is woken by any line. This is for a user's adapter whose command is running. */
+  readonly readsAll?: boolean;
   load(): Promise<Adapter>;
 }

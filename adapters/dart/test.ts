@@ -56,10 +56,10 @@ function readProgress(
 function readFailure(title: string, { host, run, block }: Reading<undefined>): void {
   const prints = run.running === title ? [...host.before()].reverse() : [];
   for (const line of prints) host.claim(line);
-  const [, loaded, file = loaded, id] = TEST.exec(title)!;
+  const [, loaded, named, id] = TEST.exec(title)!;
   block((body) => {
     const error = readDartError(body);
-    const testFile = file ?? error.frames.findLast((frame) => frame.file.endsWith("_test.dart"))?.file;
+    const testFile = loaded ?? named ?? error.frames.findLast((frame) => frame.file.endsWith("_test.dart"))?.file;
     run.failures.push({ id, ...error, testFile, output: prints.map(({ text }) => text) });
   }, (text) => text.startsWith("  "));
 }

@@ -1,7 +1,13 @@
 import type { Adapter, Diagnostic, Host, Line, Reader, ReaderState } from "../types.ts";
 import { isCodeFrame } from "./text.ts";
 
-type Groups = Record<string, string | undefined>;
+export type Groups = Record<string, string | undefined>;
+
+/** A regular expression, or something that matches as one does. */
+export interface Pattern {
+  exec(text: string): { groups?: Groups } | null;
+  test(text: string): boolean;
+}
 
 const CARETS = /^ *\^[\^~]*(?: \.\.\.)?$/;
 /** How many unknown lines may stand between a diagnostic and its heading or its carets. */
@@ -11,18 +17,18 @@ const REACH = 12;
 export interface DiagnosticFormat {
   tool: string;
   /** Each has any of the groups `message`, `file`, `line`, `column`, `severity` and `code`. */
-  patterns: RegExp[];
+  patterns: Pattern[];
   /** The severity of a diagnostic that states none. The default is `error`. */
   severity?: Diagnostic["severity"];
   /** The tool's own words for severities, where their first letter does not tell. */
   severities?: Record<string, Diagnostic["severity"]>;
   /** A line above diagnostics that name no file. It gives them its groups, up to the next blank line. */
-  heading?: RegExp;
+  heading?: Pattern;
   /**
    * Follow-up lines that belong to the diagnostic before them. The group `detail` is kept, or else the whole line. The
    * group `code` is its code, and `more` goes on with a text that the tool wrapped.
    */
-  detail?: RegExp;
+  detail?: Pattern;
   /** A follow-up line that is continued by the next one, as `Did you mean:` is. */
   label?: RegExp;
   /** True where the tool quotes a line of source with no gutter, which shows only by the carets under it. */
@@ -34,7 +40,7 @@ export interface DiagnosticFormat {
   /** Noise that other programs print too. It is claimed only next to a diagnostic or before the summary. */
   lead?: RegExp;
   /** The closing line. The group `counts` is read as `2 errors, 1 warning`; `verdict` is shown without diagnostics. */
-  summary?: RegExp;
+  summary?: Pattern;
 }
 
 /** Makes an adapter for a compiler or linter from its patterns. */
@@ -161,7 +167,7 @@ class FormatReader extends DiagnosticReader {
     return false;
   }
 
-  #findHeading(pattern: RegExp, text: string): void {
+  #findHeading(pattern: Pattern, text: string): void {
     const earlier: Line[] = [];
     for (const line of this.host.before()) if (earlier.push(line) > REACH) break;
     const at = earlier.findIndex((line) => pattern.test(this.#textOf(line)));

@@ -9,6 +9,7 @@ export const linters: AdapterEntry[] = [
   { name: "yamllint", commands: ["yamllint"], cues: [": [error] ", ": [warning] ", "  error    ", "  warning  "], load: async () => (await import("./formats.ts")).yamllint },
   { name: "black", commands: ["black"], cues: ["\nwould reformat ", "\nreformatted ", " left unchanged", " reformatted.\n", "\nAll done! ", "\nOh no! "], load: async () => (await import("./formats.ts")).black },
   { name: "scalac", commands: ["scalac", "sbt", "scala-cli"], cues: [".scala:", ".sc:"], load: async () => (await import("./formats.ts")).scalac },
+  { name: "SARIF", commands: [], cues: ["sarif-2.1.0", "sarif-schema-2.1.0", '"version": "2.1.0"', '"version":"2.1.0"', '"version" : "2.1.0"'], load: () => import("./sarif.ts") },
 ];
 
 /** Any tool's `file:line:column: message`. It is last in the list, and so gets only what no other adapter takes. */

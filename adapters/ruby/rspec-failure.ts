@@ -6,7 +6,7 @@ const SHARED_EXAMPLE = /^Shared Example Group: .* called from (\S+):(\d+)$/;
 const CAUSE = "# --- Caused by: ---";
 const PART = /^ *\d+(?:\.\d+)+\) /;
 const NOISE =
-  /^(?: *\(compared using (?:==|eql\?)\)|# ?|# -{18}|# {3}(?:Showing full backtrace|See docs for RSpec|RSpec::Configuration#).*| +rspec \S+)$/;
+  /^(?: *\(compared using (?:==|eql\?)\)|# ?|# -{18}|# {3}(?:Showing full backtrace|See docs for RSpec|RSpec::Configuration#).*| +rspec \S+| +\^+~*)$/;
 const ERROR_CLASS = /^[A-Z][\w:]*:$/;
 
 type Fault = Omit<Failure, "id">;
@@ -39,7 +39,6 @@ function readFault(lines: string[]): Fault {
     else if (file) callers.push({ file, line: Number(number) });
     else if (diffIndent >= 0) diff.push(line.slice(diffIndent));
     else if (line.trim() === "Diff:") diffIndent = line.indexOf("D");
-    else if (/^ +\^+~*$/.test(line)) text.pop();
     else if (!NOISE.test(line)) text.push(line);
   }
   // The diff holds both values, and shows where they differ.

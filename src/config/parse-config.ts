@@ -1,43 +1,14 @@
-import { statSync } from "node:fs";
-import { parse, TomlError } from "smol-toml";
-import { clip } from "../text/clip.ts";
 import { messageOf } from "../text/message-of.ts";
 import { didYouMean } from "../text/nearest.ts";
-import { printable } from "../text/printable.ts";
-import { readText } from "../text/read-text.ts";
+import { type Check, count, flag, oneOf, patterns, positive, readToml, text, texts, warningAbout } from "./toml.ts";
 import type { Config } from "./types.ts";
-
-const FILE_BYTES = 1 << 20;
 
 /** A file's warnings come with every run, so they may not crowd its output out. */
 const MAX_WARNINGS = 10;
-const WARNING_CHARS = 200;
 
-/** Returns the value to use, or throws what was expected. */
-type Check = (value: unknown) => unknown;
 type Schema = Record<string, Check>;
 
-function expect(what: string, holds: (value: unknown) => boolean): Check {
-  return (value) => {
-    if (!holds(value)) throw new Error(`must be ${what}`);
-    return value;
-  };
-}
-
-const oneOf = (...words: string[]) => expect(`one of ${words.join(", ")}`, (value) => words.includes(value as string));
-const count = expect("a whole number, 0 or more", (value) => Number.isInteger(value) && (value as number) >= 0);
-const positive = expect("a number above 0", (value) => typeof value === "number" && value > 0);
-const flag = expect("true or false", (value) => typeof value === "boolean");
-const text = expect("a string", (value) => typeof value === "string");
-const texts = expect(
-  "a list of strings",
-  (value) => Array.isArray(value) && value.every((item) => typeof item === "string"),
-);
 const level = oneOf("safe", "aggressive", "fold");
-const patterns: Check = (value) =>
-  (texts(value) as string[]).map((source) =>
-    source.startsWith("(?i)") ? new RegExp(source.slice(4), "i") : new RegExp(source)
-  );
 
 const TOP: Schema = {
   tokenizer: oneOf("o200k", "approx"),
@@ -75,8 +46,7 @@ export function parseConfig(path: string, config: Config, project: boolean): voi
 
   function warn(problem: string): void {
     if (++problems > MAX_WARNINGS + 1) return;
-    const text = problems > MAX_WARNINGS ? "it has more faults than these" : clip(problem, WARNING_CHARS);
-    config.warnings.push(printable(`${path}: ${text}`).replaceAll("\n", "\\n"));
+    config.warnings.push(warningAbout(path, problems > MAX_WARNINGS ? "it has more faults than these" : problem));
   }
 
   function entries(name: string, table: unknown): [string, unknown][] {
@@ -101,14 +71,9 @@ export function parseConfig(path: string, config: Config, project: boolean): voi
 
   let document: object;
   try {
-    // A link to a device would be read for ever.
-    const stats = statSync(path);
-    if (!stats.isFile()) throw new Error("it is not a regular file");
-    if (stats.size > FILE_BYTES) throw new Error(`it is larger than ${FILE_BYTES >> 20} MB`);
-    document = parse(readText(path));
+    document = readToml(path).document;
   } catch (error) {
-    const line = error instanceof TomlError && error.line;
-    return void warn(`${line ? `line ${line}: ` : ""}${messageOf(error).split("\n")[0]}; the file is ignored`);
+    return void warn(`${messageOf(error)}; the file is ignored`);
   }
   for (const [key, value] of Object.entries(document)) {
     if (key === "command") {

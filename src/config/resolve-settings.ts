@@ -19,16 +19,17 @@ export function scriptOf([program, script = ""]: readonly string[]): string | un
   return INTERPRETERS.has(program) && /^[^-].*[./]/.test(script) ? programName(script) : undefined;
 }
 
-/** The `[command.<name>]` section for a command: named by its program, its leading words, or its script. */
-export function commandConfig(config: Pick<Config, "commands">, { calls }: Plan): CommandConfig {
+/** Whether a name is that of a command: its program, its leading words, or its script. */
+export function namesCommand(name: string, { calls }: Plan): boolean {
+  const [program, ...words] = name.split(" ");
+  const wanted = [programName(program), ...words];
+  return calls.some((call) => startsWith(call, wanted) || startsWith([scriptOf(call) ?? "", ...call.slice(2)], wanted));
+}
+
+/** The `[command.<name>]` section for a command. */
+export function commandConfig(config: Pick<Config, "commands">, plan: Plan): CommandConfig {
   const names = [...config.commands.keys()].sort((a, b) => a.length - b.length);
-  const matching = names.filter((name) => {
-    const [program, ...words] = name.split(" ");
-    const wanted = [programName(program), ...words];
-    return calls.some((call) =>
-      startsWith(call, wanted) || startsWith([scriptOf(call) ?? "", ...call.slice(2)], wanted)
-    );
-  });
+  const matching = names.filter((name) => namesCommand(name, plan));
   return Object.assign({}, ...matching.map((name) => config.commands.get(name)));
 }
 

@@ -149,10 +149,10 @@ export class Pipeline {
   /** Ends the output. */
   async close(ending: Ending): Promise<Reading> {
     for (const splitter of Object.values(this.#splitters)) await this.#read(splitter.flush(true));
-    await this.#router.finish();
     const { plan } = this;
-    // Lines that have been passed over cannot be given back, so their runs have to stand.
     const passed = ending.exit === 0 && plan.ownStatus;
+    await this.#router.finish(passed);
+    // Lines that have been passed over cannot be given back, so their runs have to stand.
     if (!this.#held.passedClaims) this.#disownDoubtfulRuns(passed);
     const runs = this.#router.runs.filter(({ disowned }) => !disowned);
     const reported = runs.filter(({ report }) => report);

@@ -33,12 +33,15 @@ export class Router {
   readonly faults = new Map<string, string>();
   readonly #options: RouterOptions;
   readonly #scanner: CueScanner<AdapterEntry>;
+  /** The adapters that need no cue. */
+  readonly #uncued: AdapterEntry[];
   readonly #headings: readonly RegExp[];
   readonly #diffs = new DiffTracker();
   readonly #adapters = new Map<AdapterEntry, Adapter>();
   /** The readers for the latest line. */
   #current = new TaskReaders();
   readonly #byTask = new Map<string | undefined, TaskReaders>([[undefined, this.#current]]);
+  #passed = false;
   #line: OfferedLine | undefined;
   readonly #recent: OfferedLine[] = [];
   #offeredCount = 0;
@@ -50,6 +53,7 @@ export class Router {
     const { adapters, plan } = this.#options = options;
     if (!scanners.has(adapters)) scanners.set(adapters, new CueScanner(adapters));
     this.#scanner = scanners.get(adapters)!;
+    this.#uncued = adapters.filter(({ readsAll }) => readsAll);
     this.#headings = echoedHeadings(plan);
   }
 
@@ -71,8 +75,9 @@ export class Router {
     }
   }
 
-  /** Ends the output. */
-  async finish(): Promise<void> {
+  /** Ends the output. `passed` says that the command is known to have ended with status 0. */
+  async finish(passed = false): Promise<void> {
+    this.#passed = passed;
     // The record may be the last thing on its stream, so its reader is asked about the waiting lines like any other.
     while (this.#waiting.length > 0) {
       this.#record = undefined;
@@ -115,7 +120,8 @@ export class Router {
       }
     }
 
-    const cued = this.#scanner.scan(block, index);
+    const found = this.#scanner.scan(block, index);
+    const cued = this.#uncued.length > 0 ? [...this.#uncued, ...found ?? []] : found;
     if (!cued) return void this.#openDiff(block, index);
     const cuedLine = line ?? this.#lineAt(block, index);
     if (cued.every((entry) => this.#adapters.has(entry))) return void this.#wake(cued, cuedLine);
@@ -172,6 +178,7 @@ export class Router {
       mentions: (pattern) => plan.calls.some((call) => call.some((word) => pattern.test(word))),
       inTask: task !== undefined,
       partial: plan.partial,
+      passed: () => this.#passed,
       root,
       before: () => this.#before(this.#line!),
       claim: (line) => this.#claim(active, line as OfferedLine),

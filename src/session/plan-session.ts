@@ -2,6 +2,7 @@ import { planCommand } from "../shell/plan.ts";
 import { loadConfig } from "../config/load-config.ts";
 import { type Overrides, resolveSettings } from "../config/resolve-settings.ts";
 import { hasBudget } from "../config/default-settings.ts";
+import { loadUserAdapters } from "../route/user-adapters.ts";
 import type { Entrance } from "../store/runs.ts";
 import type { SessionOptions } from "./session.ts";
 
@@ -34,5 +35,6 @@ export async function planSession(request: SessionRequest): Promise<SessionOptio
     wouldShow,
     config,
     settings,
+    adapters: await loadUserAdapters(cwd, command, config.warnings),
   };
 }

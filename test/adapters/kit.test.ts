@@ -1,10 +1,13 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
 import { BLANK, parseCounts, testRunner } from "../../adapters/kit/mod.ts";
 import { ADAPTERS } from "../../adapters/mod.ts";
 import { loadCases } from "../../scripts/fixtures/cases.ts";
 import { recordedOutput } from "../../scripts/fixtures/reduce-case.ts";
 import { reduce } from "../../src/mod.ts";
+import { cuttableReports } from "../../src/report/cuttable-reports.ts";
+import { defaultCaps } from "../../src/report/table.ts";
 import { planCommand } from "../../src/shell/plan.ts";
 
 /** Offers lines to one reader: while it is idle, only those that wake it. Returns its reports and the lines left. */
@@ -103,6 +106,15 @@ Deno.test("cues hide no line from a reader, in the recordings of its own tool", 
     }
   }
   assert.deepEqual([...missed], []);
+});
+
+Deno.test("the runner in CONTRIBUTING.md gives the report that it shows", async () => {
+  const page = readFileSync(new URL("../../CONTRIBUTING.md", import.meta.url), "utf8");
+  const [log, source, shown] = [...page.matchAll(/^```(?:text|ts)\n([^]*?)^```/gm)].map(([, text]) => text);
+  const kit = import.meta.resolve("../../adapters/kit/mod.ts");
+  const adapter = await import(`data:text/javascript,${encodeURIComponent(source.replace("../kit/mod.ts", kit))}`);
+  const { reports, left } = read(adapter, log.trimEnd());
+  assert.deepEqual([cuttableReports(reports, defaultCaps(20)).render()[0].text, left], [shown, []]);
 });
 
 const hits = (text) => Array.from({ length: 9 }, (_, index) => `src/cart.c:${index + 1}:4: ${text}\n`).join("");

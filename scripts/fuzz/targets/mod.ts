@@ -4,9 +4,20 @@ import { EVIDENCE } from "./evidence.ts";
 import { MCP_CONFIG } from "./mcp-config.ts";
 import { MCP_MESSAGES } from "./mcp-messages.ts";
 import { OUTPUT } from "./output.ts";
+import { OWN_ADAPTERS } from "./own-adapters.ts";
 import { SETTINGS } from "./settings.ts";
 import { SIDE_FILES } from "./side-files.ts";
 import { STORE } from "./store.ts";
 
-export const TARGETS: Target[] = [OUTPUT, EVIDENCE, SIDE_FILES, STORE, SETTINGS, AGENTS, MCP_CONFIG, MCP_MESSAGES]
+export const TARGETS: Target[] = [
+  OUTPUT,
+  EVIDENCE,
+  SIDE_FILES,
+  STORE,
+  SETTINGS,
+  OWN_ADAPTERS,
+  AGENTS,
+  MCP_CONFIG,
+  MCP_MESSAGES,
+]
   .flat();

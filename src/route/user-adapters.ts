@@ -1,0 +1,49 @@
+// Finds the adapters that users have written as TOML files.
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { AdapterEntry } from "../../adapters/types.ts";
+import { findUpwards } from "../config/load-config.ts";
+import { configFolder } from "../config/paths.ts";
+import type { Plan } from "../shell/plan.ts";
+import { messageOf } from "../text/message-of.ts";
+
+/** Each file is parsed for every run, and its warning shown. */
+const MAX_FILES = 40;
+
+export interface AdapterPath {
+  path: string;
+  /** It came with a project, and so may have been written by anybody. */
+  isProject: boolean;
+}
+
+export function isAdapterName(path: string): boolean {
+  return /\.toml$/i.test(path);
+}
+
+/** The user's files, and then those of the nearest project. A folder that cannot be read adds to `warnings`. */
+export function findAdapterFiles(cwd: string, warnings: string[]): AdapterPath[] {
+  const own = join(configFolder(), "adapters");
+  const [project] = findUpwards(cwd, join(".cartoon", "adapters"));
+  return [own, project].filter((folder) => folder && existsSync(folder)).flatMap((folder) => {
+    try {
+      const names = readdirSync(folder).filter(isAdapterName).sort();
+      if (names.length > MAX_FILES) warnings.push(`${folder}: only the first ${MAX_FILES} files are read`);
+      return names.slice(0, MAX_FILES).map((name) => ({ path: join(folder, name), isProject: folder !== own }));
+    } catch (error) {
+      warnings.push(`${folder}: ${messageOf(error)}`);
+      return [];
+    }
+  });
+}
+
+/** The users' adapters that may apply to a command. Each bad file adds to `warnings`. */
+export async function loadUserAdapters(cwd: string, plan: Plan, warnings: string[]): Promise<AdapterEntry[]> {
+  // A project may not edit what is read of it.
+  const paths = findAdapterFiles(cwd, warnings).filter(({ isProject }) => !isProject || !plan.viewer);
+  if (paths.length === 0) return [];
+  const { readAdapterFiles } = await import("./user-adapters-file.ts");
+  const { isCalled, toEntry } = await import("./user-adapters-reader.ts");
+  return readAdapterFiles(paths, warnings)
+    .map((file) => toEntry(file, isCalled(file, plan)))
+    .filter(({ readsAll, cues }) => readsAll || cues.length > 0);
+}
