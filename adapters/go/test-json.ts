@@ -1,4 +1,4 @@
-import { isText, optional, recordOf } from "../../src/formats/shape.ts";
+import { isText, optional, parseShaped, recordOf } from "../../src/formats/shape.ts";
 import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { createReader as createBuildReader } from "./build.ts";
 import { createReader as createTestReader } from "./test.ts";
@@ -64,7 +64,7 @@ class JsonReader implements Reader {
   read({ text }: Line): boolean {
     const action = EVENT.exec(text)?.[1];
     if (action === undefined || SILENT_ACTIONS.has(action)) return action !== undefined && text.endsWith("}");
-    const event = parseEvent(text);
+    const event = parseShaped<TestEvent>(text, isEvent);
     if (!event || (event.Output === undefined && !RESULTS.has(action))) return false;
     const { Package: name, Test: test, Output: output } = event;
     if (action === "build-output") this.#offer(output!.trimEnd());
@@ -113,15 +113,6 @@ class JsonReader implements Reader {
   *#before(): Iterable<Line> {
     const recent = this.#recent;
     for (let index = recent.length - 1; this.#unclaimed.has(recent[index]); index--) yield recent[index];
-  }
-}
-
-function parseEvent(text: string): TestEvent | undefined {
-  try {
-    const event = JSON.parse(text);
-    return isEvent(event) ? event : undefined;
-  } catch {
-    return undefined;
   }
 }
 

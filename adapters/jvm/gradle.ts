@@ -1,7 +1,8 @@
-import { dedent } from "../kit/mod.ts";
-import type { Failure, Host, Line, Reader, ReaderState, Report, Stream } from "../types.ts";
+import { sumCounts } from "../../src/report/headline.ts";
+import { BlockReader, dedent, TestRun } from "../kit/mod.ts";
+import type { Failure, Host, Line, Reader, Stream } from "../types.ts";
+import { readJvmException } from "./exception.ts";
 import { Prints } from "./prints.ts";
-import { EVENT, GradleTests, TOTALS } from "./gradle-tests.ts";
 
 const LAUNCHER = /(?:^|\/)gradlew?$/;
 const TASK = /^> Task (:\S+)(?: (UP-TO-DATE|NO-SOURCE|FROM-CACHE|SKIPPED|FAILED))?$/;
@@ -16,131 +17,163 @@ const WHERE = /^(?:Build file|Settings file|Script|Initialization script) '(.+)'
 /** The compilers' readers have these errors. */
 const COMPILATION = /^ *> Compilation (?:failed; see the compiler |error\. See log for more details)/;
 const WRAPPER = /^(?:Execution failed for task | *> A failure occurred while executing )/;
+const END_OF_CAUSE = /^(?:\* [A-Z]|={78}$|BUILD FAILED in )/;
+const FAILING_TESTS = /^> There were failing tests/;
+const EVENT = /^([^\s>].*) (PASSED|FAILED|SKIPPED|STARTED|STANDARD_OUT|STANDARD_ERROR)$/;
+const TOTALS = /^(\d+) tests? completed, (\d+) failed(?:, (\d+) skipped)?$/;
+/** Gradle's default for an exception: its type and the test's line, without the message, which a JUnit file can add. */
+const SHORT_FORM = /^([\w.$]+) at (([\w$]+)\.\w+):(\d+)$/;
+const CAUSE = "Caused by: ";
+const TEST_CLASS = /(?:Tests?|IT|Spec|TestCase)$|^Test/;
 
 export function createReader(host: Host): Reader {
   return new GradleReader(host);
 }
 
-class GradleReader implements Reader {
-  state: ReaderState = "idle";
-  readonly #host: Host;
-  #build: Build | undefined;
-  #verdictStream: Stream | undefined;
-
-  constructor(host: Host) {
-    this.#host = host;
-  }
-
-  read(line: Line): boolean {
-    const { text, stream } = line;
-    // A failure's verdict comes on stderr, and may overtake the last lines on stdout.
-    if (this.#verdictStream && (stream === this.#verdictStream || AFTERWORD.test(text))) this.finish();
-    if (!this.#build) {
-      const joinsHalfway = this.#host.partial && text.includes(" > ") && EVENT.test(text) &&
-        this.#host.mentions(LAUNCHER);
-      if (!joinsHalfway && ![TASK, OPENING, VERDICT, TOTALS].some((pattern) => pattern.test(text))) {
-        this.state = "idle";
-        return AFTERWORD.test(text);
-      }
-      this.#build = new Build(this.#host);
-    }
-    const claimed = this.#build.read(line);
-    if (this.#build.verdict) this.#verdictStream ??= stream;
-    this.state = this.#build.inRecord ? "record" : "running";
-    return claimed;
-  }
-
-  finish(): void {
-    if (this.#build) this.#host.report(this.#build.finish());
-    this.#build = this.#verdictStream = undefined;
-  }
+/** What is known of a build, beside its run. */
+interface Build {
+  prints: Prints;
+  /** The test that printed last, and its headings. */
+  printer?: { id: string; headings: Line[] };
+  /** Test tasks that ran nothing, by the reason: the build's success then says little. */
+  idleTestTasks: Map<string, number>;
+  where?: RegExpExecArray;
+  verdictStream?: Stream;
 }
 
-class Build {
-  verdict: string | undefined;
-  readonly #tests: GradleTests;
-  readonly #prints: Prints;
-  readonly #isPartial: boolean;
-  readonly #faults: Failure[] = [];
-  /** Test tasks that ran nothing, by the reason: the build's success then says little. */
-  readonly #idleTestTasks = new Map<string, number>();
-  #where: RegExpExecArray | undefined;
-  #cause: string[] | undefined;
+class GradleReader extends BlockReader {
+  protected readonly tool = "gradle";
+  #build = this.#newBuild();
 
-  constructor(host: Host) {
-    this.#prints = new Prints(host);
-    this.#tests = new GradleTests(host, this.#prints);
-    this.#isPartial = Boolean(host.partial);
-  }
-
-  get inRecord(): boolean {
-    return this.#cause !== undefined || this.#tests.inRecord;
-  }
-
-  read(line: Line): boolean {
-    const { text } = line;
-    if (this.#cause && !/^(?:\* [A-Z]|={78}$|BUILD FAILED in )/.test(text)) return this.#readCause(this.#cause, text);
-    this.#closeCause();
-    if (this.#tests.read(line)) return true;
-    if (this.#tests.inRecord) return false;
-    const task = TASK.exec(text);
-    const where = WHERE.exec(text);
-    if (task) this.#startTask(task[1], task[2]);
-    else if (where) this.#where = where;
-    else if (text === "* What went wrong:") this.#cause = [];
-    else if (VERDICT.test(text)) this.verdict = text.split(" in ")[0];
-    else if (!(NOISE.test(text) || OPENING.test(text) || AFTERWORD.test(text))) {
-      // An application's shutdown logs after its tests have ended.
-      if (/test$/i.test(this.#tests.task ?? "")) this.#prints.add(line);
+  protected readLine(line: Line): boolean {
+    const { text, stream } = line;
+    // A failure's verdict comes on stderr, and may overtake the last lines on stdout.
+    if (this.run.verdict && (stream === this.#build.verdictStream || AFTERWORD.test(text))) this.endRun();
+    if (!this.awake && !this.#opens(text)) return AFTERWORD.test(text);
+    this.begin();
+    let match;
+    if ((match = TASK.exec(text))) this.#startTask(match[1], match[2]);
+    else if ((match = TOTALS.exec(text))) this.#addTotals(match.slice(1).map((count) => Number(count ?? 0)));
+    else if ((match = text.includes(" > ") && EVENT.exec(text))) return this.#readEvent(line, match[1], match[2]);
+    else if ((match = WHERE.exec(text))) this.#build.where = match;
+    else if (text === "* What went wrong:") this.#openCause(line);
+    else if (VERDICT.test(text)) {
+      this.run.verdict = text.split(" in ")[0];
+      this.#build.verdictStream = stream;
+    } else if (!(NOISE.test(text) || OPENING.test(text) || AFTERWORD.test(text) || text.trim() === "")) {
+      if (this.#build.printer || /test$/i.test(this.run.running ?? "")) this.#build.prints.add(line);
       return false;
     }
     return true;
   }
 
-  finish(): Report {
-    this.#closeCause();
-    const { failures, counts } = this.#tests.finish(this.verdict !== undefined || this.#isPartial);
-    if (this.verdict === "BUILD SUCCESSFUL") this.#prints.pass();
-    const idle = [...this.#idleTestTasks].map(([outcome, count]) => `; test tasks ${outcome}: ${count}`).join("");
+  protected override endRun(): void {
+    const { started, verdict, failures, seen, running } = this.run;
+    const { prints, printer, idleTestTasks } = this.#build;
+    if (!started) return;
+    if (verdict === "BUILD SUCCESSFUL" || (verdict && printer)) this.#passPrinter();
+    // A task without failures prints no totals, so its events count.
+    const hasEvents = (verdict || this.host.partial) && seen.passed + seen.failed > 0;
+    const tests = sumCounts(this.run.counts, hasEvents ? seen : undefined);
+    const counts = sumCounts(tests, prints.counts);
+    const idle = [...idleTestTasks].map(([outcome, count]) => `; test tasks ${outcome}: ${count}`).join("");
     // Failed tests imply a failed build. But one may have passed on a retry, or the build may ignore them.
-    const isImplied = this.verdict === "BUILD FAILED" && Boolean(counts?.failed);
-    const verdict = this.verdict && !isImplied ? this.verdict + idle : undefined;
-    const report = { tool: "gradle", verdict, failures: failures.concat(this.#faults) };
-    const known = this.#prints.counts ? { ...counts, ...this.#prints.counts } : counts;
-    if (this.#isPartial && (counts || !this.verdict)) {
-      return { ...report, seen: known, unfinished: true, partial: true };
-    }
-    return {
-      ...report,
-      counts: known,
-      unfinished: !this.verdict,
-      running: this.verdict ? undefined : this.#tests.task,
-    };
+    const isImplied = verdict === "BUILD FAILED" && Boolean(tests?.failed);
+    const report = { tool: this.tool, verdict: verdict && !isImplied ? verdict + idle : undefined, failures };
+    this.host.report(
+      this.host.partial && (tests || !verdict)
+        ? { ...report, seen: counts, unfinished: true, partial: true }
+        : { ...report, counts, unfinished: !verdict, running: verdict ? undefined : running },
+    );
+    this.run = new TestRun();
+    this.#build = this.#newBuild();
+    this.awake = false;
+  }
+
+  #newBuild(): Build {
+    return { prints: new Prints(this.host), idleTestTasks: new Map() };
+  }
+
+  #opens(text: string): boolean {
+    return [TASK, OPENING, VERDICT, TOTALS].some((pattern) => pattern.test(text)) ||
+      (Boolean(this.host.partial) && text.includes(" > ") && EVENT.test(text) && this.host.mentions(LAUNCHER));
   }
 
   #startTask(name: string, outcome: string | undefined): void {
-    this.#tests.task = name;
+    const { idleTestTasks } = this.#build;
+    this.run.running = name;
     if (!outcome || outcome === "FAILED" || !name.endsWith(":test")) return;
-    this.#idleTestTasks.set(outcome, (this.#idleTestTasks.get(outcome) ?? 0) + 1);
+    idleTestTasks.set(outcome, (idleTestTasks.get(outcome) ?? 0) + 1);
   }
 
-  #readCause(cause: string[], text: string): boolean {
-    const failingTests = text.startsWith("> There were failing tests");
-    if (!failingTests && !COMPILATION.test(text)) {
-      cause.push(text);
-      return true;
+  /** The events that these totals cover no longer count. */
+  #addTotals([completed, failed, skipped]: number[]): void {
+    const { run } = this;
+    const totals = { failed, passed: completed - failed - skipped, skipped };
+    run.counts = sumCounts(run.counts, totals);
+    for (const [word, count] of Object.entries(totals)) run.seen[word] = Math.max(0, (run.seen[word] ?? 0) - count);
+  }
+
+  #readEvent(line: Line, id: string, kind: string): boolean {
+    const build = this.#build;
+    if (kind === "STARTED") return true;
+    if (build.printer && (build.printer.id !== id || kind === "PASSED")) this.#passPrinter();
+    if (kind.startsWith("STANDARD_")) {
+      (build.printer ??= { id, headings: [] }).headings.push(line);
+      return false;
     }
-    this.#cause = cause.filter((earlier) => !WRAPPER.test(earlier));
-    this.#closeCause();
-    // Where the messages were not printed, the report's path is the way to them.
-    return !failingTests || this.#tests.explained;
+    this.run.saw(kind.toLowerCase());
+    if (kind !== "FAILED") return true;
+    const output = build.printer && dedent(build.prints.take());
+    this.#claimHeadings();
+    // Several projects, or several kinds of test, may have a class of one name.
+    const { running = ":test", failures } = this.run;
+    const name = running === ":test" ? id : `${running} ${id}`;
+    return this.openBlock(line, (text) => text === "" || text.startsWith("    "), (body) => {
+      failures.push({ id: name, output, ...readShortForm(dedent(body), id) ?? readJvmException(body, id) });
+    });
   }
 
-  #closeCause(): void {
-    if (!this.#cause) return;
-    const [message = "", ...details] = dedent(this.#cause);
-    const [, file, line] = this.#where ?? [];
-    if (message) this.#faults.push({ id: "", file, line: file ? Number(line) : undefined, message, details });
-    this.#cause = this.#where = undefined;
+  /** A heading goes with its test's lines, where none of those is left. */
+  #passPrinter(): void {
+    if (!this.#build.prints.pass()) this.#claimHeadings();
+    this.#build.printer = undefined;
   }
+
+  #claimHeadings(): void {
+    for (const line of this.#build.printer?.headings ?? []) this.host.claim(line);
+    this.#build.printer = undefined;
+  }
+
+  /** A cause that the tests or a compiler's reader have said ends at its first line. */
+  #openCause(head: Line): void {
+    const isSaid = (text: string) => FAILING_TESTS.test(text) || COMPILATION.test(text);
+    this.openBlock(head, (text) => isSaid(text) ? "last" : !END_OF_CAUSE.test(text), (lines, handBack) => {
+      const { failures } = this.run;
+      const last = lines.at(-1) ?? "";
+      // Where the messages were not printed, the report's path is the way to them.
+      const isExplained = failures.length > 0 && failures.every(({ id, frames }) => frames || id === "");
+      if (FAILING_TESTS.test(last) && !isExplained) handBack(lines.length - 1);
+      const own = isSaid(last) ? lines.slice(0, -1).filter((text) => !WRAPPER.test(text)) : lines;
+      const [message, ...details] = dedent(own);
+      const [, file, line] = this.#build.where ?? [];
+      if (message) failures.push({ id: "", file, line: file ? Number(line) : undefined, message, details });
+      this.#build.where = undefined;
+    });
+  }
+}
+
+function readShortForm([first = "", ...rest]: string[], id: string): Omit<Failure, "id"> | undefined {
+  const [, type, file, className, line] = SHORT_FORM.exec(first) ?? [];
+  if (!type) return undefined;
+  const lines = rest.map((text) => text.trim());
+  const causes = lines.filter(isCause).map((text) => ({ message: text.slice(CAUSE.length) }));
+  const details = lines.filter((text) => !isCause(text));
+  // Where the test's class is not in the trace, Gradle names the innermost frame, which may be a library's.
+  const isOwn = id.includes(className) || TEST_CLASS.test(className);
+  return { message: "", causes, details: [isOwn ? type : first, ...details], ...isOwn && { file, line: Number(line) } };
+}
+
+function isCause(text: string): boolean {
+  return text.startsWith(CAUSE);
 }

@@ -1,8 +1,9 @@
 import { isJavaFrame, isJavaLibraryFrame } from "../../src/formats/traces/java.ts";
+import { sumCounts } from "../../src/report/headline.ts";
 import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { isDownload, isMavenNoise } from "./maven-noise.ts";
 import { isSpringBanner, Prints } from "./prints.ts";
-import { sum, Surefire } from "./surefire.ts";
+import { Surefire } from "./surefire.ts";
 
 const LEVEL = /^\[(INFO|WARNING|ERROR)\](?: |$)/;
 const START = "[INFO] Scanning for projects...";
@@ -136,7 +137,7 @@ class Build {
     const unfinished = !this.ended && (this.#sawStart || awaitsTotals);
     if (!unfinished && failures.length === 0 && this.#verdict !== "BUILD FAILURE") this.prints.pass();
     const report = { tool: "maven", verdict: this.#describe(testsFailed), failures, diagnostics };
-    const known = sum(counts, this.#isPartial ? seen : undefined, this.prints.counts);
+    const known = sumCounts(counts, this.#isPartial ? seen : undefined, this.prints.counts);
     if (!known && !report.verdict && !unfinished && failures.length + diagnostics.length === 0) return;
     // Other modules' totals may have been filtered out.
     const isPart = this.#isPartial && (known !== undefined || !this.ended);

@@ -1,4 +1,5 @@
 import { isJavaFrame, isJavaLibraryFrame } from "../../src/formats/traces/java.ts";
+import { sumCounts } from "../../src/report/headline.ts";
 import { flakeWarning } from "../kit/mod.ts";
 import type { Diagnostic, Failure, Host, Line } from "../types.ts";
 import { readJvmException } from "./exception.ts";
@@ -118,7 +119,7 @@ export class Surefire {
     if (faults === 0) this.#prints.pass();
     this.#printed = faults === 1 && this.running ? this.#prints.take() : [];
     this.#prints.keep();
-    this.seen = sum(this.seen, counts);
+    this.seen = sumCounts(this.seen, counts);
     this.running = undefined;
   }
 
@@ -149,7 +150,7 @@ export class Surefire {
 
   #total(counts: Record<string, number>): void {
     const { failed, errors, flaky } = counts;
-    this.counts = sum(this.counts, counts);
+    this.counts = sumCounts(this.counts, counts);
     if (this.#records >= failed + errors + flaky) this.#recap?.lines.forEach((line) => this.#host.claim(line));
     // Where a filter has left a record only its name, the recap stays and says more.
     const hasRecap = Boolean(this.#recap?.lines.length);
@@ -202,14 +203,4 @@ export class Surefire {
 function toCounts(tally: RegExpExecArray): Record<string, number> {
   const [run, failed, errors, skipped, flaky] = tally.slice(1, 6).map((count) => Number(count ?? 0));
   return { failed, errors, flaky, passed: Math.max(0, run - failed - errors - skipped - flaky), skipped };
-}
-
-/** Adds up counts, word by word. */
-export function sum(...all: (Record<string, number> | undefined)[]): Record<string, number> | undefined {
-  let total: Record<string, number> | undefined;
-  for (const [word, count] of all.flatMap((counts) => Object.entries(counts ?? {}))) {
-    total ??= {};
-    total[word] = (total[word] ?? 0) + count;
-  }
-  return total;
 }

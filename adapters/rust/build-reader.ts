@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { parseShaped, recordOf } from "../../src/formats/shape.ts";
 import { toDiagnostic } from "../kit/mod.ts";
 import type { Diagnostic, Host, Line, Reader, ReaderState } from "../types.ts";
 import { ARROW, HEADING, RustcDiagnostic } from "./rustc-diagnostic.ts";
@@ -93,7 +94,7 @@ export class BuildReader implements Reader {
 
   /** A line of `--message-format=json` holds the text that the compiler would have printed. */
   #readJson(text: string): boolean {
-    const event = JSON_MESSAGE.test(text) ? parseJson(text) : undefined;
+    const event = JSON_MESSAGE.test(text) ? parseShaped<JsonMessage>(text, recordOf({})) : undefined;
     if (!event) return false;
     const { reason, success, executable, message, rendered = message?.rendered } = event;
     if (reason === "build-finished") {
@@ -191,12 +192,4 @@ interface JsonMessage {
   executable?: unknown;
   rendered?: unknown;
   message?: { rendered?: unknown } | null;
-}
-
-function parseJson(text: string): JsonMessage | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

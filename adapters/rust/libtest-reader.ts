@@ -1,3 +1,4 @@
+import { sumCounts } from "../../src/report/headline.ts";
 import { claimBefore } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader, ReaderState } from "../types.ts";
 import { CAPTURED, readTestLine, RESULT, RUNNING, TestBinary, UncapturedPanics } from "./test-binary.ts";
@@ -65,10 +66,7 @@ export class LibtestReader implements Reader {
     this.#packages = [];
     if (binaries.length === 0 && failures.length === 0) return;
 
-    const counts: Record<string, number> = {};
-    for (const [word, count] of binaries.flatMap((binary) => Object.entries(binary.counts))) {
-      counts[word] = (counts[word] ?? 0) + count;
-    }
+    const counts = sumCounts(...binaries.map(({ counts }) => counts)) ?? {};
     // Cargo goes on after a binary that passed, also where a harness of the project's own gave no result.
     const cut = binaries.findLast((binary) =>
       binary.section !== "done" && (binary.death || binary === binaries.at(-1))

@@ -26,3 +26,13 @@ export function tableOf(shape: Shape): Shape {
 function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
+
+/** The value of some JSON, if that is what it is and has this shape. */
+export function parseShaped<Value>(text: string, shape: Shape): Value | undefined {
+  try {
+    const value = JSON.parse(text);
+    return shape(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -44,3 +44,13 @@ export function hasOneFailureEach({ counts = {}, failures = [] }: Report): boole
   const failed = Object.entries(counts).find(([word]) => /^fail(?:ed|ing|ures?)?$/.test(word))?.[1] ?? 0;
   return failed >= failures.filter(({ id }) => id !== "").length - (counts.errors ?? counts.error ?? 0);
 }
+
+/** Adds up counts, word by word. */
+export function sumCounts(...all: (Record<string, number> | undefined)[]): Record<string, number> | undefined {
+  let total: Record<string, number> | undefined;
+  for (const [word, count] of all.flatMap((counts) => Object.entries(counts ?? {}))) {
+    total ??= {};
+    total[word] = (total[word] ?? 0) + count;
+  }
+  return total;
+}

@@ -1,4 +1,5 @@
 import { groupBy } from "./cluster.ts";
+import { sumCounts } from "./headline.ts";
 import { ownFrames } from "./normalize.ts";
 import type { Failure, Report } from "./types.ts";
 
@@ -50,13 +51,9 @@ export function mergeSideReport(text: Report, side: Report): Report {
 
 /** Several files of one run as one report. */
 export function sumReports(reports: readonly Report[]): Report {
-  const counts: Record<string, number> = {};
-  for (const report of reports) {
-    for (const [word, count] of Object.entries(report.counts ?? {})) counts[word] = (counts[word] ?? 0) + count;
-  }
   return {
     tool: reports[0].tool,
-    counts,
+    counts: sumCounts(...reports.map(({ counts }) => counts)) ?? {},
     failures: reports.flatMap(({ failures = [] }) => failures),
     diagnostics: reports.flatMap(({ diagnostics = [] }) => diagnostics),
   };
