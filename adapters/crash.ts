@@ -23,7 +23,7 @@ const DIALECTS: Dialect[] = [
   { stack: /^\t+at \S/, read: readJavaTrace },
   { stack: /^ +at \S/, read: readNodeTrace },
   { stack: /^goroutine \d+ |^\t\S+\.go:\d/, read: readGoTrace },
-  { stack: /^[Ss]tack backtrace:$|^ +\d+: +\S+::/, read: readRustTrace },
+  { stack: /^ {0,2}[Ss]tack backtrace:$|^ +\d+: +\S+::/, read: readRustTrace },
   { stack: /^\tfrom \S+:\d+/, read: readRubyTrace },
 ];
 

@@ -1,4 +1,3 @@
-import { BACKTRACE_HINT, isRustLibrary, SYMBOL, SYMBOL_PLACE } from "../../src/formats/traces/rust.ts";
 import type { Host, Line, Reader, ReaderState } from "../types.ts";
 import { BuildReader, isProgress } from "./build-reader.ts";
 import { LibtestReader } from "./libtest-reader.ts";
@@ -14,7 +13,6 @@ export function createReader(host: Host): Reader {
 /** A build, then the tests that it made. One reader holds all three, since nextest passes libtest's lines on. */
 class CargoReader implements Reader {
   state: ReaderState = "idle";
-  readonly #host: Host;
   readonly #build: BuildReader;
   readonly #libtest: LibtestReader;
   readonly #nextest: NextestReader;
@@ -23,7 +21,6 @@ class CargoReader implements Reader {
   #unknownLines = PATIENCE;
 
   constructor(host: Host) {
-    this.#host = host;
     this.#build = new BuildReader(host);
     this.#libtest = new LibtestReader(host);
     this.#nextest = new NextestReader(host);
@@ -34,7 +31,7 @@ class CargoReader implements Reader {
     if (this.state === "running" && this.#libtest.readPass(line.text)) return true;
     const recording = this.#readers.find(({ state }) => state === "record");
     let claimed = recording?.read(line) ?? false;
-    if (!claimed && recording?.state !== "record") claimed = this.#offer(line) || claimLibraryFrame(line, this.#host);
+    if (!claimed && recording?.state !== "record") claimed = this.#offer(line);
     this.#unknownLines = claimed || isProgress(line.text) ? 0 : this.#unknownLines + 1;
     const isAwake = this.#unknownLines < PATIENCE || this.#libtest.isOpen || this.#nextest.isOpen;
     this.state = this.#readers.some(({ state }) => state === "record") ? "record" : isAwake ? "running" : "idle";
@@ -53,13 +50,4 @@ class CargoReader implements Reader {
     } else if (claimant) this.#build.noteNextStep();
     return claimant !== undefined;
   }
-}
-
-/** Claims the library frames of a backtrace that belongs to no test: a build script's, a thread's or a program's. */
-function claimLibraryFrame({ text }: Line, host: Host): boolean {
-  if (!isRustLibrary(SYMBOL_PLACE.exec(text)?.[1] ?? "")) return BACKTRACE_HINT.test(text) && text.includes("=full");
-  const [symbol] = host.before();
-  if (!symbol || !SYMBOL.test(symbol.text)) return false;
-  host.claim(symbol);
-  return true;
 }

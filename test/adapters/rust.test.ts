@@ -131,12 +131,14 @@ Caused by:
 });
 
 Deno.test("cargo build: a build script's panic loses only its library frames and cargo's directives", async () => {
+  const panic = "thread 'main' panicked at build.rs:1:5:\nno libfoo\nstack backtrace:\n" +
+    frame(0, "build_script_build::main", "./build.rs:1:5") + STD_FRAME.repeat(3);
   const { text } = await read(`   Compiling cart v0.1.0
 error: failed to run custom build command for \`cart v0.1.0\`
   cargo:rerun-if-env-changed=FOO
   libfoo not found
-${STD_FRAME}${frame(1, "build_script_build::main", "./build.rs:1:5")}`);
-  assert.match(text, /cart v0.1.0`\n {2}libfoo not found\n {3}1: build_script_build::main\n.*build.rs:1/);
+${panic.replace(/^(?=.)/gm, "  ")}`);
+  assert.match(text, /cart v0.1.0`\n {2}libfoo not found\n.*no libfoo\n.*build.rs:1 .*\n.*3 library frames/);
 });
 
 Deno.test("cargo test: a workspace member's test file is said once", async () => {

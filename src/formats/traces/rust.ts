@@ -4,8 +4,8 @@ import type { Trace, TraceReader } from "./trace.ts";
 /** Its groups are the thread, and either the place or the words of a stack overflow. */
 export const PANIC = /^thread '([^']*)' (?:\(\d+\) )?(?:panicked at (.+)|(has overflowed its stack))$/;
 export const BACKTRACE_HINT = /^ {0,2}note: (?:[Rr]un with `RUST_BACKTRACE=1`|Some details are omitted)/;
-export const SYMBOL = /^ {0,5}\d{1,4}: (?: {0,18}0x[\da-f]+ - )?(\S.*)$/;
-export const SYMBOL_PLACE = /^ {8,40}at (.+?):(\d+)(?::\d+)?$/;
+const SYMBOL = /^ {0,5}\d{1,4}: (?: {0,18}0x[\da-f]+ - )?(\S.*)$/;
+const SYMBOL_PLACE = /^ {8,40}at (.+?):(\d+)(?::\d+)?$/;
 
 const BACKTRACE = /^[Ss]tack backtrace:$/;
 /** A cause as anyhow and eyre list it: numbered where there are several. */
@@ -16,7 +16,9 @@ const LIBRARY =
 const MESSAGE_LINES = 60;
 
 /** Reads a panic, or the error that `main` returned if it has causes or a backtrace. */
-export const readRustTrace: TraceReader = (lines, start) => {
+export const readRustTrace: TraceReader = (printed, start) => {
+  // Cargo indents what a build script has printed.
+  const lines = printed[start].startsWith("  thread '") ? printed.map((text) => text.replace(/^ {2}/, "")) : printed;
   const thread = PANIC.exec(lines[start])?.[1];
   if (thread === undefined && !lines[start].startsWith("Error: ")) return;
   const end = thread === undefined ? endOfError(lines, start) : endOfPanic(lines, start);
