@@ -9,6 +9,7 @@ const SUITE = /^(?:(PASS|FAIL)| (PASS|FAIL) ) (?!.* > )(.+\.(?:[cm]?[jt]sx?|vue|
 /** Any script may say that a file passed or failed. */
 const TEST_FILE = /test|spec/i;
 const TEST = /^(?: {2})+(?:([✓√])|([✕×])|○ (skipped)|✎ todo) (.*)$/;
+const PASSED = /^ {2,}✓ /;
 const DURATION = / \([\d.]+ m?s\)$/;
 const FAILURE = /^ {2}● (\S.*)$/;
 const MISUSE = /^ {2}● {2}((?:process\.exit called with|Cannot log after tests are done).*)$/;
@@ -53,6 +54,11 @@ class JestReader extends RunnerReader {
 
   protected readLine(line: Line): boolean {
     const { text } = line;
+    // Most lines of a long run are this one, so it comes first.
+    if (!this.run.keepsNames && !this.run.counts && this.#tree.gap.length === 0 && PASSED.test(text)) {
+      this.run.passed("");
+      return true;
+    }
     const suite = SUITE.exec(text);
     const isNamed = suite && (this.awake || this.host.args || TEST_FILE.test(suite[3]));
     if (!this.#isUnderWay && (isNamed ? this.host.partial : this.#isMidRun(text))) return this.#resume(line);

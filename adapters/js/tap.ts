@@ -67,7 +67,7 @@ class TapReader extends RunnerReader {
     if (!this.awake) return this.#isSure(text) && this.catchUp(line, isTap);
     const comment = this.#lastComment;
     this.#lastComment = undefined;
-    if (text.trim().startsWith("#") && this.#readFailureComment(text)) return true;
+    if (text.trimStart().startsWith("#") && this.#readFailureComment(text)) return true;
     this.#commented = undefined;
     const result = RESULT.exec(text);
     if (this.#isComplete && !this.#harness && (result || VERSION.test(text) || PLAN.test(text))) {
@@ -113,7 +113,8 @@ class TapReader extends RunnerReader {
   }
 
   #readStructure(text: string): boolean {
-    const [subtest, plan, total] = [SUBTEST.exec(text), PLAN.exec(text), TOTAL.exec(text)];
+    const subtest = SUBTEST.exec(text);
+    const [plan, total] = subtest ? [] : [PLAN.exec(text), TOTAL.exec(text)];
     if (subtest) {
       this.#inSubtest = true;
       this.#level(subtest[1]).name = unescape(subtest[2]);
@@ -202,15 +203,17 @@ class TapReader extends RunnerReader {
     const { failure, hasFailedChild } = this.#result!;
     this.#result = undefined;
     return this.openBlock(head, holds, (block) => {
+      // Node announces every test as a subtest, and times it.
+      if (this.#inSubtest && block[0]?.startsWith("duration_ms: ", indent)) this.tool = "node_test";
+      if (!failure) return this.#printed.clear();
       const lines = block.map((text) => text.slice(indent));
       const fields = splitProperties(dedent(lines.at(-1) === "..." ? lines.slice(0, -1) : lines));
       const [kind] = scalar(fields.get("failureType"));
-      // Node announces every test as a subtest, and times it.
-      if (kind || (fields.has("duration_ms") && this.#inSubtest)) this.tool = "node_test";
+      if (kind) this.tool = "node_test";
       const crash = fields.has("exitCode") ? this.#printed.claimCrash(this.host) : undefined;
       this.#printed.clear();
       // A parent fails with its subtests, and only a hook's error is news.
-      if (!failure || (hasFailedChild && kind !== "hookFailed")) return;
+      if (hasFailedChild && kind !== "hookFailed") return;
       if (hasFailedChild) this.run.failures.push(failure);
       const [location = ""] = scalar(fields.get("location"));
       const phase = kind === "hookFailed" ? "a hook" : undefined;
@@ -320,5 +323,5 @@ function unquote(value: string): string {
 }
 
 function unescape(text: string): string {
-  return text.replace(/\\([\\#])/g, "$1");
+  return text.includes("\\") ? text.replace(/\\([\\#])/g, "$1") : text;
 }

@@ -8,7 +8,7 @@ const TOTAL = /^ {2}\d+ (?:errors?|warnings?)$/;
 
 /** Reads the format of eslint-formatter-pretty, which tsd and XO print. Only XO's rows end in a rule's name. */
 export function createReader(host: Host): Reader {
-  return new PrettyReader(host, host.mentions(/\b(?:xo|lint)\b/) ? "xo" : "tsd");
+  return new PrettyReader(host, "tsd");
 }
 
 class PrettyReader extends DiagnosticReader {
@@ -29,6 +29,13 @@ class PrettyReader extends DiagnosticReader {
     if (text === "" || TOTAL.test(text)) return true;
     if (!FILE.test(text)) this.close();
     return false;
+  }
+
+  protected override close(): void {
+    const diagnostics = this.diagnostics.splice(0);
+    const tool = diagnostics.some(({ code }) => code) ? "xo" : "tsd";
+    if (diagnostics.length > 0) this.host.report({ tool, diagnostics });
+    super.close();
   }
 
   #readRow({ mark, rest, ...place }: Record<string, string>): boolean {

@@ -78,6 +78,11 @@ class VitestReader extends RunnerReader {
 
   protected readLine(line: Line): boolean {
     const { text } = line;
+    // Most lines of a long run are this one, so it comes first.
+    if (!this.run.keepsNames && !this.run.counts && text.startsWith(" ✓ ") && text.includes(" > ")) {
+      this.run.passed("");
+      return true;
+    }
     if (BANNER.test(text)) {
       this.endRun();
       this.claimBefore(TYPES_NOTICE);

@@ -46,10 +46,15 @@ export class TestRun {
     return this.counts !== undefined || this.verdict !== undefined;
   }
 
+  /** False once there are too many passing tests to name. A reader need then only count their lines. */
+  get keepsNames(): boolean {
+    return this.#passedNames.length < PASSED_NAMES;
+  }
+
   /** Counts a passing test, and keeps its name while there are few. */
   passed(name: string): void {
     this.seen.passed++;
-    if (this.#passedNames.length < PASSED_NAMES) this.#passedNames.push(name);
+    if (this.keepsNames) this.#passedNames.push(name);
   }
 
   /** Counts results that a progress line shows. */

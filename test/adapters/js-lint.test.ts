@@ -109,3 +109,23 @@ Deno.test("pnpm -r: a script that has not ended stays announced", async () => {
   const lines = ["apps/a build$ tsc --build --verbose --force", "apps/b build$ vite build", "apps/a build: Done"];
   assert.equal((await read(lines, "pnpm -r build")).text, "apps/b build$ vite build\nexit: 1\n");
 });
+
+Deno.test("XO's rows have rules, which tell them from tsd's", async () => {
+  const rows = Array.from({ length: 12 }, (_, index) => `  ✖  ${index + 1}:34  Missing semicolon.    @stylistic/semi`);
+  const { tool, diagnostics } = await report(["", "  src/a.ts:1:34", ...rows, "", "  12 errors"]);
+  assert.deepEqual([tool, diagnostics.length, diagnostics[0].code], ["xo", 12, "@stylistic/semi"]);
+});
+
+Deno.test("npm's unknown settings are one warning with every name", async () => {
+  const warning = (name) =>
+    `npm warn Unknown env config "${name}". This will stop working in the next major version of npm.`;
+  const { text } = await read([...["hoist", "linker", "hoist"].map(warning), "built"]);
+  assert.match(text, /^npm warn Unknown env config "hoist", "linker"\. This will .* \(×3\)\nbuilt$/m);
+});
+
+Deno.test("vite: every chunk that its warning is about stays", async () => {
+  const sizes = ["0.40", "3.10", "612.55", "9.00", "1,204.10", "2.00"];
+  const files = sizes.map((size, index) => `dist/assets/page-${index}.js   ${size} kB │ gzip: 0.30 kB`);
+  const { text } = await read(["computing gzip size...", ...files, "(!) Some chunks are larger than 500 kB"]);
+  assert.match(text, /^\S+page-2\.js 612\.55 .*\n\S+page-4\.js 1,204\.10 .*\n… 4 more files\n\(!\) Some chunks/);
+});

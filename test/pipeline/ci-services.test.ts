@@ -35,8 +35,8 @@ Deno.test("a marker is all prefix", () => {
 
 Deno.test("a task's or container's name is a prefix once it has been announced", () => {
   assert.deepEqual(
-    bodies("@a/ui:test: x", "@a/ui:test: cache miss, executing 1f", "@a/ui:test:  FAIL a.ts", "@a/ui:test:", "b:c: x"),
-    ["@a/ui:test: x", "cache miss, executing 1f", " FAIL a.ts", "", "b:c: x"],
+    bodies("@a/ui:docs: x", "@a/ui:docs: cache miss, executing 1f", "@a/ui:docs:  FAIL a.ts", "@a/ui:docs:", "b:c: x"),
+    ["@a/ui:docs: x", "cache miss, executing 1f", " FAIL a.ts", "", "b:c: x"],
   );
   assert.deepEqual(bodies("db  | x", "Attaching to db, api", "db   | ready", "db is up").slice(2), [
     "ready",
@@ -58,9 +58,14 @@ Deno.test("ordinary lines have no prefix", () => {
 });
 
 Deno.test("a script of pnpm -r is a prefix once it has been announced", () => {
-  const lines = ["apps/a test:ci: x", "apps/a test:ci$ jest", "apps/a test:ci:  FAIL", "apps/a test:ci:", "git log: x"];
-  const expected = ["apps/a test:ci: x", "$ jest", " FAIL", "", "git log: x"];
+  const lines = ["apps/a docs:ci: x", "apps/a docs:ci$ jest", "apps/a docs:ci:  FAIL", "apps/a docs:ci:", "git log: x"];
+  const expected = ["apps/a docs:ci: x", "$ jest", " FAIL", "", "git log: x"];
   assert.deepEqual(bodies(...lines), expected);
+});
+
+Deno.test("a prefix with a usual script needs no announcement, unless it could be a sentence", () => {
+  const lines = ["apps/a test:ci: x", "web:build: x", "[@a/ui]: x", "cargo test: x", "[note]: x"];
+  assert.deepEqual(bodies(...lines), ["x", "x", "x", "cargo test: x", "[note]: x"]);
 });
 
 Deno.test("a prefix names its task or container, and pnpm's also the folder", () => {
@@ -71,5 +76,5 @@ Deno.test("a prefix names its task or container, and pnpm's also the folder", ()
     assert.equal(originOf(`${before}web:build: cache miss`, `${before}web:build: x`).name, "web:build");
   }
   assert.deepEqual(["#12 0.345 x", "web-1  | x"].map((line) => originOf(line).isTask), [false, false]);
-  for (const line of [`${STAMP}x`, `${STAMP}##[error]x`, "web:build: x"]) assert.equal(originOf(line), undefined, line);
+  for (const line of [`${STAMP}x`, `${STAMP}##[error]x`, "web:docs: x"]) assert.equal(originOf(line), undefined, line);
 });
