@@ -1,12 +1,8 @@
-import { utimesSync } from "node:fs";
 import { basename } from "node:path";
 import { encode } from "@toon-format/toon";
 import { applyEdit, readState, revertEdit } from "../agents/settings/apply-edit.ts";
-import type { Edit } from "../agents/settings/edit.ts";
-import { bashEnvValue } from "../agents/shell/bash-env-value.ts";
-import { functionsFile } from "../agents/shell/functions-file.ts";
-import type { ShellAgent } from "../agents/shell/shell-agent.ts";
-import { shellFunctions } from "../agents/shell/shell-functions.ts";
+import { bashEnvValue, startupFile } from "../agents/shell/startup-file.ts";
+import type { ShellAgent } from "../agents/shell/startup-script.ts";
 import { shellQuote } from "../text/shell-quote.ts";
 import { print } from "./output.ts";
 import type { CommandSpec } from "./spec.ts";
@@ -15,30 +11,25 @@ import { parseSubcommand } from "./subcommand.ts";
 /** `shim install`, `print`, `status` and `uninstall`. */
 export async function manageShims(spec: CommandSpec, args: string[], leading: string[]): Promise<number> {
   const [action] = parseSubcommand(spec, args, leading);
-  const file = await functionsFile();
+  const file = startupFile();
   const value = bashEnvValue(file.path);
-  if (action === "print") await print(await shellFunctions("any"));
+  if (action === "print") await print(file.add(""));
   else if (action === "status") {
-    await print(
-      `${encode({ shims: readState(file).state, file: file.path, active: process.env.BASH_ENV === value })}\n`,
-    );
+    const active = Boolean(process.env.CARTOON_SHELL) || process.env.BASH_ENV === value;
+    await print(`${encode({ shims: readState(file).state, file: file.path, active })}\n`);
   } else if (action === "uninstall") await print(`${revertEdit(file) ? "Removed" : "Not installed:"} ${file.path}\n`);
   else {
-    write(file);
+    applyEdit(file);
     await print(`Installed ${file.path}\n  export BASH_ENV=${shellQuote(value)}\n${spec.notes}\n`);
   }
   return 0;
 }
 
-/** Writes a file of functions again, after a change to the configuration. */
-export async function refreshShims(agent: ShellAgent, path: string): Promise<number> {
-  const file = await functionsFile(agent, basename(path));
-  if (file.path !== path) return 1;
-  write(file);
-  return 0;
-}
-
-/** Its time tells the functions that they are newer than the configuration. */
-function write(file: Edit): void {
-  if (!applyEdit(file)) utimesSync(file.path, new Date(), new Date());
+/** Writes the startup file in the place of version 0.1's shell functions, when those call. */
+export function upgradeStartupFile(agent: ShellAgent, path = process.env.BASH_ENV ?? ""): void {
+  if (agent === "claude") return;
+  try {
+    const file = startupFile(agent, agent === "any" ? undefined : basename(path));
+    if (readState(file).state === "outdated") applyEdit(file);
+  } catch { /* A sandbox may forbid it. The next `cartoon setup` will do it. */ }
 }

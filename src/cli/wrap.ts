@@ -6,8 +6,9 @@ import { HoldTimers } from "../session/hold-timers.ts";
 import { type Outcome, runCommand, type RunOptions } from "../run/run-command.ts";
 import { type Injection, injectSideFile } from "../run/side-files/inject-side-file.ts";
 import { StartError } from "../run/start-command.ts";
+import { OWN_STREAMS, type Shell, userShell } from "../shell/shells.ts";
 import { planSession } from "../session/plan-session.ts";
-import { type Closing, Session } from "../session/session.ts";
+import { type Closing, Session, type SessionOptions } from "../session/session.ts";
 import { messageOf } from "../text/message-of.ts";
 import type { DisplayOptions } from "./display-options.ts";
 import { statusOf } from "./exit.ts";
@@ -16,6 +17,8 @@ import { isOpen, notice, outputFailure, print, showStatus } from "./output.ts";
 export interface WrapOptions extends DisplayOptions {
   fast?: boolean;
   agent?: AgentName;
+  /** The agent's own shell, which has handed its line over. */
+  shell?: Shell;
 }
 
 type Consume = NonNullable<RunOptions["consume"]>;
@@ -25,12 +28,22 @@ export async function wrap(command: string | readonly string[], options: WrapOpt
   const descriptors = inheritedDescriptors();
   const { tags, overrides, agent } = options;
   const plan = await planSession({ entrance: "run", command, tags, overrides, agent });
+  const shell = options.shell ?? userShell();
+  if (typeof command === "string" && command.includes("|") && showsByDefault(options, plan)) {
+    const ending = await (await import("./run-tapped.ts")).runTapped(command, shell, descriptors, {
+      entrance: "run",
+      tags,
+      overrides,
+      agent,
+    });
+    if (ending) return ending;
+  }
   const live = options.raw || plan.command.interactive;
   const session = new Session({ ...plan, live }, { write: (stream, bytes) => print(bytes, stream), notice });
   const named = options.junit === undefined ? configuredJunit(plan.config, plan.command) : { path: options.junit };
   const junit = named && { ...named, since: Date.now() };
 
-  const typed = typeof command === "string" ? shellCommand(command) : command;
+  const typed = typeof command === "string" ? shell.argv(command) : command;
   const injection = live || junit ? undefined : injectSideFile(typed);
   const timers = new HoldTimers(session, {
     progress: (seconds) => showProgress(session, seconds),
@@ -50,7 +63,7 @@ export async function wrap(command: string | readonly string[], options: WrapOpt
     runFiltered(argv, injection, {
       descriptors,
       consume: captured ? take : undefined,
-      logs: session.recorder.run?.logs,
+      logs: options.shell ? OWN_STREAMS : session.recorder.run?.logs,
     });
   const closing: Closing = { ending: {}, notices: [], userFiles: junit !== undefined };
   try {
@@ -60,7 +73,7 @@ export async function wrap(command: string | readonly string[], options: WrapOpt
       : await run(argv, consume);
     closing.ending = { ...ending, exit: statusOf(ending) };
     const cause = ending.signal ?? (ending.exit ? interrupted : undefined);
-    if (cause && cause !== "SIGPIPE" && !options.raw) {
+    if (cause && cause !== "SIGPIPE" && !options.raw && !options.shell) {
       closing.notices!.push(`the run was cut short by ${cause}`);
     }
   } catch (error) {
@@ -81,10 +94,10 @@ export async function wrap(command: string | readonly string[], options: WrapOpt
   return closing.ending.exit ? closing.ending : { exit: 1 };
 }
 
-function shellCommand(script: string): string[] {
-  const shell = process.env.SHELL;
-  if (shell && !/(?:nologin|false)$/.test(shell)) return [shell, "-c", script];
-  return process.platform === "win32" ? ["powershell", "-NoProfile", "-Command", script] : ["/bin/sh", "-c", script];
+/** A flag that asks for one piece of output, in one form, leaves the line's filters as they are. */
+function showsByDefault({ raw, junit, fast, overrides }: WrapOptions, { command, settings }: SessionOptions): boolean {
+  const isAsked = raw || junit !== undefined || fast || overrides?.maxTokens !== undefined;
+  return !isAsked && settings.format === "auto" && !command.interactive;
 }
 
 /** Runs a command with its side file's traces taken out of the output. */

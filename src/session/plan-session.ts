@@ -1,4 +1,4 @@
-import { planCommand } from "../shell/plan.ts";
+import { type Includes, planCommand } from "../shell/plan.ts";
 import { loadConfig } from "../config/load-config.ts";
 import { type Overrides, resolveSettings } from "../config/resolve-settings.ts";
 import { hasBudget } from "../config/default-settings.ts";
@@ -10,6 +10,7 @@ export interface SessionRequest {
   entrance: Entrance;
   /** A shell string or an argument list. */
   command: string | readonly string[];
+  includes?: Includes;
   cwd?: string;
   tags?: string[];
   overrides?: Overrides;
@@ -20,7 +21,7 @@ export interface SessionRequest {
 /** Looks at the command and the configuration, and works out how the run is to be shown. */
 export async function planSession(request: SessionRequest): Promise<SessionOptions> {
   const { entrance, cwd = process.cwd(), tags = [], overrides = {}, agent, wouldShow } = request;
-  const command = await planCommand(request.command);
+  const command = await planCommand(request.command, request.includes);
   const config = await loadConfig(cwd);
   const settings = resolveSettings(config, command, overrides);
   if ((settings.level === "aggressive" || hasBudget(settings)) && !settings.source) {

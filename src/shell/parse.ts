@@ -8,10 +8,13 @@ export interface ParsedPipeline {
   redirected: boolean;
   /** It stands in a loop, so it may run several times. */
   repeated: boolean;
+  /** Where its first command starts in the string. */
+  position?: number;
 }
 
 interface Node {
   type?: string;
+  pos?: number;
   commands?: readonly Node[];
   command?: Node;
   redirects?: readonly Redirection[];
@@ -31,7 +34,7 @@ export function parsePipelines(script: string): ParsedPipeline[] {
     if (typeof node !== "object" || node === null || node.type === "Word") return;
     const redirected = around.redirected || writesToFile(node);
     if (node.type === "Command") {
-      pipelines.push({ ...around, stages: [wordsOf(node), ...around.stages], redirected });
+      pipelines.push({ ...around, stages: [wordsOf(node), ...around.stages], redirected, position: node.pos });
     } else if (node.type === "Pipeline") {
       const [first, ...later] = node.commands!;
       const stages = [...later.map(wordsOf), ...around.stages];
@@ -55,7 +58,8 @@ function writesToFile({ redirects = [] }: Node): boolean {
   });
 }
 
-function wordsOf(node: Node): string[] {
+/** The words of a simple command, and none for any other. */
+export function wordsOf(node: Node): string[] {
   if (node.type !== "Command") return [];
   const { name, args } = node as Command;
   return name ? [name, ...args].map((word) => word.type === "Word" ? word.value : word.text) : [];

@@ -39,6 +39,9 @@ export interface Plan {
 /** A shorter text could be the start of any line. */
 const MIN_HEADING_CHARS = 2;
 
+/** Whether the command that starts at a position of a shell string is part of the plan. */
+export type Includes = (position: number) => boolean;
+
 const SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh"]);
 
 /**
@@ -50,9 +53,9 @@ const SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh"]);
  * if (segments.map(({ kind }) => kind).join() !== "quiet,program,view") throw new Error();
  * ```
  */
-export async function planCommand(command: string | readonly string[]): Promise<Plan> {
+export async function planCommand(command: string | readonly string[], includes?: Includes): Promise<Plan> {
   const segments = typeof command === "string"
-    ? await segmentsOfScript(command)
+    ? await segmentsOfScript(command, includes)
     : await segmentsOf({ stages: [[...command]], redirected: false, repeated: false });
   const calls = segments.map(({ call }) => call);
   const programs = segments.filter(({ kind }) => kind === "program");
@@ -90,9 +93,10 @@ function leavesLinesOut([program]: readonly string[]): boolean {
   return program !== "tee" && program !== "cat";
 }
 
-async function segmentsOfScript(script: string): Promise<Segment[]> {
+async function segmentsOfScript(script: string, includes: Includes = () => true): Promise<Segment[]> {
   const { parsePipelines } = await import("./parse.ts");
-  return (await Promise.all(parsePipelines(script).map(segmentsOf))).flat();
+  const pipelines = parsePipelines(script).filter(({ position = 0 }) => includes(position));
+  return (await Promise.all(pipelines.map(segmentsOf))).flat();
 }
 
 async function segmentsOf({ stages, redirected, repeated }: ParsedPipeline): Promise<Segment[]> {

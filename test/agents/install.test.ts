@@ -62,17 +62,12 @@ sandboxTest("installed lines survive odd paths, a short PATH and a missing binar
   copyFileSync(CARTOON, binary);
   const env = { PATH: `${box.bin}:/usr/bin:/bin`, XDG_CONFIG_HOME: join(odd, "config") };
   await box.start([binary, "hook", "install", "--claude", "--codex", "--opencode"], { env }).done;
-  const [{ command }] = JSON.parse(box.read(join(box.home, FILES.claude[0]))).hooks.PostToolUse[0].hooks;
+  const [{ command }] = JSON.parse(box.read(join(box.home, FILES.claude[0]))).hooks.SessionStart[0].hooks;
   const { BASH_ENV } = parseToml(box.read(join(box.home, FILES.codex[0]))).shell_environment_policy.set;
-  const input = JSON.stringify({
-    hook_event_name: "PostToolUse",
-    tool_name: "Bash",
-    tool_input: { command: "pytest" },
-    tool_response: { stdout: pytestOutput(true) },
-  });
+  const input = '{"cartoon_probe":true}';
   const hook = () => box.start(["/bin/sh", "-c", command], { input, env: { PATH: "/none", BUN_BE_BUN: "1" } }).done;
   const shell = () => asAgent(box, "bash", "pytest", { ...env, BASH_ENV });
-  assert.match((await hook()).stdout, /pytest: 300 passed/);
+  assert.match((await hook()).stdout, /cartoon_probe/);
   assert.match((await shell()).stdout, REPORT);
 
   rmSync(binary);

@@ -53,6 +53,7 @@ async function roundTrip(box, [command, ...flags], path, original) {
 }
 
 sandboxTest("JSON settings keep all that they had, and come back byte for byte", async (box) => {
+  box.configure('[tokenjuice]\nextra_tools = ["mcp__ci__log"]\n');
   for (const original of SETTINGS) {
     const installed = await roundTrip(box, ["hook"], join(box.home, ".claude/settings.json"), original);
     const errors = [];
@@ -79,7 +80,7 @@ sandboxTest("Codex's table is found however it is spelt", async (box) => {
 
 Deno.test("any path can stand in Codex's file", () => {
   const path = '/a "b"\n\x7f/cartoon/codex-1.sh';
-  const edit = codexEdit("config.toml", path);
+  const edit = codexEdit("config.toml", { BASH_ENV: path });
   assert.equal(parseToml(edit.add("")).shell_environment_policy.set.BASH_ENV, path);
   assert.equal(edit.remove(edit.add("")), "");
 });
@@ -99,11 +100,11 @@ sandboxTest("an uninstall keeps what the user has changed since", async (box) =>
   const path = box.write(join(box.home, ".claude/settings.json"), '{\n  "model": "x"\n}\n');
   await box.cartoon(["hook", "install"]);
   const settings = JSON.parse(box.read(path));
-  settings.hooks.PostToolUse[0].hooks.push({ type: "command", command: "mine" });
+  settings.hooks.SessionStart[0].hooks.push({ type: "command", command: "mine" });
   box.write(path, JSON.stringify({ ...settings, theme: "dark" }, null, 2));
   await box.cartoon(["hook", "uninstall"]);
-  const PostToolUse = [{ matcher: "Bash", hooks: [{ type: "command", command: "mine" }] }];
-  assert.equal(box.read(path), JSON.stringify({ model: "x", hooks: { PostToolUse }, theme: "dark" }, null, 2));
+  const SessionStart = [{ hooks: [{ type: "command", command: "mine" }] }];
+  assert.equal(box.read(path), JSON.stringify({ model: "x", hooks: { SessionStart }, theme: "dark" }, null, 2));
 });
 
 sandboxTest("links and modes stay, also a link to a file that is not there yet", async (box) => {
@@ -123,7 +124,7 @@ sandboxTest("a file that cannot be understood is left alone, with the cause", as
   const cases = [
     ["--claude", ".claude/settings.json", '{\n"a": }', /not valid JSON \(line 2/],
     ["--claude", ".claude/settings.json", "[]", /JSON object/],
-    ["--claude", ".claude/settings.json", '{"hooks":{"PostToolUse":{}}}', /hooks\.PostToolUse/],
+    ["--claude", ".claude/settings.json", '{"hooks":{"SessionStart":{}}}', /hooks\.SessionStart/],
     ["--claude", ".claude/settings.json", Buffer.from("\ufeff{}", "utf16le"), /UTF-16/],
     ["--claude", ".claude/settings.json", Buffer.from('{"a":"é"}', "latin1"), /not UTF-8/],
     ["--codex", ".codex/config.toml", "\n[a", /not valid TOML \(line 2/],

@@ -1,6 +1,5 @@
 import { shells } from "../helpers/shells.ts";
 
 shells.tested = ["zsh", "fish"];
-await import("../agents/shell-functions.test.ts");
 await import("../agents/wrap-rules.test.ts");
 await import("../dist/completions.test.ts");

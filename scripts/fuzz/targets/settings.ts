@@ -70,7 +70,7 @@ export const SETTINGS: Target[] = [
     samples: CODEX,
     async check(text, dice, folder) {
       const functions = `/${dice.pick(["home", 'it\'s "a"', "a\nb", "\x7f", "{é}"])}/cartoon/codex-1.sh`;
-      const installed = await roundTrip(codexEdit(join(folder, "config.toml"), functions), text);
+      const installed = await roundTrip(codexEdit(join(folder, "config.toml"), { BASH_ENV: functions }), text);
       if (installed === undefined) return assert.ok(!CODEX.includes(text));
       const policy = parseToml(installed, { integersAsBigInt: true }).shell_environment_policy;
       assert.equal((policy as { set: Record<string, string> }).set.BASH_ENV, functions);

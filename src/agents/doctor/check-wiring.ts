@@ -1,6 +1,5 @@
 import { spawnSync } from "node:child_process";
 import type { Edit } from "../settings/edit.ts";
-import { bashEnvValue } from "../shell/bash-env-value.ts";
 
 const PROBE = '{"cartoon_probe":true}';
 const OPTIONS = { encoding: "utf8", timeout: 10_000 } as const;
@@ -12,15 +11,4 @@ export function checkHookLines({ hookLines }: Edit, text: string): string | unde
 
 function answersProbe(line: string): boolean {
   return spawnSync("/bin/sh", ["-c", line], { ...OPTIONS, input: PROBE }).stdout?.trim() === PROBE;
-}
-
-/** Why a file of shell functions would not get to cartoon, if it would not. */
-export function checkFunctions(path: string): string | undefined {
-  const { stdout } = spawnSync("bash", ["-c", '[ -n "$__cartoon_names" ] && __cartoon_self --version'], {
-    ...OPTIONS,
-    env: { ...process.env, BASH_ENV: bashEnvValue(path), CARTOON_SHELL: "", CARTOON_BASH_ENV: "" },
-    // With a socket for stdin, bash would take itself for a remote shell and skip BASH_ENV.
-    stdio: ["ignore", "pipe", "pipe"],
-  });
-  return stdout?.startsWith("cartoon ") ? undefined : "its shell functions do not reach cartoon";
 }

@@ -2,9 +2,9 @@ import { loadConfig } from "../../config/load-config.ts";
 import { type Wiring, wirings } from "../install/wire.ts";
 import { AGENTS } from "../mod.ts";
 import { readState } from "../settings/apply-edit.ts";
-import { functionsFile } from "../shell/functions-file.ts";
+import { bashEnvValue, checkStartup, startupFile } from "../shell/startup-file.ts";
 import { checkArchive } from "./check-archive.ts";
-import { checkFunctions, checkHookLines } from "./check-wiring.ts";
+import { checkHookLines } from "./check-wiring.ts";
 import { findHazards } from "./find-hazards.ts";
 
 export interface Diagnosis {
@@ -43,9 +43,10 @@ export async function diagnose(): Promise<Diagnosis> {
       await checkWiring(wiring),
     );
   }
-  const shims = await functionsFile();
+  const shims = startupFile();
   const row = { agent: "shims", scope: "user", state: readState(shims).state };
-  add(row, shims.path, "cartoon shim install", row.state === "not installed" ? undefined : checkFunctions(shims.path));
+  const fault = row.state === "installed" ? checkStartup("bash", { BASH_ENV: bashEnvValue(shims.path) }) : undefined;
+  add(row, shims.path, "cartoon shim install", fault);
   if (agents.every(({ state }) => state === "not installed")) {
     warnings.push("no agent is wired, unless by the plugin or by instructions; run `cartoon setup`");
   }

@@ -67,9 +67,11 @@ export async function install(agent: AgentName, options: Options): Promise<strin
 
 /** Uninstalls for one agent, and returns what to tell the user. */
 export async function uninstall(agent: AgentName, options: Options): Promise<string> {
-  const edits = await editsOf(agent, options);
-  const [changed] = edits.map(revertEdit);
-  return `${AGENTS[agent].title}: ${changed ? "removed from" : "not installed in"} ${edits[0].path}\n`;
+  const [settings, ...named] = await editsOf(agent, options);
+  const changed = revertEdit(settings);
+  // The first file's receipt names the folders that the install made.
+  named.reverse().forEach(revertEdit);
+  return `${AGENTS[agent].title}: ${changed ? "removed from" : "not installed in"} ${settings.path}\n`;
 }
 
 /** Every agent's standing for the user, and for the project in this folder where there is something to say. */

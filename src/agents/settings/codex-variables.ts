@@ -1,12 +1,15 @@
 import { parse as parseDocument, patch } from "@decimalturn/toml-patch";
 import { parse } from "smol-toml";
 import { messageOf } from "../../text/message-of.ts";
-import { bashEnvValue } from "../shell/bash-env-value.ts";
 import type { Edit } from "./edit.ts";
 
-/** A user's own `BASH_ENV` goes by this name meanwhile, and the shell functions load it. */
-const DISPLACED = "CARTOON_BASH_ENV";
-const OURS = /\/cartoon\/codex-\w+\.sh$/;
+/** The variables that lead a shell to the startup file, and how cartoon's values of them end. */
+const OURS = { BASH_ENV: /\/cartoon\/codex-\w+\.sh$/, ZDOTDIR: /\/cartoon\/codex-\w+$/ };
+
+export type StartupVariables = Partial<Record<keyof typeof OURS, string>>;
+
+/** A user's own value goes by this name meanwhile, and the startup file puts it back. */
+const displaced = (name: string) => `CARTOON_${name}`;
 
 /**
  * In Codex's sandbox, a bash without a parent shell takes itself for a remote one and skips `BASH_ENV`. The leading zero
@@ -15,7 +18,8 @@ const OURS = /\/cartoon\/codex-\w+\.sh$/;
 const SHELL_LEVEL = "01";
 
 /** Our table with no empty line before it: the file's last line had no line break of its own. */
-const APPENDED_TO_OPEN_LINE = /[^\r\n]\r?\n\[shell_environment_policy\.set\]\s+SHLVL = "01"\s+BASH_ENV = .*\s*$/;
+const APPENDED_TO_OPEN_LINE =
+  /[^\r\n]\r?\n\[shell_environment_policy\.set\]\s+SHLVL = "01"\s+BASH_ENV = .*(?:\s+ZDOTDIR = .*)?\s*$/;
 
 type Variables = Record<string, unknown>;
 
@@ -42,23 +46,25 @@ function withVariables(text: string, changes: Variables): string {
   return patch(text, document, { inlineTableStart: 2 });
 }
 
-/** `BASH_ENV` in Codex's `config.toml`, naming the file of shell functions. */
-export function codexEdit(path: string, functions: string): Edit {
-  const value = bashEnvValue(functions);
+/** The variables in Codex's `config.toml` that lead its shells to the startup file. */
+export function codexEdit(path: string, values: StartupVariables): Edit {
   return {
     path,
     add(text) {
-      const { BASH_ENV: own, SHLVL = SHELL_LEVEL } = variablesIn(text);
-      return withVariables(text, { BASH_ENV: value, SHLVL, ...own !== undefined && { [DISPLACED]: own } });
+      const before = variablesIn(text);
+      const own = Object.keys(values).filter((name) => name in before).map((name) => [displaced(name), before[name]]);
+      return withVariables(text, { SHLVL: before.SHLVL ?? SHELL_LEVEL, ...values, ...Object.fromEntries(own) });
     },
     remove(text) {
-      const { BASH_ENV: current, [DISPLACED]: own, SHLVL: level } = variablesIn(text);
-      if (!OURS.test(String(current))) return text;
-      const SHLVL = level === SHELL_LEVEL ? undefined : level;
-      const rest = withVariables(text, { BASH_ENV: own, [DISPLACED]: undefined, SHLVL });
+      const before = variablesIn(text);
+      const ours = Object.entries(OURS).filter(([name, value]) => value.test(String(before[name])));
+      if (ours.length === 0) return text;
+      const restored = ours.flatMap(([name]) => [[name, before[displaced(name)]], [displaced(name), undefined]]);
+      const SHLVL = before.SHLVL === SHELL_LEVEL ? undefined : before.SHLVL;
+      const rest = withVariables(text, { ...Object.fromEntries(restored), SHLVL });
       if (rest.trim() === "") return "";
-      return APPENDED_TO_OPEN_LINE.test(text) && own === undefined ? rest.replace(/\r?\n$/, "") : rest;
+      return APPENDED_TO_OPEN_LINE.test(text) ? rest.replace(/\r?\n$/, "") : rest;
     },
-    isCurrent: (text) => variablesIn(text).BASH_ENV === value,
+    isCurrent: (text) => Object.entries(values).every(([name, value]) => variablesIn(text)[name] === value),
   };
 }

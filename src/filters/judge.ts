@@ -1,0 +1,131 @@
+import { reduce } from "../reduce.ts";
+import { explainsFailure } from "../report/headline.ts";
+import type { Report } from "../report/types.ts";
+import { Recorder } from "../session/recorder.ts";
+import { reduceFinishedRun } from "../session/reduce-finished-run.ts";
+import type { SessionOptions } from "../session/session.ts";
+import { isGrep } from "../shell/filtered.ts";
+import { matters } from "../text/matters.ts";
+import { isFewerTokens } from "../tokens/is-fewer-tokens.ts";
+
+/** The most that the agent gets above its filter's own lines. */
+export const EXTRA_CHARS = 2000;
+
+/** The status of a command that `timeout` has ended. */
+const TIMED_OUT = 124;
+
+/** Fewer lines from `grep` than this are what the agent came for. */
+const FEW_MATCHES_CHARS = 1000;
+
+/** A pattern that looks for a run's results, which a report gives too. */
+const SEEKS_RESULTS = /fail|error|pass|assert|warn|\bok\b|\bran\b|^-[a-zA-Z]*v|^--invert/i;
+
+/** A program's run, and what the agent's filters made of it. */
+export interface FilteredRun {
+  output: Buffer;
+  filters: string[][];
+  shown: Buffer;
+  /** The filters' lines are already with the agent. */
+  released: boolean;
+  /** The program's own status, where it is known. */
+  exit: number | undefined;
+  /** The line shows that status by itself. */
+  showsExit: boolean;
+  /** How much may be printed above the filters' lines. */
+  extraChars: number;
+}
+
+/** The runs that adapters recognise in a program's output. */
+export async function reportsIn(output: Buffer, { command, cwd }: SessionOptions, exit?: number): Promise<Report[]> {
+  const { reports } = await reduce({ text: output.toString(), command: command.text, exitCode: exit, root: cwd });
+  return reports;
+}
+
+/**
+ * What is still to be printed for a filtered run: the filters' lines, a report in their place or after them, or those
+ * lines with the program's status and the way to the whole run.
+ */
+export async function judgeFilteredRun(run: FilteredRun, options: SessionOptions): Promise<Buffer> {
+  const { output, shown, exit } = run;
+  const lines = run.released ? Buffer.alloc(0) : shown;
+  const afterLines = (text: string) =>
+    Buffer.concat([lines, Buffer.from(text && shown.length > 0 && shown.at(-1) !== 10 ? `\n${text}` : text)]);
+  const reports = await reportsIn(output, options, exit);
+  const isWhole = shown.length >= output.length;
+  const hidesFailure = !isWhole &&
+    (reports.length > 0 ? Boolean(exit) || reports.some(explainsFailure) : hidesTrouble(run));
+
+  if (reports.length > 0 && mayReplaceLines(run) || hidesFailure) {
+    const replaces = mayReplaceLines(run);
+    if (replaces || !namesEveryFailure(shown.toString(), reports)) {
+      const room = (replaces ? shown.length : 0) + run.extraChars;
+      const report = await reportOn(run, options, hidesFailure ? room : undefined, replaces);
+      if (report !== undefined) return replaces ? Buffer.from(report) : afterLines(report);
+      const whole = `${output}${output.at(-1) === 10 ? "" : "\n"}${exitLine(exit)}`;
+      if (hidesFailure && whole.length <= room) return replaces ? Buffer.from(whole) : afterLines(whole);
+    }
+  }
+
+  const hidesStatus = Boolean(exit) && !run.showsExit && (!isWhole || reports.length > 0 || exit === TIMED_OUT);
+  const status = hidesStatus ? exitLine(exit) : "";
+  if (isWhole || (reports.length === 0 && !hidesStatus)) return afterLines(status);
+  return afterLines(await archive(run, options, reports, status));
+}
+
+function exitLine(exit: number | undefined): string {
+  return exit === undefined ? "" : `exit: ${exit}\n`;
+}
+
+/** Whether a failed program said what is wrong only in lines that the filters left out. */
+function hidesTrouble({ output, shown, exit }: FilteredRun): boolean {
+  const hasTrouble = (bytes: Buffer) => bytes.toString().split("\n").some((line) => matters(line));
+  return Boolean(exit) && !hasTrouble(shown) && hasTrouble(output);
+}
+
+function mayReplaceLines({ filters, shown, released }: FilteredRun): boolean {
+  const seeksResults = (words: string[]) => words.some((word) => SEEKS_RESULTS.test(word));
+  const greps = filters.filter(isGrep);
+  return !released && (greps.length === 0 || (shown.length > FEW_MATCHES_CHARS && greps.every(seeksResults)));
+}
+
+function namesEveryFailure(lines: string, reports: Report[]): boolean {
+  const errors = reports.flatMap(({ diagnostics = [] }) => diagnostics.filter(({ severity }) => severity === "error"));
+  const names = [
+    ...reports.flatMap(({ failures = [] }) =>
+      failures.map(({ id, message }) => /\w+(?=\W*$)/.exec(id)?.[0] ?? message)
+    ),
+    ...errors.map(({ message }) => message),
+  ];
+  return names.length > 0 && names.every((name) => lines.includes(name));
+}
+
+/** The whole run, reduced to fit `room`. Without that, it is used only if it is smaller than the filters' lines. */
+async function reportOn(
+  { output, shown, exit }: FilteredRun,
+  options: SessionOptions,
+  room: number | undefined,
+  replaces: boolean,
+): Promise<string | undefined> {
+  // The agent's limit is that of the line's status, which a filter makes 0 unless `pipefail` is on.
+  const limit = options.settings.maxCharsOnFailure ?? Infinity;
+  const status = exit === 0 ? exitLine(exit) : "";
+  const maxChars = room && Math.min(room, limit) - status.length;
+  const settings = { ...options.settings, maxChars, maxCharsOnFailure: undefined, stateExit: true };
+  const accept = (text: string) =>
+    room ? text.length <= room : isFewerTokens(status + text, shown.toString(), settings.tokenizer);
+  const wouldShow = replaces ? shown : Buffer.alloc(0);
+  const text = await reduceFinishedRun({ ...options, settings, wouldShow }, output, { exit }, accept);
+  return text === undefined ? undefined : status + text;
+}
+
+/** Keeps the whole run, and gives the footer that leads to it. */
+async function archive(run: FilteredRun, options: SessionOptions, reports: Report[], status: string): Promise<string> {
+  const recorder = new Recorder({ ...options, wouldShow: run.shown });
+  recorder.archive();
+  recorder.capture("stdout", run.output);
+  const ways = Object.entries({ raw_file: recorder.planRawFile(), raw_log: recorder.pointer });
+  const footer = status + ways.map(([key, way]) => way ? `${key}: ${way}\n` : "").join("");
+  recorder.printed(Buffer.concat([run.shown, Buffer.from(footer)]));
+  await recorder.close({ exit: run.exit }, reports.map(({ tool }) => tool));
+  return footer;
+}
