@@ -11,7 +11,7 @@ export const JSON_BYTES = 64 * MB;
 export const JSON_DEPTH = 200;
 
 /** So does one that would take more memory than this when parsed. */
-export const JSON_MEMORY_BYTES = 640 * MB;
+export const JSON_MEMORY_BYTES = 720 * MB;
 
 /** Where most will be cut anyway, a longer stretch of JSON Lines stays text, which takes no memory. */
 export const CUT_JSON_LINES_CHARS = 2 * MB;

@@ -1,5 +1,5 @@
 import { isReleasable } from "../config/default-settings.ts";
-import { GENTLE_BYTES, HELD_CHARS, HELD_LINES, JSON_BYTES, UNRELEASED_CHARS } from "../config/limits.ts";
+import { GENTLE_BYTES, HELD_CHARS, HELD_LINES, UNRELEASED_CHARS } from "../config/limits.ts";
 import type { Settings } from "../config/settings.ts";
 import { JsonStage } from "../formats/json/json-stage.ts";
 import { type Block, decode, isSpan, type Part, rowsOf, type Span } from "../lines/block.ts";
@@ -65,10 +65,9 @@ export class Pipeline {
     this.#isKnownTool = context.adapters.some(({ commands }) =>
       this.plan.calls.some((call) => argumentsTo(commands, call))
     );
-    // The aggressive level keeps the whole stack trace of an error in a log.
-    const adapters = context.adapters.filter(({ name }) => name !== "crash" || settings.level !== "aggressive");
-    this.#router = new Router({ ...context, adapters, heldBlocks: () => this.#held.blocks });
-    this.#json = new JsonStage(settings);
+    const cutsLogs = settings.level === "aggressive";
+    this.#router = new Router({ ...context, cutsLogs, heldBlocks: () => this.#held.blocks });
+    this.#json = new JsonStage(settings, context.jsonMemoryBytes);
     this.#level = level;
   }
 
@@ -268,7 +267,7 @@ export class Pipeline {
   #notices(): string[] {
     const skipped = this.#json.skipped || this.#splitters.stdout.skippedDocument;
     return [
-      ...skipped ? [`a JSON document of more than ${JSON_BYTES >> 20} MB or millions of values was left as it is`] : [],
+      ...skipped ? ["a JSON document was too large to convert, and was left as it is"] : [],
       ...[...this.#router.faults].map(([name, fault]) =>
         `the adapter for ${name} failed and gives no report: ${fault}`
       ),

@@ -12,6 +12,8 @@ export interface RunContext {
   adapters: readonly AdapterEntry[];
   /** The folder that paths are shown relative to. */
   root?: string;
+  /** How much memory parsed JSON may take. It is only asked for a large document. */
+  jsonMemoryBytes?(): number;
 }
 
 /** Where a report's run stood. */

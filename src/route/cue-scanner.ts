@@ -63,7 +63,13 @@ export class CueScanner<Owner extends { cues: readonly string[] }> {
     this.#block = block;
   }
 
-  #confirm(gram: number, at: number, lineStart: number, lineEnd: number, found: Owner[] | undefined): Owner[] | undefined {
+  #confirm(
+    gram: number,
+    at: number,
+    lineStart: number,
+    lineEnd: number,
+    found: Owner[] | undefined,
+  ): Owner[] | undefined {
     const cues = this.#cues.get(gram);
     if (!cues) return found;
     for (const { owner, chars, atStart, atEnd, gramAt } of cues) {

@@ -10,7 +10,7 @@ import type { Pipeline } from "../pipeline/pipeline.ts";
 import type { Reading } from "../pipeline/types.ts";
 import type { Report } from "../report/types.ts";
 import { messageOf } from "../text/message-of.ts";
-import { HeapKeeper } from "./heap-keeper.ts";
+import { HeapKeeper, jsonMemoryBytes } from "./memory.ts";
 import { Recorder, type RecorderOptions } from "./recorder.ts";
 
 /** A run is not looked at again before this many times as long as the last look took. */
@@ -161,7 +161,7 @@ export class Session {
     const { ADAPTERS } = await import("../../adapters/mod.ts");
     const { settings, command, cwd, adapters = [] } = this.#options;
     const all = adapters.length > 0 ? [...adapters, ...ADAPTERS] : ADAPTERS;
-    return Pipeline.create({ ...settings, ...overrides }, { plan: command, adapters: all, root: cwd });
+    return Pipeline.create({ ...settings, ...overrides }, { plan: command, adapters: all, root: cwd, jsonMemoryBytes });
   }
 
   /** Reads the output so far as if it ended here. A reader cannot be asked that and then go on, so all are new. */

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { pytestLog } from "../../scripts/sample-output.ts";
 import { reduce } from "../../src/mod.ts";
 import { encodeToon, parseDocument } from "../../src/formats/json/json-document.ts";
+import { sandboxTest } from "../helpers/sandbox.ts";
 
 const users = Array.from({ length: 12 }, (_, id) => ({ id, name: `user${id}` }));
 const table = `[12]{id,name}:\n${users.map(({ id, name }) => `  ${id},${name}\n`).join("")}`;
@@ -140,4 +141,13 @@ Deno.test("a body is found around curl's meter, wherever that breaks it", async 
     const text = heading + first + body.slice(0, at) + last + body.slice(at);
     assert.equal((await reduce({ text })).text, expected, `at ${at}`);
   }
+});
+
+sandboxTest("JSON that would not fit a cap on memory arrives as it is, with the status", async (box) => {
+  const wide = `[${"{},".repeat(20_000_000)}{}]\n`;
+  const table = `[${'{"id":1234,"name":"pen"},'.repeat(380_000)}{"id":0,"name":"ink"}]\n`;
+  box.tool("emit", 'cat "$1"; exit 3');
+  const script = (name) => `ulimit -d 1048576; cartoon emit ${name} > out; echo $? $(head -c 8 out) $(wc -l < out)`;
+  assert.equal((await box.sh(script(box.write("wide", wide)))).stdout, "3 [{},{},{ 1\n");
+  assert.match((await box.sh(script(box.write("table", table)))).stdout, /^3 \[/);
 });

@@ -16,11 +16,6 @@ export function parseDocument(text: string): JsonDocument | undefined {
   return minifier.add(Buffer.from(text).toString("latin1")) ? documentOf(minifier.take()) : undefined;
 }
 
-/** What a parsed text takes in memory with its TOON, in bytes, as measured under Bun. */
-export function parsedBytes({ minified, containers, commas }: Minified): number {
-  return 6 * minified.length + 160 * containers + 40 * commas;
-}
-
 /** Reads a text that has been minified already. */
 export function documentOf({ minified, marked, keys, depth }: Minified): JsonDocument | undefined {
   const holder: unknown[] = [];

@@ -7,15 +7,19 @@ import type { Row } from "../../lines/types.ts";
 import { logLevel } from "../../text/log-level.ts";
 import { isFewerTokens } from "../../tokens/is-fewer-tokens.ts";
 import { compactJson } from "./compact-json.ts";
-import { documentOf, type JsonDocument, parsedBytes } from "./json-document.ts";
+import { documentOf, type JsonDocument } from "./json-document.ts";
 import { Minifier } from "./minifier.ts";
 import { startsJson } from "./starts-json.ts";
 
 /** Shorter JSON, such as a list that a program printed among other text, is not worth a change of notation. */
 const MIN_CHARS = 80;
 
-/** What a document of JSON Lines takes in memory beside its value. */
+/** What a document and each of its lines take in memory beside its value. */
 const DOCUMENT_BYTES = 400;
+const LINE_BYTES = 24;
+
+/** Below this, it is not worth asking how much memory there is. */
+const ALWAYS_FITS_BYTES = 32 << 20;
 
 /** Documents that follow each other directly, with the lines that they came in. */
 class Stretch {
@@ -31,6 +35,7 @@ export class JsonStage {
   /** A document was too large to read. */
   skipped = false;
   readonly #settings: Settings;
+  readonly #memoryBytes: () => number;
   readonly #minifier = new Minifier();
   /** Where most will be cut anyway, a longer stretch stays text, which takes no memory. */
   readonly #maxStretchChars: number;
@@ -40,9 +45,12 @@ export class JsonStage {
   /** The lines of the document that has not closed yet. */
   #open: Span[] = [];
   #openChars = 0;
+  #openLines = 0;
   #out: Part[] = [];
 
-  constructor(settings: Settings) {
+  /** `memoryBytes` tells how much the documents that are held at once may take. */
+  constructor(settings: Settings, memoryBytes = () => JSON_MEMORY_BYTES) {
+    this.#memoryBytes = memoryBytes;
     this.#settings = settings;
     this.#maxStretchChars = settings.level !== "safe" || hasBudget(settings) ? CUT_JSON_LINES_CHARS : Infinity;
   }
@@ -107,7 +115,7 @@ export class JsonStage {
   #takeLine(block: Block, index: number): boolean {
     const taken = this.#extend(block, index, index + 1, false);
     if (!taken) this.#giveUp();
-    else if (this.#minifier.level === 0) this.#closeDocument();
+    else if (this.#open.length > 0 && this.#minifier.level === 0) this.#closeDocument();
     return taken;
   }
 
@@ -118,29 +126,38 @@ export class JsonStage {
     const isText = block.encoding !== "unknown" || decode(chars) !== undefined;
     if (!fits || !isText || !this.#minifier.add(chars, stayOpen)) return false;
     this.#openChars += chars.length;
+    this.#openLines += to - from;
     appendLines(this.#open, block, from, to);
+    if (this.#fits(this.#collectedBytes + this.#openBytes)) return true;
+    this.skipped = true;
+    this.#giveUp();
     return true;
   }
 
+  get #openBytes(): number {
+    return DOCUMENT_BYTES + this.#minifier.parsedBytes + this.#openChars + LINE_BYTES * this.#openLines;
+  }
+
+  #fits(bytes: number): boolean {
+    return bytes < ALWAYS_FITS_BYTES || bytes <= this.#memoryBytes();
+  }
+
   #closeDocument(): void {
-    const minified = this.#minifier.take();
-    const memoryBytes = parsedBytes(minified) + DOCUMENT_BYTES;
-    if (this.#stretch.memoryBytes + memoryBytes > JSON_MEMORY_BYTES) this.#closeStretch();
-    const fits = this.#collectedBytes + memoryBytes <= JSON_MEMORY_BYTES;
-    this.skipped ||= !fits;
-    const document = fits && documentOf(minified);
+    const memoryBytes = this.#openBytes;
+    if (!this.#fits(this.#stretch.memoryBytes + memoryBytes)) this.#closeStretch();
+    const document = documentOf(this.#minifier.take());
     if (!document) return this.#giveUp();
     this.#stretch.documents.push(document);
     this.#stretch.memoryBytes += memoryBytes;
     for (const { block, from, to } of this.#open.splice(0)) appendLines(this.#stretch.spans, block, from, to);
     this.#stretchChars += this.#openChars;
-    this.#openChars = 0;
+    this.#openChars = this.#openLines = 0;
   }
 
   #giveUp(): void {
     this.#closeStretch();
     for (const span of this.#open.splice(0)) this.#out.push(span);
-    this.#openChars = 0;
+    this.#openChars = this.#openLines = 0;
     this.#minifier.reset();
   }
 

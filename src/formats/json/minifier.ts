@@ -15,6 +15,10 @@ const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 const SAFE_DIGITS = 15;
 const FIRST_BYTES = 1 << 12;
 
+/** Bytes of memory, as measured under Bun. An object with more than `MAP_KEYS` keys is stored as a hash table. */
+const COST = { byte: 6, container: 160, value: 48, mapKey: 100 };
+const MAP_KEYS = 64;
+
 /** The characters of numbers, `true`, `false` and `null`. */
 const IN_WORD = new Uint8Array(256);
 for (const character of "0123456789+-.eEtrufalsn") IN_WORD[character.charCodeAt(0)] = 1;
@@ -25,9 +29,6 @@ export interface Minified {
   marked?: string;
   keys: number;
   depth: number;
-  /** How many arrays and objects it has, and how many commas. They tell what parsing it would take in memory. */
-  containers: number;
-  commas: number;
 }
 
 /** Follows a JSON text as its lines come: finds its end, takes out the white space, and notes what needs a mark. */
@@ -57,11 +58,17 @@ export class Minifier {
     return false;
   }
 
+  /** What the text so far would take in memory once it is parsed and written as TOON. */
+  get parsedBytes(): number {
+    const mapKeys = this.#keys > MAP_KEYS * this.#containers ? this.#keys : 0;
+    return COST.byte * this.#size + COST.container * this.#containers + COST.value * this.#commas +
+      COST.mapKey * mapKeys;
+  }
+
   /** The text so far, after which it starts anew. */
   take(): Minified {
     const minified = this.#bytes.toString("utf8", 0, this.#size);
-    const counts = { keys: this.#keys, depth: this.#depth, containers: this.#containers, commas: this.#commas };
-    const taken = { minified, marked: this.#withMarks(), ...counts };
+    const taken = { minified, marked: this.#withMarks(), keys: this.#keys, depth: this.#depth };
     this.reset();
     return taken;
   }
