@@ -41,6 +41,6 @@ export const ADAPTERS: readonly AdapterEntry[] = [
   ...system,
   // These read any program's output, so every tool's own adapter comes before them.
   { name: "warnings", commands: [], cues: WARNING_CUES, load: () => import("./warnings.ts") },
-  { name: "crash", commands: [], cues: STACK_CUES, load: () => import("./crash.ts") },
+  { name: "crash", commands: [], cues: STACK_CUES, notInLogs: true, load: () => import("./crash.ts") },
   anyLinter,
 ];

@@ -91,5 +91,7 @@ export interface AdapterEntry {
   readonly cues: readonly string[];
   /** It is woken by any line. This is for a user's adapter whose command is running. */
   readonly readsAll?: boolean;
+  /** It stands down at the aggressive level, which keeps the whole trace of an error in a log. */
+  readonly notInLogs?: boolean;
   load(): Promise<Adapter>;
 }

@@ -1,4 +1,4 @@
-import type { Command } from "./spec.ts";
+import type { Command, CommandSpec } from "./spec.ts";
 
 /** The subcommands, in the order of the help. Only the one that is called is loaded. */
 export const COMMANDS: Record<string, () => Promise<Command>> = {
@@ -19,3 +19,14 @@ export const COMMANDS: Record<string, () => Promise<Command>> = {
   adapters: () => import("./adapters.ts"),
   completions: () => import("./completions.ts"),
 };
+
+/** The table of all commands and flags, which help and completions are both made from. */
+export async function rootSpec(): Promise<CommandSpec> {
+  const commands = await Promise.all(Object.values(COMMANDS).map((load) => load()));
+  const { WRAP_SPEC } = await import("./wrap-spec.ts");
+  return { ...WRAP_SPEC, subcommands: commands.map(({ spec }) => spec) };
+}
+
+export async function runSubcommand(name: string, args: string[], leading: string[]): Promise<number> {
+  return (await COMMANDS[name]()).run(args, leading, rootSpec);
+}

@@ -2,7 +2,6 @@ import { bashScript } from "./completions/bash.ts";
 import { fishScript } from "./completions/fish.ts";
 import { flattenCommands } from "./completions/flatten-commands.ts";
 import { zshScript } from "./completions/zsh.ts";
-import { rootSpec } from "./help.ts";
 import { print } from "./output.ts";
 import { parseFlags } from "./parse-flags.ts";
 import { type CommandSpec, UsageError } from "./spec.ts";
@@ -31,7 +30,7 @@ export const spec: CommandSpec = {
   }),
 };
 
-export async function run(args: string[], leading: string[]): Promise<number> {
+export async function run(args: string[], leading: string[], rootSpec: () => Promise<CommandSpec>): Promise<number> {
   const { operands } = parseFlags(spec, [...leading, ...args]);
   const shell = Object.entries(SHELLS).find(([name]) => name === operands.join(" "))?.[1];
   if (!shell) {

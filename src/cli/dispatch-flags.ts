@@ -1,8 +1,7 @@
-import manifest from "../../package.json" with { type: "json" };
 import type { Ending } from "../lines/types.ts";
-import { COMMANDS } from "./commands.ts";
+import { COMMANDS, runSubcommand } from "./commands.ts";
 import { displayOptions } from "./display-options.ts";
-import { print } from "./output.ts";
+import { printVersion } from "./output.ts";
 import { parseFlags } from "./parse-flags.ts";
 import { UsageError } from "./spec.ts";
 import { WRAP_SPEC } from "./wrap-spec.ts";
@@ -10,10 +9,7 @@ import { WRAP_SPEC } from "./wrap-spec.ts";
 /** A command line that starts with flags of cartoon's own. */
 export async function dispatchFlags(args: string[]): Promise<Ending> {
   const flags = parseFlags(WRAP_SPEC, args, true);
-  if (flags.has("version")) {
-    await print(`cartoon ${manifest.version}\n`);
-    return { exit: 0 };
-  }
+  if (flags.has("version")) return { exit: await printVersion() };
   const { operands, afterDashes } = flags;
   const script = flags.text("shell");
   if (script !== undefined && operands.length > 0) {
@@ -23,7 +19,7 @@ export async function dispatchFlags(args: string[]): Promise<Ending> {
 
   const [name, ...rest] = operands[0] === "-" ? ["ingest", ...operands] : operands;
   if (!afterDashes && Object.hasOwn(COMMANDS, name)) {
-    return { exit: await (await COMMANDS[name]()).run(rest, args.slice(0, args.length - operands.length)) };
+    return { exit: await runSubcommand(name, rest, args.slice(0, args.length - operands.length)) };
   }
   return (await import("./wrap.ts")).wrap(script ?? operands, { ...displayOptions(flags), fast: flags.has("fast") });
 }

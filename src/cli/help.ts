@@ -1,12 +1,6 @@
-import { COMMANDS } from "./commands.ts";
+import { rootSpec } from "./commands.ts";
 import type { CommandSpec } from "./spec.ts";
 import { WRAP_SPEC } from "./wrap-spec.ts";
-
-/** The table of all commands and flags, which help and completions are both made from. */
-export async function rootSpec(): Promise<CommandSpec> {
-  const commands = await Promise.all(Object.values(COMMANDS).map((load) => load()));
-  return { ...WRAP_SPEC, subcommands: commands.map(({ spec }) => spec) };
-}
 
 export async function helpText(asked: CommandSpec): Promise<string> {
   const { name, summary, usage, flags = {}, subcommands = [], notes } = asked === WRAP_SPEC ? await rootSpec() : asked;

@@ -48,5 +48,7 @@ function reportOf(run: ListedRun) {
 }
 
 function uncut({ id, reports }: { id: string; reports: Report[] }): string {
-  return `${joinPieces(cuttableReports(reports, NO_CAPS, { follows: () => true }).render())}raw_log: cartoon logs ${id}\n`;
+  return `${
+    joinPieces(cuttableReports(reports, NO_CAPS, { follows: () => true }).render())
+  }raw_log: cartoon logs ${id}\n`;
 }

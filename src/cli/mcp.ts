@@ -1,7 +1,7 @@
 import { McpError } from "../mcp/mcp-error.ts";
 import { didYouMean } from "../text/nearest.ts";
 import { ALIASES, CALL_FLAGS, SUBCOMMANDS } from "./mcp/subcommands.ts";
-import { print } from "./output.ts";
+import { print, printVersion } from "./output.ts";
 import { parseFlags } from "./parse-flags.ts";
 import { type CommandSpec, HelpRequest, UsageError } from "./spec.ts";
 
@@ -22,7 +22,7 @@ export async function run(args: string[], leading: string[]): Promise<number> {
   }
   // As in mcptoon, the flags may also stand before the command.
   const all = [...leading, ...args];
-  if (all[0] === "--version") return (await (await import("./dispatch-flags.ts")).dispatchFlags(all)).exit!;
+  if (all[0] === "--version") return await printVersion();
   const words = all[0]?.startsWith("-") ? parseFlags({ ...spec, flags: CALL_FLAGS }, all, true).operands : all;
   const { name, rest } = findCommand(words);
   const own = [...all.slice(0, all.length - words.length), ...rest];

@@ -1,4 +1,5 @@
 import { write } from "node:fs";
+import manifest from "../../package.json" with { type: "json" };
 import type { Stream } from "../lines/types.ts";
 import { codeOf } from "../text/message-of.ts";
 import { printable } from "../text/printable.ts";
@@ -42,4 +43,10 @@ export async function showStatus(text: string): Promise<void> {
   statusShown = false;
   await print(`\r\x1b[K${text}`, "stderr");
   statusShown = text !== "";
+}
+
+/** Resolves to the exit status. */
+export async function printVersion(): Promise<number> {
+  await print(`cartoon ${manifest.version}\n`);
+  return 0;
 }

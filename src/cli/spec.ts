@@ -25,7 +25,7 @@ export interface CommandSpec {
 export interface Command {
   spec: CommandSpec;
   /** Resolves to the exit status. `leading` are the flags that stood before the command's name. */
-  run(args: string[], leading: string[]): Promise<number>;
+  run(args: string[], leading: string[], rootSpec: () => Promise<CommandSpec>): Promise<number>;
 }
 
 /** A command line that cannot be understood. It ends in status 2. */

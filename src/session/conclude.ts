@@ -5,7 +5,23 @@ import type { Findings, Reading } from "../pipeline/types.ts";
 import { normalize } from "../report/normalize.ts";
 import { writeReport } from "../store/stored-report.ts";
 import type { Recorder } from "./recorder.ts";
-import type { Closing, SessionOptions } from "./session.ts";
+import type { Settings } from "../config/settings.ts";
+import type { Ending } from "../lines/types.ts";
+import type { Report } from "../report/types.ts";
+
+/** What is known of a run beyond its output. */
+export interface Closing {
+  ending: Ending;
+  /** Adds what side files say to the reports from the text. */
+  complete?(reports: Report[], notices: string[]): Promise<Report[]>;
+  /** The side files are ones that the user named. */
+  userFiles?: boolean;
+  /** Lines after the report. Where the original goes out instead, they become notices. */
+  remarks?: Record<string, string>;
+  notices?: string[];
+  /** The last word on whether a result is used. */
+  accept?(text: string): boolean;
+}
 
 const TRIAL_POINTER = "cartoon logs 100";
 
@@ -13,7 +29,7 @@ const TRIAL_POINTER = "cartoon logs 100";
 export async function conclude(
   reading: Reading,
   closing: Closing,
-  { settings, cwd }: SessionOptions,
+  { settings, cwd }: { settings: Settings; cwd: string },
   recorder: Recorder,
   unsaid?: Findings["unsaid"],
 ): Promise<Shown> {

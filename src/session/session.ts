@@ -3,13 +3,13 @@ import { ceilingBeside } from "../rank/fit.ts";
 import type { Plan } from "../shell/plan.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Config } from "../config/types.ts";
-import type { Ending, Piece, Stream } from "../lines/types.ts";
+import type { Piece, Stream } from "../lines/types.ts";
 import { passesUnread } from "../pipeline/mode.ts";
 import type { News, Pace } from "../pipeline/news.ts";
 import type { Pipeline } from "../pipeline/pipeline.ts";
 import type { Reading } from "../pipeline/types.ts";
-import type { Report } from "../report/types.ts";
 import { messageOf } from "../text/message-of.ts";
+import type { Closing } from "./conclude.ts";
 import { HeapKeeper, jsonMemoryBytes } from "./memory.ts";
 import { Recorder, type RecorderOptions } from "./recorder.ts";
 
@@ -35,19 +35,7 @@ export interface SessionOptions extends RecorderOptions {
   live?: boolean;
 }
 
-/** What is known of a run beyond its output. */
-export interface Closing {
-  ending: Ending;
-  /** Adds what side files say to the reports from the text. */
-  complete?(reports: Report[], notices: string[]): Promise<Report[]>;
-  /** The side files are ones that the user named. */
-  userFiles?: boolean;
-  /** Lines after the report. Where the original goes out instead, they become notices. */
-  remarks?: Record<string, string>;
-  notices?: string[];
-  /** The last word on whether a result is used. */
-  accept?(text: string): boolean;
-}
+export type { Closing };
 
 /**
  * One run's way from captured bytes to print, archive and ledger. It is the same for all entrances. Whatever goes

@@ -1,13 +1,7 @@
-import { closeSync, fstatSync, openSync, writeSync } from "node:fs";
-import { join } from "node:path";
 import type { Entrance } from "./runs.ts";
-import { writeState } from "./state-folders.ts";
 
 const LEDGER_VERSION = 1;
 export const LEDGER_FILE = "stats.jsonl";
-
-/** At this size the file is rolled into totals, which keeps the whole ledger under 20 MB. */
-const ROLL_BYTES = 12 << 20;
 
 /** What the ledger adds up. A line leaves out those that are 0. */
 export const COUNTERS = [
@@ -44,18 +38,4 @@ export interface LedgerEntry extends Partial<Counters> {
 
 export function ledgerLine(entry: LedgerEntry): string {
   return `${JSON.stringify({ version: LEDGER_VERSION, ...entry }, (_, value) => value === 0 ? undefined : value)}\n`;
-}
-
-/** Adds a line. One write in append mode keeps lines whole among many writers. */
-export async function appendLedger(entry: LedgerEntry): Promise<void> {
-  const fullFolder = writeState(({ path }) => {
-    const fd = openSync(join(path, LEDGER_FILE), "a", 0o600);
-    try {
-      writeSync(fd, ledgerLine(entry));
-      return fstatSync(fd).size > ROLL_BYTES ? path : undefined;
-    } finally {
-      closeSync(fd);
-    }
-  });
-  if (fullFolder) await (await import("./roll-ledger.ts")).rollLedger(fullFolder);
 }

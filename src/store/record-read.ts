@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { appendLedger } from "./ledger.ts";
+import { appendLedger } from "./append-ledger.ts";
 import { readMeta, type StoredRun } from "./runs.ts";
 
 /** A line for each read of the run's raw log, with its tokens. */

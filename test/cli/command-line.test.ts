@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { decode } from "@toon-format/toon";
 import manifest from "../../package.json" with { type: "json" };
 import { ADAPTERS } from "../../adapters/mod.ts";
-import { rootSpec } from "../../src/cli/help.ts";
+import { rootSpec } from "../../src/cli/commands.ts";
 import { pytestLog } from "../../scripts/sample-output.ts";
 import { sandboxTest } from "../helpers/sandbox.ts";
 

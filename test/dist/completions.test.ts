@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { flattenCommands } from "../../src/cli/completions/flatten-commands.ts";
-import { rootSpec } from "../../src/cli/help.ts";
+import { rootSpec } from "../../src/cli/commands.ts";
 import { sandboxTest } from "../helpers/sandbox.ts";
 import { shells } from "../helpers/shells.ts";
 
