@@ -1,5 +1,5 @@
 import { readPhpError } from "../../src/formats/traces/php.ts";
-import { BLANK, type Reading, takeDiff, type TestRun, testRunner } from "../kit/mod.ts";
+import { BLANK, claimBefore, type Reading, takeDiff, type TestRun, testRunner } from "../kit/mod.ts";
 import type { Failure } from "../types.ts";
 
 const BANNER = /^PHPUnit \S+ (?:#\w+ )?by Sebastian Bergmann/;
@@ -37,7 +37,9 @@ export const { createReader } = testRunner<State>({
   start: BANNER,
   state: () => new State(),
   rules: [
-    { on: PROGRESS, wakes: true, then: ([, marks], { run }) => run.saw("passed", marks.split(".").length - 1) },
+    { on: PROGRESS, wakes: true, then: readProgress },
+    // Many tools print ticks.
+    { on: TESTDOX_RESULT, wakes: true, when: (_, { host }) => host.mentions(/phpunit$/), then: readTestdox },
     { on: TESTDOX_RESULT, then: readTestdox },
     {
       on: SECTION,
@@ -59,6 +61,12 @@ export const { createReader } = testRunner<State>({
     BLANK,
   ],
 });
+
+function readProgress([, marks]: string[], { host, run }: Reading<State>): void {
+  // Behind a filter only the last line of progress wakes the reader.
+  claimBefore(host, PROGRESS);
+  run.saw("passed", marks.split(".").length - 1);
+}
 
 /** Earlier totals are a test's own print. */
 function mayEnd(_: string[], { run, state }: Reading<State>): boolean {

@@ -11,6 +11,7 @@ const FINISHED = /^Finished in (?:(\d+) minutes? )?([\d.]+) seconds? \(files too
 const TOTALS = /^\d+ examples?, \d+ failures?(?:,.*)?$/;
 const RERUN = /^rspec '?(.+?)(?::\d+|(\[[\d:,]+\])'?) # (.*)$/;
 const PROGRESS = /^(?:[.F*]*|Randomized with seed \d+)$/;
+const PROGRESS_AND_PRINT = /^[.F*]{8,}(?<=\.)([^.F*].*)$/;
 const NESTED = /^(?: {2})+\S/;
 
 class State {
@@ -88,6 +89,10 @@ function readTotals([text]: string[], { host, state, end }: Reading<State>): voi
   const { example = 0, examples = example, failure = 0, failures = failure, pending = 0, error = 0, errors = error } =
     parseCounts(text);
   for (const line of progressLines(state.earlier!, examples)) host.claim(line);
+  for (const line of state.earlier!) {
+    const print = PROGRESS_AND_PRINT.exec(line.text)?.[1];
+    if (print) host.replace(line, print);
+  }
   end(examples + errors === 0 ? text : { failed: failures, errors, passed: examples - failures - pending, pending });
 }
 

@@ -93,3 +93,19 @@ Deno.test("minitest under Rails lists its failures among the progress", async ()
   ]);
   assert.equal(counts.passed, 3);
 });
+
+Deno.test("behind tail, PHPUnit's TestDox list and progress are read without the banner", async () => {
+  const end = "\nTime: 00:00.020, Memory: 6.00 MB\n\nOK (90 tests, 90 assertions)\n";
+  const testdox = ` ✔ Adds\n\nPrice (Shop\\Price)\n${" ✔ Keeps a price\n".repeat(20)}`;
+  const progress = [30, 60, 90].map((n) => `${".".repeat(30)} ${n} / 90 (${`${Math.floor(n / 0.9)}`.padStart(3)}%)\n`)
+    .join("");
+  for (const start of [testdox, progress]) {
+    const { text } = await reduce({ text: start + end, command: "vendor/bin/phpunit | tail -30", exitCode: 0 });
+    assert.equal(text, "phpunit: 90 passed\n");
+  }
+});
+
+Deno.test("a print that follows RSpec's dots stays, without them", async () => {
+  const { text } = await run(recorded("rspec/pass").replace(/^\.{20}/m, "$&cache is cold\n"));
+  assert.match(text, /^cache is cold$/m);
+});
