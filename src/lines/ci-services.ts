@@ -359,8 +359,10 @@ const STEP_TEXT = /The (?:command|job|log length) |ERROR: Job failed|No output h
 
 /** Whether one of many lines could start, end or fail a step. Apart from erased markers, `CiSteps` needs no others. */
 export function mayMarkStep(lines: string, start: number, textStart: number): boolean {
-  if (textStart > start && lines[textStart - 1] === "]") return true;
-  const initial = lines[textStart];
+  // A prefix that ends with `]` ends with a marker, and the texts start with T, E, N or P.
+  if (textStart > start && lines.charCodeAt(textStart - 1) === 0x5d) return true;
+  const initial = lines.charCodeAt(textStart);
+  if (initial !== 0x54 && initial !== 0x45 && initial !== 0x4e && initial !== 0x50) return false;
   STEP_TEXT.lastIndex = textStart;
-  return (initial === "T" || initial === "E" || initial === "N" || initial === "P") && STEP_TEXT.test(lines);
+  return STEP_TEXT.test(lines);
 }

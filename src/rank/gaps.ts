@@ -12,6 +12,8 @@ const MARKER_CHARS = 36;
 const LINE_COST = 4;
 const EARLIER_CUT = /…\[(\d+) chars\]…/g;
 
+type Gap = Pick<Row, "stream" | "first" | "last" | "omitted">;
+
 /** Lines that are no longer than their marker would be. */
 export function isCheaperThanGap(rows: readonly Row[]): boolean {
   let chars = 0;
@@ -22,21 +24,22 @@ export function isCheaperThanGap(rows: readonly Row[]): boolean {
 
 /** The markers for rows that are left out together, one for each stream. `levelOf` sorts their lines for the count. */
 export function gapRows(rows: readonly Row[], levelOf?: (index: number) => string | undefined): Row[] {
-  const gaps: Row[] = [];
+  const gaps: Gap[] = [];
   const derived = rows.every((row) => row.derived);
-  rows.forEach((row, index) => {
-    const gap = gaps[Number(row.stream !== rows[0].stream)] ??= { ...madeRow("", row), omitted: {}, weight: 0 };
-    gap.first = Math.min(gap.first, row.first);
-    gap.last = Math.max(gap.last, row.last);
+  rows.forEach(({ stream, first, last, omitted }, index) => {
+    const gap = gaps[Number(stream !== rows[0].stream)] ??= { stream, first, last, omitted: {} };
+    gap.first = Math.min(gap.first, first);
+    gap.last = Math.max(gap.last, last);
     const counts = gap.omitted!;
-    for (const level in row.omitted) if (level !== DERIVED) counts[level] = (counts[level] ?? 0) + row.omitted[level];
-    const level = !row.omitted && (derived ? DERIVED : levelOf?.(index));
-    if (level) counts[level] = (counts[level] ?? 0) + (derived ? 1 : row.last - row.first + 1);
+    for (const level in omitted) if (level !== DERIVED) counts[level] = (counts[level] ?? 0) + omitted[level];
+    const level = !omitted && (derived ? DERIVED : levelOf?.(index));
+    if (level) counts[level] = (counts[level] ?? 0) + (derived ? 1 : last - first + 1);
   });
-  return gaps.map((gap) => Object.assign(gap, { text: marker(gap) }));
+  return gaps.map(gapRow);
 }
 
-function marker({ first, last, stream, omitted = {} }: Row): string {
+/** The marker for a range of raw lines. */
+export function gapRow({ stream, first, last, omitted = {} }: Gap): Row {
   const lines = last - first + 1;
   const levels = Object.entries(omitted);
   const what = omitted[DERIVED]
@@ -44,7 +47,8 @@ function marker({ first, last, stream, omitted = {} }: Row): string {
     : levels[0]?.[1] === lines
     ? plural(lines, `${levels[0][0]} line`)
     : [plural(lines, "line"), ...levels.map(([level, count]) => `${count} ${level}`)].join(", ");
-  return `… ${what} (${stream === "stderr" ? "--stderr " : ""}--lines ${first}-${last})`;
+  const text = `… ${what} (${stream === "stderr" ? "--stderr " : ""}--lines ${first}-${last})`;
+  return Object.assign(madeRow(text, { stream, first, last }), { omitted, weight: 0 });
 }
 
 /** Replaces each run of the items that `isIn` picks. */

@@ -1,15 +1,15 @@
-import { type Block, isSpan, type Part, type Span } from "../lines/block.ts";
+import { type Block, isSpan, type Part, rowsOf, type Span, UNCLAIMED } from "../lines/block.ts";
 import { CiSteps, ERASED_MARKER, mayMarkStep, type Step } from "../lines/ci-services.ts";
 import type { Row } from "../lines/types.ts";
-import { gapRows } from "./gaps.ts";
+import { gapRow, gapRows } from "./gaps.ts";
 import type { Shortlist } from "./types.ts";
 
 /** Nothing is passed over before this much output, or before several times what the budget could hold. */
 const LONG = { chars: 1 << 19, budgets: 4 };
 /** The steps after a first failure often print its logs, so all is weighed up to this failed step. */
 const FULLY_WEIGHED_FAILURES = 2;
-/** The last lines that are weighed of a step that passed, and of the nth that failed: a share of 1/n, or the least. */
-const LAST_LINES = { passed: 10, failed: 2000, least: 200 };
+/** The last lines that are weighed of the nth step that failed: a share of 1/n, but not less than the least. */
+const LAST_LINES = { failed: 1000, least: 60 };
 /** No erased marker is shorter. */
 const MARKER_CHARS = 20;
 
@@ -60,7 +60,10 @@ export class LaterSteps implements Shortlist {
     const { step, failures } = this.#steps;
     this.#steps.read(row, row.first);
     if (this.#steps.step !== step) {
-      for (const part of this.#release(lastLinesOf(step))) out.push(part);
+      const lines = lastLinesOf(step);
+      const parts = this.#release(lines);
+      // Of a step that passed, not even the markers are needed.
+      for (const part of lines > 0 ? parts : gapRows(rowsOf(parts))) out.push(part);
       this.#isHolding = failures >= FULLY_WEIGHED_FAILURES && this.#charsUntilLong < 0;
     }
     this.#pass(row, out);
@@ -93,8 +96,8 @@ export class LaterSteps implements Shortlist {
 }
 
 function isMarker(block: Block, index: number): boolean {
-  if (mayMarkStep(block.chars, block.starts[index], block.textStarts[index])) return true;
   const { raw, starts } = block;
+  if (mayMarkStep(block.chars, starts[index], block.textStarts[index])) return true;
   const erased = raw.starts[index + 1] - raw.starts[index] - (starts[index + 1] - starts[index]);
   return erased > MARKER_CHARS && block.redraws && block.rawChars(index, index + 1).search(ERASED_MARKER) >= 0;
 }
@@ -104,12 +107,13 @@ function countOf(part: Part): number {
 }
 
 function lastLinesOf({ failure, judgedLater }: Step): number {
-  if (failure === 0) return judgedLater ? LAST_LINES.failed : LAST_LINES.passed;
+  if (failure === 0) return judgedLater ? LAST_LINES.failed : 0;
   return Math.max(LAST_LINES.least, Math.round(LAST_LINES.failed / failure));
 }
 
+/** A report stands for the lines that are claimed, so they need no gap. */
 function gapFor({ block, from, to }: Span): Row[] {
-  const ends = from < to ? [block.row(from), block.row(to - 1)] : [];
-  // A report stands for the lines that are claimed.
-  return ends.length === 0 || ends[0].claimed ? [] : gapRows(ends);
+  if (from === to || block.owners[from] > UNCLAIMED) return [];
+  const [first, last] = [block.number(from), block.number(to - 1)];
+  return [gapRow({ stream: block.stream, first, last })];
 }

@@ -10,7 +10,7 @@ import { finalWeights, weigh } from "./weigh.ts";
 
 /** What holding a row costs beside its text, in characters. */
 const ROW_COST = 120;
-/** What may be held after thinning, unless the budget is larger, and how much more starts the next thinning. */
+/** What may be held after thinning, or else half as much or what the budget needs, and how much more starts the next thinning. */
 const KEPT_COST = 1 << 20;
 const BATCH_COST = 2 << 20;
 /** The latest rows are not thinned yet, since they may lead up to an error. */
@@ -39,7 +39,7 @@ export class RankedLines implements LineReducer {
     // A line to keep may stand anywhere.
     const needsAllLines = room === Infinity || settings.keep.length > 0;
     this.shortlist = needsAllLines ? undefined : new LaterSteps(Math.min(maxChars, maxTokens * CHARS_PER_TOKEN));
-    this.#keptCost = Math.max(KEPT_COST, room === Infinity ? 0 : room);
+    this.#keptCost = room === Infinity ? KEPT_COST : Math.max(KEPT_COST / 2, room);
   }
 
   add(rows: readonly Row[]): void {
