@@ -104,7 +104,8 @@ class CrashReader implements Reader {
     if (lines.reduce((chars, line) => chars + line.text.length + 1, 0) - text.length < MIN_SAVING) return;
     // An adapter that claims the line with the message takes the whole error into its report.
     const kept = lines.at(messageLast ? -1 : 0)!;
-    this.#host.replace(kept, text);
+    const isReplaced = this.#host.replace(kept, text);
+    if (!isReplaced) return;
     for (const line of lines) if (line !== kept) this.#host.claim(line);
   }
 }

@@ -33,8 +33,11 @@ export interface Host {
   before(): Iterable<Line>;
   /** Claims an earlier line. Lines stay unclaimed, and so are printed, until it is certain what they are. */
   claim(line: Line): void;
-  /** Prints a shorter text, which may have several lines, in place of an unclaimed line. It can still be claimed. */
-  replace(line: Line, text: string): void;
+  /**
+   * Prints a shorter text, which may have several lines, in place of an unclaimed line. It can still be claimed. False
+   * where that comes too late: the line has been printed, or claimed.
+   */
+  replace(line: Line, text: string): boolean;
   /** Hands over a run's report as soon as the run ends. It is shown where the reader's last claimed line stood. */
   report(report: Report): void;
 }

@@ -1,6 +1,6 @@
 // The warnings that Python, Ruby and PHP print for any program. One that repeats is said once, with its count.
 import { isInstalled } from "../src/formats/traces/python.ts";
-import { shortenPath } from "../src/report/normalize.ts";
+import { inPackage, shortenPath } from "../src/report/normalize.ts";
 import { formatPlace, formatPlaces } from "../src/report/places.ts";
 import { StatusLine } from "./kit/mod.ts";
 import type { Host, Line, Place, Reader, ReaderState } from "./types.ts";
@@ -8,7 +8,6 @@ import type { Host, Line, Place, Reader, ReaderState } from "./types.ts";
 const PYTHON = /^(?<file>(?:[A-Za-z]:)?[^\s:]+|<[^>]+>):(?<line>\d+): (?<message>\w*Warning: .*)$/;
 const RUBY = /^(?<file>[^\s:]+\.(?:rb|rake|gemspec)):(?<line>\d+): (?<message>warning: .+)$/;
 const PHP = /^(?:PHP )?(?<message>(?:Deprecated|Warning|Notice): .{1,1000}) in (?<file>\S+\.php) on line (?<line>\d+)$/;
-const PACKAGES = /\/(?:(?:site|dist)-packages|gems|vendor)\//;
 /** Python ends a warning with the line of source that raised it. */
 const SOURCE = /^ {2}\S/;
 const TRACEMALLOC = "ResourceWarning: Enable tracemalloc to get the object allocation traceback";
@@ -81,8 +80,8 @@ class WarningReader implements Reader {
     this.#open = undefined;
     const more = rest.slice(0, -1).map(({ text }) => text).filter((text) => text.trim() !== "");
     const key = [message, ...more].join("\n");
-    const isLibrary = PACKAGES.test(file) || (isInstalled(file) && !file.startsWith("<"));
-    const place = { file: shortenPath(file.split(PACKAGES).at(-1)!, this.#host.root), line };
+    const isLibrary = inPackage(file) !== file || (isInstalled(file) && !file.startsWith("<"));
+    const place = { file: shortenPath(inPackage(file), this.#host.root), line };
     const group = this.#groups.get(key) ??
       { count: 0, first: place, places: new Map(), shown: new StatusLine(this.#host), rest };
     if (this.#groups.size < REMEMBERED_WARNINGS) this.#groups.set(key, group);

@@ -12,7 +12,14 @@ export function readProgram(lines: readonly Line[]): { failures: Failure[]; runn
   const claim = (line: Line) => void unclaimed.delete(line);
   const reports: Report[] = [];
   const report = (report: Report) => void reports.push(report);
-  const gtest = createReader({ args: undefined, mentions: () => false, before: () => [], replace() {}, claim, report });
+  const gtest = createReader({
+    args: undefined,
+    mentions: () => false,
+    before: () => [],
+    replace: () => false,
+    claim,
+    report,
+  });
   for (const line of lines) if (gtest.read(line)) claim(line);
   gtest.finish();
   const checks = takeUnityResults([...unclaimed], claim);

@@ -55,7 +55,7 @@ class JsonReader implements Reader {
       ...host,
       before: () => this.#before(),
       claim: (line) => void this.#unclaimed.delete(line),
-      replace: () => {},
+      replace: () => false,
       report: (report) => void this.#reports.push(report),
     };
     this.#readers = [createTestReader(inner), createBuildReader(inner)];

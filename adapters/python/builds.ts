@@ -46,28 +46,38 @@ export const setuptools: Adapter = {
 /** A row in conda's two tables of packages, or in mamba's. */
 const CONDA_PACKAGE =
   /^(?: {4}(\S+)-\d\S* *\| *\S+ +[\d.]+ [KMG]?B(?: {2}\S+)?| {2}(\S+) +[\w./-]+\/(?:noarch|(?:linux|osx|win)-\w+)::\S+ ?| {2}\+ (\S+) +\d\S* +\S+ +\S+ +(?:Cached|[\d.]+ ?[kMG]?B))$/;
+/** conda's plan has ended after so many lines that name no package. */
+const MAX_PLAN_GAP = 25;
 const CONDA_SPEC = /^ {3,4}- ([\w.-]+)\S*$/;
 const CONDA_STEP =
   /^(?:(?:Collecting package metadata \(\S+\)|Solving environment|(?:Preparing|Verifying|Executing) transaction): .*done|Downloading and Extracting Packages.*|(?:Linking|Unlinking) \S+-\d\S*-\S+|Transaction (?:starting|finished)|\S.* {2}(?:[✔⧖] Starting|✔ Done \([\d.]+ sec\)))$/;
+
+const CONDA_FRAME =
+  /^(?:The following packages will be downloaded:| {4}package +\| +build| {4}-{20,}(?:\|-+)?|─{40,}| {2}Package +Version +Build +Channel +Size|#|# To deactivate an active environment, use|# +\$ conda deactivate)$/;
 
 /** Of the packages that conda and mamba install, those that were asked for stay, and the others are counted. */
 export const conda: Adapter = {
   createReader(host) {
     const others = new StatusLine(host);
     const requested = new Set<string>();
-    let inSpecs = false;
+    let unknownLines = Infinity;
     let count = 0;
     return {
       get state() {
-        return inSpecs ? "running" : "idle";
+        return unknownLines < MAX_PLAN_GAP ? "running" : "idle";
       },
       read(line) {
         const spec = CONDA_SPEC.exec(line.text)?.[1];
         if (spec) requested.add(spec);
-        inSpecs = line.text.endsWith(" specs:") || (inSpecs && (line.text === "" || spec !== undefined));
+        unknownLines = line.text.endsWith(" specs:") ? 0 : unknownLines + 1;
+        const inPlan = unknownLines < MAX_PLAN_GAP;
         const [, downloaded, ...installed] = CONDA_PACKAGE.exec(line.text) ?? [];
         const name = installed.find(Boolean);
-        if (!name) return downloaded !== undefined || CONDA_STEP.test(line.text);
+        if (downloaded) unknownLines = 0;
+        if (!name) {
+          return downloaded !== undefined || CONDA_STEP.test(line.text) || (inPlan && CONDA_FRAME.test(line.text));
+        }
+        unknownLines = 0;
         if (!requested.has(name)) others.show(line, ++count > 1 ? `  … ${count} other packages` : line.text);
         return false;
       },

@@ -23,6 +23,9 @@ const NOT_ON_PATH = /^ *WARNING: The scripts? .+ installed in '(.+)' which is no
 const BUILD_FRAME =
   /^ *(?:error: (?:subprocess-exited-with-error|metadata-generation-failed)|│ exit code: 1|╰─> (?:\[\d+ lines of output\]|See above for output\.)|\[end of output\]|note: This (?:error originates from a subprocess, and is likely not a problem with pip|is an issue with the package mentioned above, not pip)\.|hint: See above for details\.|(?:Getting|Preparing|Building) [^:]+(?:: finished with status 'error'| \.\.\. error))$/;
 const FAILED_STEP = /^ *× (.+ did not run successfully\.|Encountered error while generating package metadata\.)$/;
+/** pip names a failed wheel twice more before its closing error. */
+const FAILED_AGAIN = /^(?: {2}ERROR: Failed building wheel for|Failed to build) (\S+)$/;
+const FAILED_COMMAND = /^( *error: Command '\['[^']+', ).{80,}(\]' returned non-zero exit status \d+\.)$/;
 const VERSIONS = /^(ERROR: Could not find a version that satisfies the requirement (\S+).*? \(from versions: )(.+)\)$/;
 const YANKED = /^(ERROR: Ignored the following yanked versions: )(.+)$/;
 const OTHER_PYTHON = /^(ERROR: Ignored the following versions that require a different python version: )(.+)$/;
@@ -62,6 +65,8 @@ class PipReader implements Reader {
     const once = (NOT_ON_PATH.exec(text) ?? FAILED_STEP.exec(text))?.[1];
     if (once && this.#said.has(once)) return true;
     if (once) this.#said.add(once);
+    const wheel = FAILED_AGAIN.exec(text)?.[1];
+    if (wheel && [...this.#said].some((step) => step.startsWith(`Building wheel for ${wheel} `))) return true;
     const short = shortenError(text);
     if (short && short.length < text.length) this.#host.replace(line, short);
     return this.#readProgress(line);
@@ -100,12 +105,14 @@ class PipReader implements Reader {
   }
 }
 
-/** An error without most of its list of versions, or a hint without its preamble. */
+/** An error without most of its list of versions or flags, or a hint without its preamble. */
 function shortenError(text: string): string | undefined {
   const override = OVERRIDE.exec(text)?.[1];
   if (override) return `note: … ${override}`;
   const [, lead, wanted, versions] = VERSIONS.exec(text) ?? [];
   if (lead) return `${lead}${fewVersions(versions.split(", "), /\d[\w.]*/.exec(wanted.replace(/^[\w.-]+/, ""))?.[0])})`;
+  const command = FAILED_COMMAND.exec(text);
+  if (command) return `${command[1]}…${command[2]}`;
   const yanked = YANKED.exec(text);
   if (yanked) return yanked[1] + fewVersions(yanked[2].split(", "));
   const other = OTHER_PYTHON.exec(text);

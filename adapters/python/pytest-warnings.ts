@@ -1,4 +1,5 @@
 import { isInstalled, withoutLibraryFrames } from "../../src/formats/traces/python.ts";
+import { inPackage } from "../../src/report/normalize.ts";
 import type { Diagnostic } from "../types.ts";
 
 /** The line that ends the warnings summary. */
@@ -54,7 +55,7 @@ export class Warnings {
     warning.message ||= warning.details.shift()?.trim() ?? "";
     if (!isInstalled(warning.file!)) return;
     // The package tells whose warning it is, and the test how the project gets there.
-    warning.file = warning.file!.split(/(?:site|dist)-packages[\\/]/).at(-1);
+    warning.file = inPackage(warning.file!);
     // One library's use of another's old names is not the test's doing.
     if (test && !warning.code!.endsWith("DeprecationWarning")) warning.details.push(test);
   }

@@ -60,7 +60,7 @@ export const { createReader } = testRunner<State>({
 
 /** Whether lines that other runners print too are SymPy's. Behind `tail`, only the command shows that. */
 function isSympy({ run, host }: Reading<State>): boolean {
-  return run.started || host.args !== undefined || host.mentions(/(?:^|\/)bin\/(?:doc)?test$/);
+  return run.started || (host.mentions(/^(?:\S*bin\/)?(?:doc)?test$/) && host.mentions(/(?:^|\/)sympy\b/));
 }
 
 /** A long name leaves no room for the underscores around it. */

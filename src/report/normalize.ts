@@ -90,6 +90,11 @@ function inFolder(path: string, folder: string | undefined): string {
   return !folder || /^(?:[/\\<]|\w+:|native$|$)/.test(path) ? path : posix.join(folder, path.replaceAll("\\", "/"));
 }
 
+/** The path of an installed file from its package's folder on, which tells whose it is. */
+export function inPackage(path: string): string {
+  return path.split(/[\\/](?:(?:site|dist)-packages|node_modules|gems|vendor)[\\/]/).at(-1)!;
+}
+
 /** A path with forward slashes, relative to the project's root where it lies inside. */
 export function shortenPath(path: string, root: string | undefined): string {
   const plain = path.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "").replaceAll("\\", "/");

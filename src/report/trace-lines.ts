@@ -2,7 +2,7 @@
 import type { Trace } from "../formats/traces/trace.ts";
 import { clip } from "../text/clip.ts";
 import { plural } from "../text/plural.ts";
-import { commonFolder, shortenPath } from "./normalize.ts";
+import { commonFolder, inPackage, shortenPath } from "./normalize.ts";
 import { formatPlace } from "./places.ts";
 import type { Cause, Frame } from "./types.ts";
 
@@ -42,7 +42,7 @@ export function traceLines(trace: Trace, { root, messageLast, isRepeat }: Layout
     const shown = own.length === 0 && isError ? frames.slice(0, 1) : frames.filter(({ library }) => !library);
     const fresh = isError ? shown : shown.filter((frame) => !ofError.has(formatPlace(frame)));
     const calls = countRepeats(fresh).map(([frame, times], index, all) => {
-      const place = formatPlace({ ...frame, file: pathOf(frame.file) });
+      const place = formatPlace({ ...frame, file: pathOf(frame.library ? inPackage(frame.file) : frame.file) });
       const hasRoom = index < INNER_STATEMENTS || index >= all.length - OUTER_STATEMENTS;
       const source = hasRoom ? statementOf(frame)?.map((line) => line.trim()).join(" ") : undefined;
       const call = [place, frame.name, times > 1 && `×${times}`].filter(Boolean).join(" ");

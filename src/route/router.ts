@@ -225,10 +225,11 @@ export class Router {
     end.line = line;
   }
 
-  #replace(active: ActiveReader, { block, index }: OfferedLine, text: string): void {
+  #replace(active: ActiveReader, { block, index }: OfferedLine, text: string): boolean {
     active.run ??= this.#newRun(active);
     block.replacements ??= new Map();
     block.replacements.set(index, { text, owner: active.run.id });
+    return block.owners[index] <= UNCLAIMED && this.#options.heldBlocks().lastIndexOf(block) >= 0;
   }
 
   #newRun({ entry, task }: ActiveReader): Run {

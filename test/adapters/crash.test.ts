@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { createReader } from "../../adapters/crash.ts";
 import { readPythonTrace } from "../../src/formats/traces/python.ts";
 import { reduce } from "../../src/mod.ts";
 
@@ -85,4 +86,13 @@ Deno.test("warnings: a library's is one line, and Ruby's and PHP's repeats are c
     "cart.php:8: Deprecated: strlen(): Passing null is deprecated (×2)",
     "b",
   ]);
+});
+
+Deno.test("crash: a trace whose first line has been printed already keeps its other lines", () => {
+  const claimed = [];
+  const message = { text: "java.lang.IllegalStateException: closed", stream: "stdout" };
+  const reader = createReader({ before: () => [message], replace: () => false, claim: (line) => claimed.push(line) });
+  for (let n = 0; n < 9; n++) reader.read({ text: "\tat java.util.ArrayList.get(ArrayList.java:7)", stream: "stdout" });
+  reader.finish();
+  assert.deepEqual(claimed, []);
 });
