@@ -36,7 +36,7 @@ export async function present(findings: Findings, settings: Settings, originalTo
   const fallback = originalFits ? unreduced : undefined;
 
   const regrouped = mode.regrouped ? await withPathsOnce(findings, ceiling) : undefined;
-  if (fallback && findings.untouched && !regrouped) return fallback;
+  if (fallback && findings.untouched && !regrouped && !findings.unguarded) return fallback;
   const pieces = fitText(regrouped ?? findings, settings, ceiling);
   if (!fallback || findings.unguarded) return pieces;
 
