@@ -28,7 +28,7 @@ export function evidenceOf(failure: Failure, shown: Place, shared: boolean, caps
   const { message, diff = [] } = failure;
   const [details, output] = [
     filled(failure.details),
-    countRepeats(filled(failure.output).filter((line) => !RULE.test(line))),
+    countRepeats(filled(failure.output).filter((line) => !RULE.test(line) && line.trim() !== message)),
   ];
   const subject = { message, isNeedless: comparedLines(diff, [...details, ...output]) };
   const statement = statementOf(failure, caps);

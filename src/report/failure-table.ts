@@ -11,8 +11,8 @@ import type { Caps, Table, TableRow } from "./table.ts";
 import type { Failure, Report } from "./types.ts";
 import { gistOf, maskNumbers, maskValues, withoutAddresses } from "./values.ts";
 
-/** A longer message around a root cause is a dump of state, and does not tell causes apart. */
-const WRAPPER_CHARS = 200;
+/** A longer message around a root cause is a dump of state, and only its start tells causes apart. */
+const WRAPPER = { chars: 450, start: 80 };
 /** A failure that is about the looks of a page needs its markup. */
 const ABOUT_LOOKS = /class|style|snapshot|html/i;
 /** A list of nothing but names is this many times as long as one beside a cause. */
@@ -60,12 +60,18 @@ function sameCause(group: Failure[], causes: Map<Failure, string>): string {
 }
 
 /** What tells one cause from another. */
-function causeLines({ message, file, details = [], diff = [], output = [], causes = [] }: Failure): string[] {
+function causeLines(failure: Failure): string[] {
+  const { message, file, details = [], diff = [], output = [], causes = [] } = failure;
   const root = causes.at(-1);
-  if (root) return [root.message, ...root.details ?? [], ...message.length > WRAPPER_CHARS ? [] : [message]];
+  const own = isDump(failure) ? `${message.slice(0, WRAPPER.start)}…` : message;
   // A test program that only "Failed" tells why in what it printed.
   if (!file && details.length + diff.length === 0 && /^failed$/i.test(message)) return [message, ...output];
-  return [message, ...details, ...diff.filter((line) => /^[-+]/.test(line))];
+  const rootLines = root ? [`caused by: ${root.message}`, ...root.details ?? []] : [];
+  return [own, ...rootLines, ...details, ...diff.filter((line) => /^[-+]/.test(line))];
+}
+
+function isDump({ message, causes }: Failure): boolean {
+  return causes !== undefined && message.length > WRAPPER.chars;
 }
 
 function toRow(group: Failure[], areTests: boolean, caps: Caps): TableRow {
@@ -73,14 +79,15 @@ function toRow(group: Failure[], areTests: boolean, caps: Caps): TableRow {
   const shared = group.length > 1;
   // The place that tests share is their cause's.
   const place = shared ? first : testFrameOf(first) ?? first;
-  const members = shared ? memberLines(group, caps) : first.phase ? [`in ${first.phase}`] : [];
+  const evidence = evidenceOf(first, place, shared, caps);
+  const members = shared ? memberLines(group, evidence.length > 0, caps) : first.phase ? [`in ${first.phase}`] : [];
   const [who, ...values] = members.map((text) => ({ text, discount: EVIDENCE.members }));
   return {
     loc: formatPlace(place),
     label: labelOf(group, areTests),
-    msg: first.causes?.length ? clip(first.message, caps.asideChars) : first.message,
+    msg: isDump(first) ? clip(first.message, caps.asideChars) : first.message,
     count: group.length,
-    notes: [...who?.text ? [who] : [], ...evidenceOf(first, place, shared, caps), ...values],
+    notes: [...who?.text ? [who] : [], ...evidence, ...values],
   };
 }
 
@@ -116,7 +123,7 @@ function isShown(file: string, failure: Failure): boolean {
 }
 
 /** A line that says who shares a cause, which is empty where the row does, and then what sets each test apart. */
-function memberLines(group: Failure[], caps: Caps): string[] {
+function memberLines(group: Failure[], hasEvidence: boolean, caps: Caps): string[] {
   const [first] = group;
   const cause = new Set(causeLines(first).map(withoutAddresses));
   const printed = new Set(first.output?.map(gistOf));
@@ -150,9 +157,10 @@ function memberLines(group: Failure[], caps: Caps): string[] {
     files.every((file) => file === files[0]) && isShown(files[0], first) ? "" : `${countByFile(files, caps.names)}; `;
   const places = [...groupBy(group, formatPlace).values()].slice(1).map(([failure]) => failure);
   const elsewhere = places.length > 0 && places.length < caps.names ? `also at ${formatPlaces(places)}; ` : "";
+  // All are named before the evidence, which parts this line from those with their own values.
+  const names = new Set((hasEvidence ? group : alike).map(name));
   // One test that fails the same check again and again is named by its row.
-  const names = new Set(alike.map(name));
-  const isNamed = lead === "" && names.size === 1 && group.every(({ id }) => id === first.id);
+  const isNamed = lead === "" && new Set(alike.map(name)).size === 1 && group.every(({ id }) => id === first.id);
   const label = (failure: Failure) => isNamed && name(failure) === name(first) ? "also" : exampleName(failure);
   return [
     isNamed ? "" : few ? lead + listNames([...names]) : `${lead}${elsewhere}${where()}first ${first.id || name(first)}`,
