@@ -2,6 +2,7 @@ import { changesInText, changesOfDiff, contextOfChanges } from "../formats/diff.
 import { CALM, matters, troubleIn } from "../text/matters.ts";
 import { plural } from "../text/plural.ts";
 import { heaviestWithin } from "./fit.ts";
+import { replaceRuns } from "./gaps.ts";
 import { DOUBLING, EVIDENCE, lossByDoubling } from "./weights.ts";
 
 /** A line of evidence under a report's row. */
@@ -46,31 +47,19 @@ export function excerpt(
   const room = max * USUAL_LINE;
   const isShort = lines.length <= max || evidence.reduce((sum, line) => sum + costOf(line), 0) <= room * WORTH_CUTTING;
   // A long line is clipped later, and takes no more room here than two usual ones.
-  const items = evidence.filter(({ discount }) => discount < (isShort ? EVIDENCE.needless : EVIDENCE.repetition))
-    .map((line) => ({ line, weight: -line.discount, size: Math.min(costOf(line), 2 * USUAL_LINE) }));
-  const kept = new Set([...heaviestWithin(items, isShort ? Infinity : room)].map(({ line }) => line));
-  return withGaps(evidence, (line) => kept.has(line) || line.discount <= EVIDENCE.essential, WORTH_A_GAP);
+  const items = evidence.map((line) => ({ weight: -line.discount, size: Math.min(costOf(line), 2 * USUAL_LINE) }));
+  const least = isShort ? EVIDENCE.needless : EVIDENCE.repetition;
+  const kept = heaviestWithin(items.filter(({ weight }) => -weight < least), isShort ? Infinity : room);
+  return withGaps(evidence, (at) => kept.has(items[at]) || evidence[at].discount <= EVIDENCE.essential, WORTH_A_GAP);
 }
 
 /** The kept lines, with a count at each gap. Lines stay where a gap would save no more than `worth` characters. */
-export function withGaps<T extends Evidence>(
-  lines: readonly T[],
-  kept: (line: T) => boolean,
-  worth: number,
-): Evidence[] {
-  const shown: Evidence[] = [];
-  for (let index = 0; index < lines.length; index++) {
-    const start = index;
-    while (index < lines.length && (lines[index].omitted || !kept(lines[index]))) index++;
-    const gap = lines.slice(start, index);
-    if (gap.reduce((size, line) => size + (line.omitted ? Infinity : costOf(line)), 0) <= worth) shown.push(...gap);
-    else {
-      const omitted = gap.reduce((count, line) => count + (line.omitted ?? 1), 0);
-      shown.push({ text: `… ${plural(omitted, "line")}`, discount: 0, omitted });
-    }
-    if (index < lines.length) shown.push(lines[index]);
-  }
-  return shown;
+export function withGaps(lines: readonly Evidence[], kept: (index: number) => boolean, worth: number): Evidence[] {
+  return replaceRuns(lines, ({ omitted }, index) => omitted !== undefined || !kept(index), (gap) => {
+    if (gap.reduce((size, line) => size + (line.omitted ? Infinity : costOf(line)), 0) <= worth) return gap;
+    const omitted = gap.reduce((count, line) => count + (line.omitted ?? 1), 0);
+    return [{ text: `… ${plural(omitted, "line")}`, discount: 0, omitted }];
+  });
 }
 
 function costOf({ text }: Evidence): number {

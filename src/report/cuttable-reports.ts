@@ -239,7 +239,7 @@ function renderTable({ key, noun, rows: all }: ShownTable, kept: (item: Item) =>
   if (rows.length === 0) return rest;
   const [header, ...encoded] = encode({ [key]: rows.map(({ cells }) => cells) }).split("\n");
   const texts = rows.map(({ verbatim, notes }, index) => {
-    const evidence = withGaps(notes, kept, MARKER_CHARS).map(({ text }) => text);
+    const evidence = withGaps(notes, (at) => kept(notes[at]), MARKER_CHARS).map(({ text }) => text);
     return `${encoded[index]}\n${[...verbatim, ...evidence].map(comment).join("")}`;
   });
   return `${header}\n${texts.join("")}${rest}`;
