@@ -59,7 +59,7 @@ export interface Reader {
   /** True claims the line: it is now part of a report, or known noise. A line that is merely unknown gets false. */
   read(line: Line): boolean;
   /** Called once, at the end of the output, to report the run that is still open. */
-  finish(): Report[] | void;
+  finish(): void;
 }
 
 /** A file of results that a tool can write beside its ordinary output. */
@@ -94,7 +94,7 @@ export interface AdapterEntry {
   readonly cues: readonly string[];
   /** It is woken by any line. This is for a user's adapter whose command is running. */
   readonly readsAll?: boolean;
-  /** It stands down at the aggressive level, which keeps the whole trace of an error in a log. */
+  /** It stands down in a log, whose reader may have no checkout to look the frames up in. */
   readonly notInLogs?: boolean;
   load(): Promise<Adapter>;
 }

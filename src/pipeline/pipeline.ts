@@ -65,8 +65,8 @@ export class Pipeline {
     this.#isKnownTool = context.adapters.some(({ commands }) =>
       this.plan.calls.some((call) => argumentsTo(commands, call))
     );
-    const cutsLogs = settings.level === "aggressive";
-    this.#router = new Router({ ...context, cutsLogs, heldBlocks: () => this.#held.blocks });
+    const isLog = settings.level === "aggressive" || this.plan.segments.length === 0;
+    this.#router = new Router({ ...context, isLog, heldBlocks: () => this.#held.blocks });
     this.#json = new JsonStage(settings, context.jsonMemoryBytes);
     this.#level = level;
   }

@@ -19,8 +19,8 @@ export interface RouterOptions {
   adapters: readonly AdapterEntry[];
   plan: Plan;
   root?: string;
-  /** The level has rules of its own for the traces in a log. */
-  cutsLogs?: boolean;
+  /** It is a log of no known command, or is to be cut as a log is. */
+  isLog?: boolean;
   /** The blocks that have not been printed, oldest first, at which an adapter may look back. */
   heldBlocks(): readonly Block[];
 }
@@ -153,7 +153,7 @@ export class Router {
   #wake(entries: AdapterEntry[], line: OfferedLine): void {
     if (entries.length > 1) entries.sort((a, b) => this.#precedence(a) - this.#precedence(b));
     for (const entry of entries) {
-      if (entry.notInLogs && this.#options.cutsLogs) continue;
+      if (entry.notInLogs && this.#options.isLog) continue;
       const active = this.#current.readers.get(entry) ?? this.#start(entry);
       if (!this.#current.awake.includes(active) && (this.#offer(active, line) || this.#record)) return;
     }
@@ -259,8 +259,7 @@ export class Router {
     for (const task of this.#byTask.values()) {
       for (const active of task.readers.values()) {
         try {
-          const reports = active.reader.finish() ?? [];
-          active.handedOver.push(...reports);
+          active.reader.finish();
         } catch (error) {
           this.#fail(active.entry, error);
         }
