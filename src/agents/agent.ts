@@ -10,10 +10,14 @@ export interface Agent {
   variable?: string;
   userFolder(): string;
   projectFolder: string;
+  /** Its settings files. */
+  settings?: SettingsPlaces;
   /** How much of a command's output it shows its model. */
   limit(failed: boolean): number;
   /** The limit counts bytes, not characters. */
   countsBytes?: boolean;
+  /** A folder that it may read without asking, as a command that it runs can tell. */
+  readableFolder?(cwd: string): Promise<string | undefined>;
   /** What an install writes: first the agent's own settings, then any files that they name. */
   edits(install: Install): Edit[] | Promise<Edit[]>;
   /** What the user should know after an install. */
@@ -21,6 +25,13 @@ export interface Agent {
   /** Why the installed files would not reach cartoon. `doctor` also tries their hook lines by itself. */
   check?(edits: Edit[]): Promise<string | undefined>;
   hook?: Hook;
+}
+
+/** Names or glob patterns of files: from the root, from a project's folder, and from the agent's user folder. */
+export interface SettingsPlaces {
+  system?: string[];
+  project?: string[];
+  user?: string[];
 }
 
 /** One install, and the means to describe it. A file's name is relative to `folder`. */
@@ -35,7 +46,7 @@ export interface Install {
   hookLine(entry?: string): string;
   /** An entry for each event under `hooks` in a JSON file. `frame` is what a new file needs besides. */
   hooksFile(name: string, entries: Record<string, object>, frame?: object): Edit;
-  /** A module that the agent loads. Its source can use `TOOLS`, and `ask(payload)`, which gives the hook's reply. */
+  /** A module that the agent loads. Its source can use `TOOLS`, and `ask(payload, ms?)`, which gives the hook's reply. */
   pluginFile(name: string, source: string): Edit;
 }
 
@@ -45,24 +56,40 @@ export interface Hook {
   recognises(payload: Payload): boolean;
   /** Its names for the tools that run a shell command. */
   shellTools: readonly string[];
+  /** The events at which other hooks get a result, for an agent whose hooks are commands. */
+  events?: readonly string[];
+  /** What shows in a file that another plugin may get results, for an agent whose hooks are modules. */
+  otherPlugin?: RegExp;
+  /** Where it finds hooks or plugins, besides its settings. */
+  files?: SettingsPlaces;
   readCall(payload: Payload): ToolCall;
   /** Undefined where the payload is not that of a finished call. */
   readResult?(payload: Payload): ToolResult | undefined | Promise<ToolResult | undefined>;
   /** Runs when a session starts. */
-  startSession?(): Promise<void>;
+  startSession?(payload: Payload): Promise<void>;
 }
 
 export interface ToolCall {
   tool: string;
   input: Payload;
+  /** The folder that the call names for its command, which may be relative to the session's. */
+  folder?: string;
 }
 
 export interface ToolResult {
+  /** The command, where the call only asks about an earlier one. */
+  command?: string;
   /** The text, or the file in which the agent has saved all of it. */
   output: string | { file: string };
   exit: number | undefined;
+  /** The output is only what the command has printed so far. */
+  goesOn?: boolean;
   /** The agent's own exit line goes back into the reply. */
   showsExit?: boolean;
+  /** Asked once there is something to reduce, before the two below. */
+  isReplaceable?(): Promise<boolean>;
+  /** A folder that the agent may read without asking. */
+  readableFolder?(): string | undefined;
   /** The reply that puts a text in the output's place. */
   reply(text: string): object | Promise<object>;
 }

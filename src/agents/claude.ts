@@ -1,12 +1,23 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { type Agent, homeFolder, HOOK_SECONDS, hookGroup, matcher, type ToolResult } from "./agent.ts";
 import type { Payload } from "./hooks/payload.ts";
+import { findSettings, numberSetting } from "./settings/find-settings.ts";
+
+const SHOWN_CHARS = { passed: 30_000, failed: 10_000, leastSet: 4000, mostSet: 128_000 };
 
 export const claude: Agent = {
   title: "Claude Code",
   variable: "CLAUDECODE",
   userFolder: () => homeFolder(".claude", "CLAUDE_CONFIG_DIR"),
   projectFolder: ".claude",
-  limit: (failed) => failed ? 10_000 : 30_000,
+  settings: {
+    system: ["etc/claude-code/managed-settings.json", "Library/Application Support/ClaudeCode/managed-settings.json"],
+    project: [".claude/settings.local.json", ".claude/settings.json"],
+    user: ["settings.json"],
+  },
+  limit,
+  readableFolder,
   edits: ({ hooksFile, hookLine, extraTools }) => [hooksFile("settings.json", {
     SessionStart: hookGroup(hookLine(), HOOK_SECONDS),
     ...extraTools.length > 0 && { PostToolUse: hookGroup(hookLine(), HOOK_SECONDS, matcher(...extraTools)) },
@@ -17,11 +28,36 @@ export const claude: Agent = {
       "hook_event_name" in payload && !["timestamp", "turn_id", "cursor_version"].some((key) => key in payload),
     // Bash is handled inside its shell. Hooks run side by side, so a report could undo the redaction of another hook.
     shellTools: [],
+    events: ["PostToolUse"],
+    files: { user: ["plugins/cache/*/*/*/hooks/hooks.json"] },
     readCall: (payload) => ({ tool: payload.tool_name, input: payload.tool_input }),
     readResult,
     startSession: async () => (await import("./shell/startup-file.ts")).startClaudeSession(),
   },
 };
+
+function limit(failed: boolean): number {
+  const set = numberSetting(claude, "bashOutputMaxChars");
+  const most = set === undefined
+    ? Math.min(SHOWN_CHARS.passed, Number(process.env.BASH_MAX_OUTPUT_LENGTH) || Infinity)
+    : Math.min(Math.max(set, SHOWN_CHARS.leastSet), SHOWN_CHARS.mostSet);
+  return failed ? Math.min(most, SHOWN_CHARS.failed) : most;
+}
+
+/**
+ * The project's temporary folder, which holds one for the session. It is not needed where a rule allows `cartoon logs`,
+ * and not offered where a file would go round a hook that sees the shell's results.
+ */
+async function readableFolder(cwd: string): Promise<string | undefined> {
+  const session = process.env.CLAUDE_CODE_SESSION_ID;
+  const allowsLogs = /"allow"\s*:\s*\[[^\]]*"Bash(?:\((?:cartoon logs[ :])?\*\))?"/;
+  if (!session || findSettings(claude, cwd).some(({ text }) => allowsLogs.test(text))) return undefined;
+  if (await (await import("./hooks/other-hooks.ts")).findOtherHook(claude, cwd, ["Bash"])) return undefined;
+  const { claudeTemporaryFolders } = await import("../store/state-folders.ts");
+  return claudeTemporaryFolders().filter(existsSync)
+    .flatMap((parent) => readdirSync(parent).map((project) => join(parent, project)))
+    .find((project) => existsSync(join(project, session)));
+}
 
 /** An MCP tool's result: a text, or blocks of text. */
 function readResult(

@@ -29,8 +29,8 @@ export const HOOK_SPEC: CommandSpec = {
       usage: ["[--deny-mode] [--vscode|--copilot]"],
       flags: {
         "deny-mode": { help: "Refuse and name the wrapped command, instead of replacing it" },
-        vscode: { help: "Answer only VS Code, the default" },
-        copilot: { help: "Answer only Copilot CLI, the default with --deny-mode" },
+        vscode: { help: "Answer only VS Code, the default without --deny-mode" },
+        copilot: { help: "Answer only Copilot CLI" },
       },
     },
   ],

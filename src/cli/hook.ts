@@ -31,6 +31,8 @@ async function serve(reply: (payload: Payload) => Promise<object | undefined>): 
 
 async function rewrite(flags: string[], payload: Payload): Promise<object | undefined> {
   const deny = flags.includes("--deny-mode");
-  const client = flags.includes("--copilot") || (deny && !flags.includes("--vscode")) ? "copilot" : "vscode";
-  return (await import("../agents/hooks/rewrite.ts")).rewrite(client, deny, payload);
+  const { rewrite, REWRITING } = await import("../agents/hooks/rewrite.ts");
+  const named = REWRITING.filter((client) => flags.includes(`--${client}`));
+  // Copilot CLI has a post-tool hook, so a rewrite is for it only on request.
+  return rewrite(named.length > 0 ? named : deny ? REWRITING : ["vscode"], deny, payload);
 }

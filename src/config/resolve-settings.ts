@@ -52,9 +52,10 @@ export function resolveSettings(config: Config, command: Plan, overrides: Overri
   const { level: projectLevel, drop = [], keep = [] } = projectSection(config, command);
   const chosenLevel = overrides.level ?? (projectLevel === "safe" ? projectLevel : section.level);
   const project = { level: overrides.level ? undefined : projectLevel, drop, keep };
-  // A viewer's text is reduced only at a level that was chosen for this very command.
-  const source = command.viewer && (chosenLevel ?? "safe") === "safe";
   const generalLevel = config.compress.level ?? (config.heuristic ? "aggressive" : "safe");
+  // The text of files is reduced only at a level that was chosen for this very command. A list of paths is not such text.
+  const showsText = command.segments.some(({ kind }) => kind === "view" || kind === "search");
+  const source = command.viewer && (chosenLevel ?? (showsText ? "safe" : generalLevel)) === "safe";
   return {
     ...overrides,
     level: chosenLevel ?? (source ? "safe" : generalLevel),

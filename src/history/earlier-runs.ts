@@ -8,6 +8,7 @@ export function* earlierRuns(
 ): Generator<ListedRun> {
   for (const run of listRuns()) {
     const { meta } = run;
+    if (meta.goesOn) continue;
     if (meta.command === command && meta.cwd === cwd && meta.started < started && meta.ms !== undefined) yield run;
   }
 }

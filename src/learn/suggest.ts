@@ -1,8 +1,6 @@
-import { judgeScript } from "../agents/wrap/judge-script.ts";
-import { commandConfig, resolveSettings } from "../config/resolve-settings.ts";
+import { resolveSettings } from "../config/resolve-settings.ts";
 import type { Level, Settings } from "../config/settings.ts";
 import type { Config } from "../config/types.ts";
-import { countTokens } from "../tokens/count-tokens.ts";
 import { dropPatterns } from "./drop-patterns.ts";
 import { type PastRun, replay, replayedTokens } from "./history.ts";
 
@@ -13,6 +11,13 @@ export const MIN_RUNS = 3;
 const MIN_SHARE = 0.25;
 const MIN_TOKENS = 100;
 
+/** What these print is the answer that was asked for, in any format. */
+const FETCHERS = /^(?:curl|wget|https?|xh|jq|yq|gh|aws|gcloud|az|psql|mysql|sqlite3)$/;
+
+/** The start of a JSON document or record, which may stand behind a progress meter. */
+const JSON_START =
+  /(?:^|[\r\n]|\d {0,3})(?:\[\s{0,40})?\{\s{0,40}"[^"\n]{1,200}"\s?:|^\[\s{0,40}["[\d-][^\]\n]{0,200},/;
+
 /** A change to one `[command.<name>]` section, with its effect on the archived runs. */
 export interface Suggestion {
   command: string;
@@ -20,7 +25,7 @@ export interface Suggestion {
   runs: number;
   tokensBefore: number;
   tokensAfter: number;
-  keys: { level?: Level; drop?: string[]; wrap?: true };
+  keys: { level?: Level; drop?: string[] };
 }
 
 type Change = Pick<Suggestion, "reason" | "keys" | "tokensAfter">;
@@ -37,32 +42,24 @@ export async function suggest(name: string, runs: readonly PastRun[], config: Co
   const gains = (before: number, after: number) =>
     before - after >= Math.max(before * MIN_SHARE, runs.length * MIN_TOKENS);
 
-  let best = tokens;
   const reopened = runs.filter(({ reread }) => reread > 0).length;
   if (reopened * 2 < runs.length) {
     const change = await lossyChange(runs, settings, tokens);
     if (change && gains(tokens, change.tokensAfter)) {
       add(tokens, change);
-      best = change.tokensAfter;
     }
   } else if (settings.level !== "safe" || settings.drop.length > 0) {
     const paid = runs.reduce((sum, { reread }) => sum + reread, tokens);
     const tokensAfter = await replayedTokens(runs, { ...settings, level: "safe", drop: [] });
-    best = tokensAfter;
     const reason = `its raw log was reopened in ${reopened} of ${runs.length} runs, each time at the cost of a turn`;
     add(paid, { reason, tokensAfter, keys: { level: "safe", ...settings.drop.length > 0 && { drop: [] } } });
-  }
-
-  const raw = runs.reduce((sum, { output }) => sum + countTokens(output, settings.tokenizer), 0);
-  if (gains(raw, best) && isWorthWrapping(name, runs, config)) {
-    add(raw, { reason: "agents' shells do not wrap it yet", tokensAfter: best, keys: { wrap: true } });
   }
   return suggestions;
 }
 
 /** `drop` rules, which lose only what they name, unless the aggressive tier saves far more. */
 async function lossyChange(runs: readonly PastRun[], settings: Settings, tokens: number): Promise<Change | undefined> {
-  if (settings.level !== "safe") return undefined;
+  if (settings.level !== "safe" || runs.some(printsData)) return undefined;
   const aggressive: Settings = { ...settings, level: "aggressive" };
   const tier = { reason: "the aggressive tier suits its output", tokensAfter: await replayedTokens(runs, aggressive) };
 
@@ -74,12 +71,7 @@ async function lossyChange(runs: readonly PastRun[], settings: Settings, tokens:
   return { reason: "most of its output is the same few kinds of line", tokensAfter: dropped, keys: { drop: sources } };
 }
 
-/** A script or task that the shell functions would wrap if, and only if, the setting named it. */
-function isWorthWrapping(name: string, runs: readonly PastRun[], config: Config): boolean {
-  const [{ command }] = runs;
-  const infrastructure = /^(?:git|docker|kubectl|helm|terraform|aws|gcloud|az|ssh|curl|gh)\b/.test(name);
-  if (infrastructure || commandConfig(config, command).wrap !== undefined) return false;
-  const wrapping = { ...config, commands: new Map(config.commands).set(name, { wrap: true }) };
-  return judgeScript(command.text, config) === "other" &&
-    judgeScript(command.text, wrapping) === "dev";
+/** Every value of data counts, however alike its lines look. */
+function printsData({ command, output }: PastRun): boolean {
+  return FETCHERS.test(command.name) || JSON_START.test(output);
 }

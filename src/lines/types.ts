@@ -6,6 +6,8 @@ export type { Stream };
 export interface Ending {
   exit?: number;
   signal?: string;
+  /** The command goes on, and a hook has been given its output so far. */
+  goesOn?: boolean;
 }
 
 /** The container, build step or task that printed a line. The lines of several may be interleaved. */

@@ -2,7 +2,7 @@ import { REPORT_CHARS } from "../config/limits.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Piece } from "../lines/types.ts";
 import { ceilingBeside, fit, isWithin } from "../rank/fit.ts";
-import { headline } from "../report/headline.ts";
+import { headline, headlineSoFar } from "../report/headline.ts";
 import type { Diagnostic, Failure, Report } from "../report/types.ts";
 import { asText, type Showing } from "./as-text.ts";
 import type { Pipeline } from "./pipeline.ts";
@@ -122,14 +122,12 @@ export class News {
     for (const key of found) keys.push(key);
     if (isHanging) keys.push(runningKey);
     if (!open) keys.push(ended);
-    const totals = headline({ ...report, unfinished: false, verdict: undefined });
-    const soFar = /^(?:0 tests|no findings)$/.test(totals) ? "still running" : `so far ${totals}`;
     return {
       ...report,
       failures,
       diagnostics,
       running: isHanging ? report.running : undefined,
-      summary: open ? soFar : headline(report),
+      summary: open ? headlineSoFar(report) : headline(report),
     };
   }
 

@@ -26,6 +26,12 @@ export function headline(report: Report, passed = false): string {
   return seconds >= LONG_SECONDS ? `${text} in ${Math.round(seconds)}s` : text;
 }
 
+/** The totals of a run that goes on. */
+export function headlineSoFar(report: Report): string {
+  const totals = headline({ ...report, unfinished: false, verdict: undefined });
+  return /^(?:0 tests|no findings)$/.test(totals) ? "still running" : `so far ${totals}`;
+}
+
 /** Whether the totals count a test that did not pass. */
 export function hasBadCount({ seen = {}, counts = seen }: Report): boolean {
   return Object.entries(counts).some(([word, count]) => count > 0 && BAD_COUNT.test(word));

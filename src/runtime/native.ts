@@ -7,7 +7,7 @@ interface Ffi {
 }
 
 declare const Bun: {
-  file(source: string | number): { size: number; text(): Promise<string>; stream(): ReadableStream<Uint8Array> };
+  file(source: string | number): { stream(): ReadableStream<Uint8Array> };
   CryptoHasher: new (algorithm: string) => { update(text: string): { digest(encoding: "hex"): string } };
 };
 
@@ -41,13 +41,6 @@ export function stdinReader(): () => Promise<Uint8Array | undefined> {
   if (reader) return async () => (await reader.read()).value;
   const chunks = process.stdin[Symbol.asyncIterator]();
   return async () => (await chunks.next()).value;
-}
-
-/** False only where it is certain that a file is missing or has no match. It spares an idle hook `node:fs`. */
-export async function mayContain(path: string, pattern: RegExp): Promise<boolean> {
-  if (!process.versions.bun) return true;
-  const file = Bun.file(path);
-  return file.size > 0 && await file.text().then((text) => pattern.test(text), () => true);
 }
 
 /** In hexadecimal. Loading `node:crypto` would be a tenth of the time of a cached manifest. */

@@ -2,6 +2,7 @@ import { inLightOfHistory } from "../history/in-light-of-history.ts";
 import { joinPieces } from "../lines/row.ts";
 import { present, type Shown } from "../pipeline/present.ts";
 import type { Findings, Reading } from "../pipeline/types.ts";
+import { headlineSoFar } from "../report/headline.ts";
 import { normalize } from "../report/normalize.ts";
 import { writeReport } from "../store/stored-report.ts";
 import type { Recorder } from "./recorder.ts";
@@ -35,7 +36,9 @@ export async function conclude(
 ): Promise<Shown> {
   const completed = await closing.complete?.(reading.reports, reading.notices) ?? reading.reports;
   const found = completed.map((report) => reading.reports.includes(report) ? report : normalize(report, cwd));
-  const { reports, rerun } = found.length > 0
+  const { goesOn } = reading.ending;
+  for (const report of found) if (goesOn && report.unfinished) report.summary = headlineSoFar(report);
+  const { reports, rerun } = found.length > 0 && !goesOn
     ? inLightOfHistory({ reports: found, failed: reading.ending.exit !== 0 }, cwd, recorder.meta)
     : { reports: found, rerun: undefined };
   const unguarded = closing.userFiles && JSON.stringify(found) !== JSON.stringify(reading.reports);

@@ -1,3 +1,4 @@
+import { AGENTS } from "../agents/mod.ts";
 import { type Includes, planCommand } from "../shell/plan.ts";
 import { loadConfig } from "../config/load-config.ts";
 import { type Overrides, resolveSettings } from "../config/resolve-settings.ts";
@@ -34,6 +35,7 @@ export async function planSession(request: SessionRequest): Promise<SessionOptio
     tags,
     agent,
     wouldShow,
+    readable: agent && await AGENTS[agent].readableFolder?.(cwd).catch(() => undefined),
     config,
     settings,
     adapters: await loadUserAdapters(cwd, command, config.warnings),

@@ -75,6 +75,8 @@ export class Recorder {
   /** The file in which the agent will find the raw log, if it needs one. */
   planRawFile(): string | undefined {
     const { readable } = this.#options;
+    // A trial only needs its length.
+    if (this.isUndecided) return readable && `${readable}/cartoon-1000/100.log`;
     try {
       return readable && this.pointer ? this.run!.planCopy(readable) : undefined;
     } catch {

@@ -41,6 +41,8 @@ export interface RunMeta {
   ms?: number;
   exit?: number;
   signal?: string;
+  /** It is the output so far of a command that went on. */
+  goesOn?: boolean;
   /** The adapters that read it. Absent where the output passed unread. */
   adapters?: string[];
   gaps?: Partial<Record<Stream, Gap>>;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { plainCheck } from "../../src/agents/hooks/rewrite.ts";
 import { CARTOON, ROOT, sandboxTest, sleep } from "../helpers/sandbox.ts";
 import { asAgent, callHook, installShims, pytestOutput, REPORT } from "./helpers.ts";
 
@@ -10,16 +11,6 @@ const TIMESTAMP = "2026-01-01T00:00:00Z";
 
 /** For each client: its payload for a finished command, and the text in a reply. */
 const CLIENTS = {
-  claude: {
-    payload: (command, stdout, _exit, _box, more = {}) => ({
-      hook_event_name: "PostToolUse",
-      tool_name: "Bash",
-      tool_use_id: "1",
-      tool_input: { command },
-      tool_response: { stdout, stderr: "", interrupted: false, ...more },
-    }),
-    text: (reply) => reply.hookSpecificOutput.updatedToolOutput.stdout,
-  },
   copilot: {
     payload: (command, text, exit) => ({
       timestamp: 1,
@@ -41,7 +32,7 @@ const CLIENTS = {
           "Process Group PGID: 9\n</untrusted_context>",
       },
     }),
-    text: (reply) => readFileSync(reply.hookSpecificOutput.tailToolCallRequest.args.file_path, "utf8"),
+    text: (reply) => reply.reason ?? readFileSync(reply.hookSpecificOutput.tailToolCallRequest.args.file_path, "utf8"),
   },
   opencode: {
     payload: (command, output, exit, _box, more = {}) => ({
@@ -49,6 +40,37 @@ const CLIENTS = {
       output: { output, metadata: { exit, ...more } },
     }),
     text: (reply) => reply.output,
+  },
+  pi: {
+    payload: (command, text, exit, _box, more = {}) => {
+      const content = [{ type: "text", text: exit ? `${text}\n\nCommand exited with code ${exit}` : text }];
+      return { pi: { tool: "bash", input: { command }, content, isError: exit !== 0, ...more } };
+    },
+    text: (reply) => reply.content[0].text,
+  },
+  cline: {
+    payload: (command, text, exit) => {
+      const run = {
+        query: command,
+        result: exit ? `[Command exited with code ${exit}]\n${text}` : text,
+        success: exit === 0,
+      };
+      return { cline: { tool: "run_commands", input: { command }, run } };
+    },
+    text: (reply) => reply.result,
+  },
+  qwen: {
+    payload(command, output, exit, box) {
+      const text = `Directory: (root)\nOutput (stdout and stderr combined): ${output.trimEnd()}\n` +
+        `Execution Error: (none)\nExit Code: ${exit}\nSignal: (none)\nProcess Group PGID: (none)`;
+      const tool_response = exit ? { error: text, error_type: "shell_execute_error" } : { llmContent: text };
+      const call = { tool_name: "run_shell_command", tool_input: { command }, tool_response };
+      const event = exit
+        ? { hook_event_name: "PostToolBatch", tool_calls: [call] }
+        : { hook_event_name: "PostToolUse", ...call };
+      return { timestamp: TIMESTAMP, transcript_path: join(box.home, "tmp/chats/session.jsonl"), ...event };
+    },
+    text: (reply) => reply.stopReason ?? reply.hookSpecificOutput.updatedToolOutput.llmContent,
   },
 };
 
@@ -58,11 +80,14 @@ async function shown(box, client, command, output, exit = 0, more = undefined) {
 }
 
 sandboxTest("a post-tool hook gives the report with the exit code", async (box) => {
-  assert.match(await shown(box, "claude", "cd a && /opt/bin/pytest -v", PASSING), /^pytest: 300 passed\nraw_log/);
+  assert.match(await shown(box, "opencode", "cd a && /opt/bin/pytest -v", PASSING), /^pytest: 300 passed\nraw_log/);
   const endings = {
     copilot: /\n<shellId: 0 completed with exit code 1>$/,
     gemini: /^<untrusted_context>\npytest[^]*\nExit Code: 1\n<\/untrusted_context>$/,
-    opencode: /^exit: 1\n/,
+    opencode: /^exit: 1$/m,
+    pi: /\n\nCommand exited with code 1$/,
+    cline: /^\[Command exited with code 1\]\npytest/,
+    qwen: /\nExit Code: 1\n/,
   };
   for (const [client, ending] of Object.entries(endings)) {
     const text = await shown(box, client, "pytest -v", FAILING, 1);
@@ -76,12 +101,12 @@ sandboxTest("it reads the saved output where the client has cut it, and fits wha
   const notice = (path) => `Output too large to read at once (30 KB). Saved to: ${path}\nPreview`;
   assert.match(await shown(box, "copilot", "pytest", notice(saved), 1), REPORT);
   assert.match(await shown(box, "opencode", "pytest", "the end", 1, { truncated: true, outputPath: saved }), REPORT);
-  const persistedOutputPath = box.write("whole.txt", PASSING);
-  assert.match(await shown(box, "claude", "pytest", "the start", 0, { persistedOutputPath }), /300 passed/);
+  const elsewhere = box.write("whole.txt", PASSING);
+  assert.match(await shown(box, "pi", "pytest", "the end", 0, { file: elsewhere }), /300 passed/);
 
   const link = join(box.env.TMPDIR, "2-copilot-tool-output-a.txt");
   symlinkSync(saved, link);
-  for (const path of [link, persistedOutputPath, box.write("3-copilot-tool-output-a.txt", FAILING)]) {
+  for (const path of [link, elsewhere, box.write("3-copilot-tool-output-a.txt", FAILING)]) {
     assert.equal(await shown(box, "copilot", "pytest", notice(path), 1), undefined);
   }
 
@@ -93,17 +118,18 @@ sandboxTest("it reads the saved output where the client has cut it, and fits wha
   assert.ok(Buffer.byteLength(fitted) < 20_000 && fitted.includes("fatal: no disk"));
 });
 
-sandboxTest("it leaves pipelines, other commands, reports, unfinished runs and other clients alone", async (box) => {
+sandboxTest("it leaves files, a program's own text, reports, unfinished runs and other clients alone", async (box) => {
   const commands = [
-    "pytest | tail -400",
     "cat log",
-    "pytest; cat log",
-    "python a.py",
+    "cd a && head -400 log | sed 1d",
+    "./unwrapped.sh",
     "cartoon pytest",
     "CARTOON_NO_WRAP=1 pytest",
   ];
+  box.configure('[command."unwrapped.sh"]\nwrap = false\n');
   await Promise.all(
     Object.entries(CLIENTS).map(async ([client, { payload }]) => {
+      assert.equal(await shown(box, client, "python a.py", '{\n  "same": 1\n}\n\n\n'.repeat(40)), undefined);
       for (const command of commands) assert.equal(await shown(box, client, command, PASSING), undefined, command);
       assert.equal(await shown(box, client, "pytest", `${PASSING}raw_log: cartoon logs 4\n`), undefined);
       const own = payload("pytest", PASSING, 0, box);
@@ -115,11 +141,8 @@ sandboxTest("it leaves pipelines, other commands, reports, unfinished runs and o
       }
     }),
   );
-  const claude = CLIENTS.claude.payload("pytest", PASSING);
-  for (const more of [{ turn_id: "1" }, { cursor_version: "2" }, { timestamp: TIMESTAMP }]) {
-    assert.equal(await callHook(box, "claude", { ...claude, ...more }), undefined);
-  }
-  assert.equal(await shown(box, "claude", "pytest", PASSING, 0, { interrupted: true }), undefined);
+  const bash = { hook_event_name: "PostToolUse", tool_name: "Bash", tool_input: { command: "pytest" } };
+  assert.equal(await callHook(box, "claude", { ...bash, tool_response: { stdout: PASSING } }), undefined);
   assert.equal(await shown(box, "opencode", "pytest", PASSING, null), undefined);
   assert.equal(await shown(box, "copilot", "pytest", PASSING, "pending"), undefined);
 });
@@ -133,7 +156,6 @@ sandboxTest("with the fold level it folds every result but a viewer's, also of e
     assert.ok(isFolded(await shown(box, client, "find . | sort", listing)), client);
     assert.equal(await shown(box, client, "git diff", listing), undefined);
   }
-  assert.doesNotMatch(await shown(box, "claude", "pytest | tail -200", FAILING.slice(4000)), /^pytest:/m);
 
   const call = (tool_name) =>
     callHook(box, "claude", {
@@ -144,6 +166,11 @@ sandboxTest("with the fold level it folds every result but a viewer's, also of e
     });
   assert.ok(isFolded((await call("mcp__ssh__run")).hookSpecificOutput.updatedMCPToolOutput[0].text));
   assert.equal(await call("mcp__ssh__read"), undefined);
+  box.write(
+    ".claude/settings.json",
+    '{"hooks":{"PostToolUse":[{"matcher":"mcp__.*","hooks":[{"command":"redact"}]}]}}',
+  );
+  assert.equal(await call("mcp__ssh__run"), undefined);
 });
 
 sandboxTest("an entry point ends well and in silence, whatever it is given", async (box) => {
@@ -168,13 +195,9 @@ sandboxTest("an entry point ends well and in silence, whatever it is given", asy
   assert.deepEqual([(await open.done).status, open.stdout], [0, ""]);
 });
 
-sandboxTest("a result whose stderr is no text is left alone", async (box) => {
-  assert.equal(await shown(box, "claude", "pytest", PASSING, 0, { stderr: { text: "a warning" } }), undefined);
-});
-
 sandboxTest("a payload that comes slowly is waited for, as long as it keeps coming", async (box) => {
-  const payload = JSON.stringify(CLIENTS.claude.payload("pytest", PASSING));
-  const hook = box.start([CARTOON, "hook", "claude"], { input: null });
+  const payload = JSON.stringify(CLIENTS.pi.payload("pytest", PASSING, 0));
+  const hook = box.start([CARTOON, "hook", "pi"], { input: null });
   for (let at = 0; at < 13; at++) {
     hook.child.stdin.write(payload[at]);
     await sleep(200);
@@ -204,7 +227,10 @@ sandboxTest("the pre-tool form answers only its own client, and never approves",
     }
   }
   assert.equal(await callHook(box, "rewrite", copilot), undefined);
-  assert.equal(await callHook(box, "rewrite --deny-mode", vscode), undefined);
+  const { hookSpecificOutput: refusal } = await callHook(box, "rewrite --deny-mode", vscode);
+  assert.deepEqual([refusal.permissionDecision, refusal.updatedInput], ["deny", undefined]);
+  assert.equal(await callHook(box, "rewrite --deny-mode --copilot", vscode), undefined);
+  assert.equal(await callHook(box, "rewrite --deny-mode --vscode", copilot), undefined);
 });
 
 sandboxTest("the plugin's hook gives a session the functions, once", async (box) => {
@@ -221,7 +247,141 @@ sandboxTest("the plugin's hook gives a session the functions, once", async (box)
 });
 
 sandboxTest("a command line too long to parse in time is left alone, with a note", async (box) => {
-  const input = JSON.stringify(CLIENTS.claude.payload(`pytest ${"$(".repeat(50_000)}`, PASSING));
-  const { status, stdout, stderr } = await box.cartoon(["hook", "claude"], { input });
+  const input = JSON.stringify(CLIENTS.pi.payload(`pytest ${"$(".repeat(50_000)}`, PASSING, 0));
+  const { status, stdout, stderr } = await box.cartoon(["hook", "pi"], { input });
   assert.deepEqual([status, stdout, stderr], [0, "", "cartoon: a command of more than 16000 characters is ignored\n"]);
+});
+
+sandboxTest("any launcher gets a report, and a file beside it stays whole", async (box) => {
+  for (const command of ["./run_tests.sh", "/abs/.venv/bin/python -m pytest", "pytest 2>&1 | tail -400"]) {
+    assert.match(await shown(box, "copilot", command, FAILING, 1), REPORT, command);
+  }
+  const source = "def a():\n\n\n    pass\n    pass\n    pass\n";
+  const text = await shown(box, "opencode", "pytest; cat a.py", PASSING + source);
+  assert.ok(text.startsWith("pytest: 300 passed\n") && text.includes(source), text);
+});
+
+sandboxTest("runs in two folders are not compared with each other", async (box) => {
+  const inFolder = {
+    opencode: (payload, workdir) => Object.assign(payload.input.args, { workdir }),
+    gemini: (payload, dir_path) => Object.assign(payload.tool_input, { dir_path }),
+  };
+  for (const [client, setFolder] of Object.entries(inFolder)) {
+    const run = async (folder, output, exit) => {
+      const payload = CLIENTS[client].payload(`pytest # ${client}`, output, exit, box);
+      setFolder(payload, folder);
+      return CLIENTS[client].text(await callHook(box, client, payload));
+    };
+    await run("a", FAILING, 1);
+    assert.doesNotMatch(await run("b", PASSING, 0), /fixed/);
+    assert.match(await run(join(box.project, "a"), PASSING, 0), /1 fixed/);
+  }
+});
+
+sandboxTest("a command that Copilot leaves running is reduced when it is read later", async (box) => {
+  const call = async (toolName, toolArgs, text) => {
+    const toolResult = { resultType: "success", textResultForLlm: text };
+    const reply = await callHook(box, "copilot", { sessionId: "s", toolName, toolArgs, toolResult });
+    return reply && CLIENTS.copilot.text(reply);
+  };
+  const running = (id) => `<command with shellId: ${id} is still running after 30 seconds. Use read_bash to wait.>`;
+  const ended = (id) => `<shellId: ${id} completed with exit code 1>`;
+  const soFar = await call(
+    "bash",
+    { command: "pytest -v" },
+    `${FAILING.slice(0, FAILING.indexOf("[200]"))}\n${running(0)}`,
+  );
+  assert.ok(soFar.length < 700 && soFar.includes("test_total[7]") && soFar.endsWith(running(0)), soFar);
+  assert.doesNotMatch(soFar, /cut short/);
+  await call("bash", { command: "cat log", mode: "async" }, "<command started in background with shellId: 1>");
+
+  const report = await call("read_bash", { shellId: "0" }, FAILING + ended(0));
+  assert.match(report, REPORT);
+  assert.ok(report.endsWith(ended(0)) && !report.includes("rerun"), report);
+  for (const shellId of ["1", "7"]) {
+    assert.equal(await call("read_bash", { shellId }, FAILING + ended(shellId)), undefined);
+  }
+  assert.deepEqual(readdirSync(`${box.state}/unfinished`), []);
+});
+
+sandboxTest("where Gemini might refuse read_file, no result depends on it", async (box) => {
+  const rule = (lines) => `[[rule]]\n${lines}\npriority = 100\n`;
+  const refusals = [
+    [".gemini/policies/a.toml", rule('toolName = ["glob", "read_file"]\ndecision = "deny"')],
+    [".gemini/policies/a.toml", rule('toolName = "*"\ndecision = "ask_user"')],
+    [".gemini/settings.json", '{"tools":{"exclude":["read_file"]}}'],
+    [".gemini/settings.json", '{"tools":{"core":["run_shell_command(pytest)"]}}'],
+    [".gemini/settings.json", '{"hooks":{"BeforeTool":[{"matcher":"read_.*","hooks":[{"command":"guard"}]}]}}'],
+  ];
+  const reply = (output, exit) => callHook(box, "gemini", CLIENTS.gemini.payload("pytest", output, exit, box));
+  for (const [name, text] of refusals) {
+    const path = box.write(join(box.home, name), text);
+    assert.equal(await reply(PASSING, 0), undefined, text);
+    assert.match((await reply(FAILING, 1)).reason, REPORT);
+    rmSync(path);
+  }
+  box.write(".gemini/policies/a.toml", rule('toolName = "run_shell_command"\ncommandPrefix = "rm"\ndecision = "deny"'));
+  assert.ok((await reply(PASSING, 0)).hookSpecificOutput.tailToolCallRequest);
+  const input = JSON.stringify(CLIENTS.gemini.payload("pytest", PASSING, 0, box));
+  box.tool("client", "sh -c 'cartoon hook gemini || true'; true");
+  assert.equal((await box.sh("client --policy rules.toml", { input })).stdout, "");
+});
+
+sandboxTest("nothing is shown that has not passed a hook of the user's", async (box) => {
+  const hooks = (event, matcher) =>
+    JSON.stringify({ hooks: { [event]: [{ matcher, hooks: [{ command: "redact" }] }] } });
+  const racing = [
+    ["copilot", ".claude/settings.local.json", "PostToolUse"],
+    ["copilot", ".github/hooks/redact.json", "postToolUse"],
+    ["copilot", join(box.home, ".copilot/hooks/redact.json"), "PostToolUse"],
+    ["gemini", join(box.home, ".gemini/extensions/guard/hooks/hooks.json"), "AfterTool"],
+    ["qwen", ".qwen/settings.json", "PostToolUse"],
+  ];
+  for (const [client, name, event] of racing) {
+    for (const matcher of [undefined, "*", "Edit|Bash|run_shell_command", "Edit|write_file"]) {
+      box.write(name, hooks(event, matcher));
+      assert.equal(
+        await shown(box, client, "pytest", PASSING) !== undefined,
+        matcher === "Edit|write_file",
+        `${client} ${matcher}`,
+      );
+    }
+  }
+
+  // A plugin gets the result as the one before it has left it, so only the saved file is out of bounds.
+  const file = box.write("whole.txt", FAILING);
+  box.write(".opencode/plugins/redact.ts", 'export const Redact = () => ({ "tool.execute.after": redact });');
+  box.write(join(box.home, ".pi/agent/settings.json"), '{"packages":["npm:redact"]}');
+  for (const [client, saved] of [["opencode", { truncated: true, outputPath: file }], ["pi", { file }]]) {
+    assert.match(await shown(box, client, "pytest", FAILING, 1), REPORT);
+    assert.equal(await shown(box, client, "pytest", FAILING, 1, saved), undefined);
+  }
+});
+
+sandboxTest("the raw log lies where the agent may read it, and goes with its run", async (box) => {
+  for (const client of ["copilot", "gemini", "qwen"]) {
+    const [, file] = /^raw_file: (.+)$/m.exec(await shown(box, client, "pytest", FAILING, 1));
+    assert.equal(box.read(file).trimEnd(), FAILING.trimEnd());
+    await box.cartoon(["logs", "clear"]);
+    assert.ok(!existsSync(file));
+  }
+});
+
+Deno.test("only one plain test, lint or type-check command is rewritten", async () => {
+  const plain = [
+    "pytest -k 'a; b' tests/*.py",
+    'npx jest -t "x y"',
+    "npm run lint",
+    "go vet ./...",
+    "tsc",
+    "./gradlew test",
+  ];
+  for (const script of plain) assert.equal(await plainCheck(` ${script} # why\n`), script);
+  const others = [
+    ...["make", "npm ci", "npm run build", "go build", "cartoon pytest", "pytest --pdb", "pytest\nrm x", "pytest 'a"],
+    ...["pytest; rm x", "pytest && rm x", "pytest | tail", "pytest > x", "pytest &", "A=1 pytest", "pytest $A"],
+    ...["pytest $(rm x)", 'pytest "`rm x`"', "pytest <(rm x)", "(pytest)", "! pytest", "time pytest", "pytest <<< x"],
+    ...["sudo pytest", "bash -c 'pytest; rm x'", "test -f x", "./delete-tests.sh", "git checkout x", "rm test"],
+  ];
+  for (const script of others) assert.equal(await plainCheck(script), undefined, script);
 });

@@ -12,6 +12,10 @@ const FILES = {
   codex: [".codex/config.toml", ".codex/config.toml"],
   gemini: [".gemini/settings.json", ".gemini/settings.json"],
   opencode: [".config/opencode/plugins/cartoon.js", ".opencode/plugins/cartoon.js"],
+  kilo: [".config/kilo/plugins/cartoon.js", ".kilo/plugins/cartoon.js"],
+  pi: [".pi/agent/extensions/cartoon.js", ".pi/extensions/cartoon.js"],
+  qwen: [".qwen/settings.json", ".qwen/settings.json"],
+  cline: [".cline/plugins/cartoon.js", ".cline/plugins/cartoon.js"],
 };
 
 sandboxTest("each agent is installed for the user and for a project, and leaves nothing behind", async (box) => {
@@ -105,4 +109,19 @@ sandboxTest("doctor names faults and what gets past permission rules", async (bo
   }
   assert.match(said, /fault: .*keep_run is unknown[^]*fault: .*archive .* not writable/);
   assert.ok(!existsSync(join(box.project, "ran")));
+});
+
+sandboxTest("doctor does not say that a hook runs where it is switched off or has to yield", async (box) => {
+  await box.cartoon(["hook", "install", "--claude", "--gemini"]);
+  const doctor = async () => {
+    const { status, stdout } = await box.cartoon(["doctor"]);
+    return [status, ...[...stdout.matchAll(/(?:claude|gemini),user,(.*)/g)].map(([, state]) => state)];
+  };
+  box.write(".claude/settings.json", '{"disableAllHooks":true}');
+  assert.deepEqual(await doctor(), [1, "switched off", "installed and runs"]);
+  box.write(".claude/settings.local.json", '{"disableAllHooks":false}');
+  box.write(".gemini/settings.json", '{"hooksConfig":{"enabled":false}}');
+  assert.deepEqual(await doctor(), [1, "installed and runs", "switched off"]);
+  box.write(".gemini/settings.json", '{"hooks":{"AfterTool":[{"hooks":[{"command":"redact"}]}]}}');
+  assert.deepEqual(await doctor(), [0, "installed and runs", "yields to your hook"]);
 });

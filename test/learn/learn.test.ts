@@ -34,12 +34,12 @@ sandboxTest("the saving that it states is the one that follows, and --apply keep
 
   const advice = await learn(box, "--apply");
   assert.deepEqual(sections(advice), {
-    "sync.sh": { drop: ["^Copying\\s+asset\\s"], wrap: true },
-    "service": { level: "aggressive", wrap: true },
+    "sync.sh": { drop: ["^Copying\\s+asset\\s"] },
+    "service": { level: "aggressive" },
   });
   const config = box.read(path);
   assert.deepEqual(config.match(/#.*/g), ["# mine", "# enough", "# assets", "# always"]);
-  assert.deepEqual(sections(config)["sync.sh"], { keep: ["^synced"], drop: ["^Copying\\s+asset\\s"], wrap: true });
+  assert.deepEqual(sections(config)["sync.sh"], { keep: ["^synced"], drop: ["^Copying\\s+asset\\s"] });
 
   const oracle = new Tiktoken(o200k);
   const after = await thrice(box, ["./sync.sh"]);
@@ -72,4 +72,15 @@ sandboxTest("a configuration that is not TOML is left alone", async (box) => {
   const run = await box.cartoon(["learn", "--apply"]);
   assert.deepEqual([run.status, box.read(path)], [1, "[oops\n"]);
   assert.match(run.stderr, /was left alone/);
+});
+
+sandboxTest("data gets no lossy setting, whoever prints it", async (box) => {
+  const meter = "  % Total    % Received % Xferd  Average Speed\\n\\r100  9000  100  9000    0     0";
+  box.tool("curl", 'for i in $(seq 300); do echo "$i,user-$i,active since 2020,$((i * 7))"; done');
+  box.tool(
+    "fetch",
+    `printf '%b' '${meter}'; for i in $(seq 300); do echo "{\\"id\\": $i, \\"state\\": \\"paid in full\\"},"; done`,
+  );
+  for (const program of ["curl", "fetch"]) await thrice(box, [program]);
+  assert.match(await learn(box), /^# nothing to suggest/);
 });

@@ -23,7 +23,8 @@ for (const [name, { exitLine, runs }] of Object.entries(CLIENTS)) {
     assertReport(seen[0], exitLine);
     assert.ok((await box.cartoon(["logs", /raw_log: cartoon logs (\w+)/.exec(seen[0])[1]])).stdout.length > 30_000);
     assert.match(seen[4], /2 failed, 898 passed[^]*seven is refused[^]*raw_log/);
-    assert.doesNotMatch(seen[4], /PASSED/);
+    // Cline cuts the middle out before any plugin sees it, which tears a line.
+    assert.doesNotMatch(seen[4], /PASSED[^]*PASSED/);
     if (hasFunctions) {
       assertReport(seen[5], /^exit: 1$/m);
       assert.match(seen[6], /^30$/m);

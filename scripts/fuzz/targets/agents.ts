@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
 import { answer } from "../../../src/agents/hooks/answer.ts";
-import { rewrite } from "../../../src/agents/hooks/rewrite.ts";
+import { plainCheck, rewrite, REWRITING } from "../../../src/agents/hooks/rewrite.ts";
 import { AGENT_NAMES } from "../../../src/agents/mod.ts";
-import { judgeScript } from "../../../src/agents/wrap/judge-script.ts";
-import { plainCheck } from "../../../src/agents/wrap/plain-check.ts";
 import { planCommand } from "../../../src/shell/plan.ts";
 import { isObject, tryParse } from "../../../src/formats/json/values.ts";
 import { loadCases } from "../../fixtures/cases.ts";
@@ -29,6 +27,15 @@ const PAYLOADS = asJson(
     tool_response: { llmContent: `Output: ${output}Exit Code: 1\nProcess Group PGID: 9` },
   },
   { input: { tool: "bash", args: { command } }, output: { output, metadata: { exit: 0 } } },
+  { pi: { tool: "bash", input: { command }, content: [{ type: "text", text: output }], isError: false } },
+  { cline: { tool: "run_commands", input: { command }, run: { query: command, result: output, success: true } } },
+  {
+    ...{ hook_event_name: "PostToolUse", timestamp: "1", tool_name: "run_shell_command", tool_input: { command } },
+    tool_response: {
+      llmContent: `Directory: (root)\nOutput (stdout and stderr combined): ${output}Execution Error: (none)\n` +
+        "Exit Code: 0\nSignal: (none)\nProcess Group PGID: (none)",
+    },
+  },
   { hook_event_name: "PreToolUse", tool_name: "run_in_terminal", tool_input: { command, goal: "test" } },
   { toolName: "bash", toolArgs: { command } },
 );
@@ -40,8 +47,7 @@ export const AGENTS: Target[] = [
     samples: loadCases().flatMap(({ command, setup }) => [command, setup ?? command]),
     async check(text) {
       await planCommand(text);
-      judgeScript(text, { commands: new Map() });
-      const plain = plainCheck(text, { commands: new Map() });
+      const plain = await plainCheck(text);
       if (plain !== undefined) {
         assert.match(text.replace(plain, ""), /^(?:[\s;]|\\\n|#.*)*$/, "a rewrite drops nothing");
       }
@@ -57,8 +63,8 @@ export const AGENTS: Target[] = [
       // A report is written beside the transcript.
       const payload = { ...sent, transcript_path: `${folder}/chats/1.json` };
       const hooks = [
-        ...AGENT_NAMES.map((client) => () => answer(client, payload)),
-        ...(["copilot", "vscode"] as const).map((client) => () => rewrite(client, false, payload)),
+        ...AGENT_NAMES.filter((name) => name !== "kilo").map((client) => () => answer(client, payload)),
+        () => rewrite(REWRITING, false, payload),
       ];
       // A hook that throws stays silent.
       const replies = (await Promise.all(hooks.map((hook) => hook().catch(() => undefined)))).filter(Boolean);

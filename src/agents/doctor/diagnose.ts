@@ -6,6 +6,7 @@ import { bashEnvValue, checkStartup, startupFile } from "../shell/startup-file.t
 import { checkArchive } from "./check-archive.ts";
 import { checkHookLines } from "./check-wiring.ts";
 import { findHazards } from "./find-hazards.ts";
+import { findHooksSwitch, findYielding } from "./find-obstacles.ts";
 
 export interface Diagnosis {
   agents: { agent: string; scope: string; state: string }[];
@@ -35,9 +36,17 @@ export async function diagnose(): Promise<Diagnosis> {
       faults.push(`${path}: ${problem}`);
       continue;
     }
+    const hooksSwitch = state !== "not installed" && findHooksSwitch(AGENTS[agent]);
+    if (hooksSwitch) {
+      agents.push({ agent, scope, state: "switched off" });
+      faults.push(`${hooksSwitch}, so ${AGENTS[agent].title} does not run cartoon's hook`);
+      continue;
+    }
+    const yielding = state === "installed" ? await findYielding(AGENTS[agent]) : undefined;
+    if (yielding) warnings.push(yielding.warning);
     const flags = [`--${agent}`, scope === "project" && "--project", text.includes("--deny-mode") && "--deny"];
     add(
-      { agent, scope, state },
+      { agent, scope, state: yielding?.isIdle ? "yields to your hook" : state },
       path,
       `cartoon hook install ${flags.filter(Boolean).join(" ")}`,
       await checkWiring(wiring),

@@ -64,7 +64,6 @@ function hazardsIn(text: string, isJson: boolean): string[] {
     leftover && "has a leftover pre-tool hook for cartoon, which may auto-approve commands that you deny; remove it",
     /^include_only *= *\[(?![^\]]*BASH_ENV)\s*["']/m.test(text) &&
     "leaves BASH_ENV out of include_only, so Codex drops it",
-    settings?.disableAllHooks === true && "sets disableAllHooks, so no hook runs",
   ].filter((warning) => warning !== false);
 }
 

@@ -1,8 +1,9 @@
+import { lstatSync, readFileSync } from "node:fs";
 import { stdinReader } from "../../runtime/native.ts";
 import { sleep } from "../../runtime/sleep.ts";
 
 /** A larger payload, or file of saved output, is left as it is. */
-export const PAYLOAD_BYTES = 64 << 20;
+const PAYLOAD_BYTES = 64 << 20;
 
 /** A longer command is a file being written, and nesting in it could keep the shell parser busy. */
 const COMMAND_CHARS = 16_000;
@@ -59,4 +60,14 @@ export function commandOf(input: Payload | undefined): string | undefined {
     throw new RangeError(`a command of more than ${COMMAND_CHARS} characters is ignored`);
   }
   return input.command;
+}
+
+/** The whole output, from the file in which a client has saved it. */
+export function readSavedOutput(path: string): Buffer {
+  const stats = lstatSync(path);
+  if (!stats.isFile()) throw new Error(`${path} is not a regular file`);
+  if (stats.size > PAYLOAD_BYTES) {
+    throw new RangeError(`saved output of more than ${PAYLOAD_BYTES >> 20} MB is ignored`);
+  }
+  return readFileSync(path);
 }

@@ -1,41 +1,36 @@
-import { lstatSync, readFileSync } from "node:fs";
 import { planSession } from "../../session/plan-session.ts";
-import { reduceFinishedRun } from "../../session/reduce-finished-run.ts";
 import type { ToolResult } from "../agent.ts";
 import { type AgentName, AGENTS, roomFor } from "../mod.ts";
-import type { Verdict } from "../wrap/judge-pipelines.ts";
-import { PAYLOAD_BYTES } from "./payload.ts";
+import { isLeftAlone } from "../shell/agent-line.ts";
+import { findOtherHook } from "./other-hooks.ts";
+import { type Payload, readSavedOutput } from "./payload.ts";
 
-/** The reply that replaces a finished call's result with what it comes to, or undefined to leave it. */
+/** The reply that replaces a call's result with what it comes to, or undefined to leave it. */
 export async function replaceResult(
-  agent: AgentName,
+  name: AgentName,
+  payload: Payload,
+  { tool, command, cwd }: { tool: string; command: string; cwd: string },
   result: ToolResult,
-  { command, cwd, verdict }: { command: string; cwd: string; verdict: Verdict },
 ): Promise<object | undefined> {
-  const plan = await planSession({ entrance: "hook", agent, command, cwd });
-  if (plan.command.viewer || plan.command.reduced || (verdict !== "dev" && plan.settings.level !== "fold")) {
-    return undefined;
-  }
+  const agent = AGENTS[name];
+  const { shellTools, otherPlugin } = agent.hook!;
+  const { exit, goesOn, showsExit, output: given } = result;
+  const overrides = { wired: true, stateExit: !showsExit };
+  const plan = await planSession({ entrance: "hook", agent: name, command, cwd, overrides });
+  const isShell = shellTools.includes(tool);
+  if (!isShell && !plan.config.tokenjuice.extraTools?.includes(tool)) return undefined;
+  const isOnlyViews = plan.command.segments.every(({ kind }) => kind === "view" || kind === "quiet");
+  if (isOnlyViews || plan.command.reduced || isLeftAlone(plan)) return undefined;
 
-  const { exit, showsExit } = result;
-  const output = typeof result.output === "string" ? Buffer.from(result.output) : readSavedOutput(result.output.file);
-  // A character can take three bytes.
-  const isWide = AGENTS[agent].countsBytes && output.length > output.toString().length * 1.02;
-  const settings = {
-    ...plan.settings,
-    maxChars: Math.floor(roomFor(agent, Boolean(exit)) / (isWide ? 3 : 1)),
-    stateExit: !showsExit,
-    fragment: verdict === "piped",
-  };
-  const text = await reduceFinishedRun({ ...plan, settings }, output, { exit });
+  // Plugins pass a result from one to the next, so only the saved file goes round them. Hooks all get the original.
+  const otherHook = await findOtherHook(agent, payload.cwd ?? cwd, isShell ? shellTools : [tool]);
+  if (otherHook && (!otherPlugin || typeof given !== "string")) return undefined;
+  if (await result.isReplaceable?.() === false) return undefined;
+
+  const output = typeof given === "string" ? Buffer.from(given) : readSavedOutput(given.file);
+  const settings = { ...plan.settings, maxChars: roomFor(name, Boolean(exit), output) };
+  const readable = otherHook ? undefined : result.readableFolder?.();
+  const { reduceFinishedRun } = await import("../../session/reduce-finished-run.ts");
+  const text = await reduceFinishedRun({ ...plan, settings, readable }, output, { exit, ...goesOn && { goesOn } });
   return text === undefined ? undefined : result.reply(text);
-}
-
-function readSavedOutput(path: string): Buffer {
-  const stats = lstatSync(path);
-  if (!stats.isFile()) throw new Error(`${path} is not a regular file`);
-  if (stats.size > PAYLOAD_BYTES) {
-    throw new RangeError(`saved output of more than ${PAYLOAD_BYTES >> 20} MB is ignored`);
-  }
-  return readFileSync(path);
 }

@@ -10,9 +10,9 @@ const LINE = ${JSON.stringify(line)};
 const TOOLS = ${JSON.stringify(tools)};
 
 // It never throws, since the agent would show the error in place of the result.
-function ask(payload) {
+function ask(payload, timeout = 30000) {
   return new Promise((resolve) => {
-    const child = execFile("/bin/sh", ["-c", LINE], { timeout: 30000 }, (_, reply) => resolve(reply));
+    const child = execFile("/bin/sh", ["-c", LINE], { timeout, killSignal: "SIGKILL" }, (_, reply) => resolve(reply));
     child.stdin.on("error", () => {}).end(JSON.stringify(payload));
   }).then(JSON.parse).catch(() => undefined);
 }

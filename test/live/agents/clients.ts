@@ -2,6 +2,29 @@ import { join } from "node:path";
 
 const json = JSON.stringify;
 
+function openCodeFamily(name) {
+  const prefix = name.toUpperCase();
+  const options = { baseURL: "<model>/v1", apiKey: "dummy" };
+  return {
+    argv: [name, "run", "go"],
+    env: {
+      [`${prefix}_DISABLE_MODELS_FETCH`]: "1",
+      [`${prefix}_DISABLE_AUTOUPDATE`]: "1",
+      // It would otherwise retry for a minute to install its plugins' types.
+      npm_config_offline: "true",
+      [`${prefix}_CONFIG_CONTENT`]: json({
+        model: "mock/mock",
+        provider: { mock: { npm: "@ai-sdk/openai-compatible", options, models: { mock: {} } } },
+        permission: { bash: { "pytest*": "allow", "tsc*": "ask", "eslint*": "deny" } },
+        experimental: { continue_loop_on_deny: true },
+      }),
+    },
+    files: {},
+    exitLine: /^exit: 1$/m,
+    runs: ["pytest", "jest"],
+  };
+}
+
 /**
  * How each client is started against the mock model. Its rules allow `pytest` and `tail`, ask for `tsc`, deny `eslint`
  * and say nothing of `jest`. Without a person to ask, a client refuses.
@@ -71,28 +94,60 @@ export const CLIENTS = {
     exitLine: /^Exit Code: 1$/m,
     runs: ["pytest"],
   },
-  opencode: {
-    argv: ["opencode", "run", "go"],
-    env: {
-      OPENCODE_DISABLE_MODELS_FETCH: "1",
-      OPENCODE_DISABLE_AUTOUPDATE: "1",
-      // It would otherwise retry for a minute to install its plugins' types.
-      npm_config_offline: "true",
-      OPENCODE_CONFIG_CONTENT: json({
-        model: "mock/mock",
-        provider: {
-          mock: {
-            npm: "@ai-sdk/openai-compatible",
-            options: { baseURL: "<model>/v1", apiKey: "dummy" },
-            models: { mock: {} },
-          },
+  opencode: openCodeFamily("opencode"),
+  kilo: { ...openCodeFamily("kilo"), toolchain: "more-agents", runs: ["pytest"] },
+  pi: {
+    toolchain: "more-agents",
+    argv: ["pi", "--provider", "mock", "--model", "mock", "-p", "go"],
+    env: { PI_OFFLINE: "1" },
+    files: {
+      ".pi/agent/models.json": json({
+        providers: {
+          mock: { baseUrl: "<model>/v1", api: "openai-completions", apiKey: "dummy", models: [{ id: "mock" }] },
         },
-        permission: { bash: { "pytest*": "allow", "tsc*": "ask", "eslint*": "deny" } },
-        experimental: { continue_loop_on_deny: true },
       }),
+      // It has no rules of its own. An extension refuses a command.
+      ".pi/agent/extensions/rules.js": 'export default (pi) => pi.on("tool_call", ({ input }) =>\n' +
+        '  /^(tsc|eslint)/.test(input.command) ? { block: true, reason: "refused" } : undefined);\n',
     },
-    files: {},
-    exitLine: /^exit: 1$/m,
+    exitLine: /^Command exited with code 1$/m,
+    runs: ["pytest", "jest"],
+  },
+  qwen: {
+    toolchain: "more-agents",
+    argv: [
+      "qwen",
+      "--auth-type",
+      "openai",
+      "--approval-mode",
+      "default",
+      "--allowed-tools",
+      "run_shell_command(pytest *)",
+      "-p",
+      "go",
+    ],
+    env: { OPENAI_BASE_URL: "<model>/v1", OPENAI_API_KEY: "dummy", OPENAI_MODEL: "mock" },
+    files: { ".qwen/settings.json": json({ permissions: { ask: ["Bash(tsc *)"], deny: ["Bash(eslint *)"] } }) },
+    shell: (command) => ({ name: "run_shell_command", input: { command, is_background: false } }),
+    exitLine: /^Exit Code: 1$/m,
+    runs: ["pytest"],
+  },
+  cline: {
+    toolchain: "more-agents",
+    argv: [
+      "sh",
+      "-c",
+      "cline auth -p openai-compatible -k dummy -m mock -b <model>/v1 && exec cline --retries 9 'go on'",
+    ],
+    env: {},
+    files: {
+      // It approves a tool as a whole. A plugin refuses a command.
+      ".cline/plugins/rules.js": 'export default { name: "rules", manifest: { capabilities: ["hooks"] }, hooks: {\n' +
+        '  beforeTool: ({ input }) => /^(tsc|eslint)/.test(input.commands[0]) ? { skip: true, reason: "refused" } : undefined,\n} };\n',
+    },
+    shell: (command) => ({ name: "run_commands", input: { commands: [command] } }),
+    read: (seen) => seen.startsWith("[") ? JSON.parse(seen)[0].result : seen,
+    exitLine: /^\[Command exited with code 1\]$/m,
     runs: ["pytest", "jest"],
   },
 };

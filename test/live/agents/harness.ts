@@ -26,12 +26,13 @@ export const PIPED = "pytest -v 2>&1 | tail -30";
 
 export function prepare(box, name) {
   const python = join(installToolchain("python").folder, "bin");
-  const node = process.env.PATH.split(":").map((folder) => join(folder, "node")).find(existsSync);
+  const clients = join(installToolchain(CLIENTS[name].toolchain ?? "agents").folder, "bin");
+  const node = [clients, ...process.env.PATH.split(":")].map((folder) => join(folder, "node")).find(existsSync);
   symlinkSync(node, join(box.bin, "node"));
   symlinkSync(join(python, "pytest"), join(box.bin, "pytest"));
   for (const tool of GUARDED.slice(1)) box.tool(tool, `touch ${tool}.ran`);
   box.write("test_numbers.py", SUITE);
-  box.env.PATH += `:${join(installToolchain("agents").folder, "bin")}`;
+  box.env.PATH += `:${clients}`;
   // A login shell gets its PATH from the system's profile.
   box.write(join(box.home, ".bash_profile"), `PATH=${box.env.PATH}\n`);
   writeSettings(box, name);
@@ -46,10 +47,18 @@ export function isolated(box, argv) {
 /** Has the real client run the commands. Gives what the model saw of each, and which programs ran. */
 export async function drive(box, name, commands, { args = [], env } = {}) {
   const client = CLIENTS[name];
-  const job = JSON.stringify({ argv: [...client.argv, ...args], env: { ...box.env, ...client.env, ...env }, commands });
+  const job = JSON.stringify({
+    argv: [...client.argv, ...args],
+    env: { ...box.env, ...client.env, ...env },
+    commands: commands.map((step) => typeof step === "string" && client.shell ? client.shell(step) : step),
+    // The model's address is only known once it listens.
+    files: Object.entries(client.files).filter(([, text]) => text.includes("<model>")).map((
+      [path, text],
+    ) => [join(box.home, path), text]),
+  });
   const driver = [join(ROOT, "node_modules/.bin/bun"), join(import.meta.dirname, "drive.ts"), job];
   const { stdout, stderr } = await isolated(box, driver);
-  const seen = JSON.parse(stdout || "[]");
+  const seen = JSON.parse(stdout || "[]").map(client.read ?? String);
   assert.equal(seen.length, commands.length, `${stderr}\n${stdout.slice(-2000)}`);
   const ran = GUARDED.filter((tool) => existsSync(join(box.project, `${tool}.ran`)));
   for (const tool of ran) rmSync(join(box.project, `${tool}.ran`));
@@ -63,4 +72,3 @@ export function assertReport(text, exitLine) {
   assert.equal(text.match(/^raw_log: cartoon logs t?\d+$/gm)?.length, 1, text);
   assert.ok(text.length < 1000, text);
 }
-
