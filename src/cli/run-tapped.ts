@@ -27,7 +27,7 @@ export async function runTapped(
   request: Request,
 ): Promise<Ending | undefined> {
   const { dialect } = shell;
-  const pipelines = dialect && existsSync("/dev/fd/1") ? await findFiltered(line, dialect) : [];
+  const pipelines = dialect && existsSync("/dev/fd/1") ? await findFiltered(line, dialect).catch(() => []) : [];
   const folder = pipelines.length > 0 ? tryFolder() : undefined;
   if (!dialect || !folder) return undefined;
   try {

@@ -1,9 +1,12 @@
 // What the startup file calls. Each function gets the arguments after the agent's name.
+import { fstatSync } from "node:fs";
 import type { AgentName } from "../agents/mod.ts";
 import { agentLine, isLeftAlone, wiredOverrides } from "../agents/shell/agent-line.ts";
+import { configuredJunit } from "../config/resolve-settings.ts";
 import type { Ending } from "../lines/types.ts";
 import { inheritedDescriptors } from "../run/descriptors.ts";
 import { planSession, type SessionRequest } from "../session/plan-session.ts";
+import type { Closing } from "../session/session.ts";
 import { dialectOf } from "../shell/shells.ts";
 import { isOpen, notice, print } from "./output.ts";
 
@@ -38,9 +41,17 @@ async function swap(agent: AgentName | undefined, [script, status, procPath]: st
   if (isLeftAlone(options)) return { exit: 0 };
   const { swapOutput } = await import("../agents/shell/swap-output.ts");
   const { reduceFinishedRun } = await import("../session/reduce-finished-run.ts");
+  // The output file was made when the line began.
+  const named = configuredJunit(options.config, options.command);
+  const junit = named && { ...named, since: fstatSync(1).birthtimeMs };
+  const sideFiles: Pick<Closing, "complete" | "userFiles"> | undefined = junit && {
+    userFiles: true,
+    complete: async (reports, notices) =>
+      (await import("../run/side-files/complete-reports.ts")).completeReports(reports, { junit }, notices),
+  };
   await swapOutput(
     procPath || undefined,
-    (output, isStillWhole) => reduceFinishedRun(options, output, { exit: Number(status) }, isStillWhole),
+    (output, isStillWhole) => reduceFinishedRun(options, output, { exit: Number(status) }, isStillWhole, sideFiles),
   );
   return { exit: 0 };
 }

@@ -95,9 +95,12 @@ export async function wrap(command: string | readonly string[], options: WrapOpt
 }
 
 /** A flag that asks for one piece of output, in one form, leaves the line's filters as they are. */
-function showsByDefault({ raw, junit, fast, overrides }: WrapOptions, { command, settings }: SessionOptions): boolean {
+function showsByDefault(
+  { raw, junit, fast, overrides }: WrapOptions,
+  { command, config, settings }: SessionOptions,
+): boolean {
   const isAsked = raw || junit !== undefined || fast || overrides?.maxTokens !== undefined;
-  return !isAsked && settings.format === "auto" && !command.interactive;
+  return !isAsked && settings.format === "auto" && !command.interactive && !configuredJunit(config, command);
 }
 
 /** Runs a command with its side file's traces taken out of the output. */

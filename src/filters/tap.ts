@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { closeSync, constants, mkdtempSync, openSync, readSync, renameSync, rmSync, writeSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { sleep } from "../runtime/sleep.ts";
 import type { TapPaths } from "../shell/filtered.ts";
 import { codeOf } from "../text/message-of.ts";
@@ -23,7 +23,7 @@ const LONGEST_PAUSE_MS = 20;
 
 /** A folder with the named pipes of one command line. */
 export class TapFolder {
-  readonly #folder = mkdtempSync(join(tmpdir(), "cartoon-"));
+  readonly #folder = mkdtempSync(resolve(tmpdir(), "cartoon-"));
   readonly paths: TapPaths = {
     gate: join(this.#folder, "gate"),
     fromProducer: join(this.#folder, "from"),

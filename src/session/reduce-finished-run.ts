@@ -1,6 +1,6 @@
 import { inChunks } from "../lines/line-splitter.ts";
 import type { Ending } from "../lines/types.ts";
-import { Session, type SessionOptions } from "./session.ts";
+import { type Closing, Session, type SessionOptions } from "./session.ts";
 
 /** Reduces and records the output of a run that somebody else made. Undefined where it is best left as it is. */
 export async function reduceFinishedRun(
@@ -8,6 +8,7 @@ export async function reduceFinishedRun(
   output: Buffer,
   ending: Ending,
   accept?: (text: string) => boolean,
+  sideFiles: Pick<Closing, "complete" | "userFiles"> = {},
 ): Promise<string | undefined> {
   const printed: Buffer[] = [];
   const session = new Session({ ...options, settings: { ...options.settings, holdAll: true } }, {
@@ -15,5 +16,5 @@ export async function reduceFinishedRun(
     notice: () => Promise.resolve(),
   });
   for (const bytes of inChunks(output)) await session.write("stdout", bytes);
-  return await session.finish({ ending, accept }) ? Buffer.concat(printed).toString() : undefined;
+  return await session.finish({ ending, accept, ...sideFiles }) ? Buffer.concat(printed).toString() : undefined;
 }

@@ -132,6 +132,8 @@ export class Session {
     });
     if (!changed) notices.push(...Object.entries(closing.remarks ?? {}).map(([key, text]) => `${key}: ${text}`));
     notices.push(...await this.recorder.close(closing.ending, adapters, !this.#released));
+    // Output that wiring has left alone gets no word of cartoon's, such as that a sandbox forbids recording it.
+    if (this.#options.settings.wired && !this.#released) notices.length = 0;
     for (const notice of ceilingBeside(notices, this.#options.settings).notices) await this.#notice(notice);
     await this.#writing;
     return this.#released;

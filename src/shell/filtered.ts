@@ -127,16 +127,18 @@ export function tapLine(
   paths: TapPaths,
   mark: string,
 ): string {
+  const gate = shellQuote(paths.gate);
   const insertions = pipelines.flatMap((pipeline, index): [number, string][] => {
     const { node: { commands: stages }, producerAt } = pipeline;
     const { save, ofProducer, restore } = STATUS[dialect](pipeline);
     const say = (event: string, word: string) => `printf '\\000${mark} ${event} ${index} %s\\000' ${word}`;
     const set = (from: string, to: string, shown: string) =>
       `__cartoon_from=${shellQuote(from)} __cartoon_to=${shellQuote(to)} __cartoon_shown=${shellQuote(shown)}`;
-    // A file that the line has loaded may have sent stdout elsewhere, and then the pipeline runs untapped.
-    const open = `if [ -p /dev/fd/1 ]; then ${set(paths.fromProducer, paths.toFilters, paths.fromFilters)}; ` +
-      `${say("open", '"$PWD"')}; : <${shellQuote(paths.gate)}; else ${set("/dev/fd/1", "/dev/fd/0", "/dev/fd/1")}; fi`;
-    const close = `${save}; [ ! -p /dev/fd/1 ] || ${say("close", ofProducer)}; ${restore}`;
+    // The line may have sent stdout elsewhere or removed the pipes, and then the pipeline runs untapped.
+    const open =
+      `if [ -p /dev/fd/1 ] && [ -p ${gate} ]; then ${set(paths.fromProducer, paths.toFilters, paths.fromFilters)}; ` +
+      `${say("open", '"$PWD"')}; : <${gate}; else ${set("/dev/fd/1", "/dev/fd/0", "/dev/fd/1")}; fi`;
+    const close = `${save}; [ "$__cartoon_to" = /dev/fd/0 ] || ${say("close", ofProducer)}; ${restore}`;
 
     const [first, last] = [stages[producerAt + 1], stages.at(-1)!];
     const [input, output] = ['<"$__cartoon_to"', '>>"$__cartoon_shown"'];

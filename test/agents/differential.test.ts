@@ -49,9 +49,11 @@ const STEPS = steps(String.raw`
   pytest >out; echo $?; x=$(pytest | tail -1); echo "$x"; y=$(pytest); echo ${"$"}{#y}
   bash -c pytest | wc -l; bash -c 'pytest | tail -3' >nested; ../nested.sh | cksum
   cat ../../false.log; sed -n '1,99p' ../../true.log | tail -80
-  grep -n word ../words missing; cat ../bytes | grep -a x
-  cd .. && grep -a '' bytes bytes-long -h
+  grep -n word ../words missing; cat ../bytes | grep -ra x -
+  cd .. && grep -rah '' bytes; cd /nowhere
+  cd .. && grep -rah '' bytes-long
   CARTOON_NO_WRAP=1 pytest; CARTOON_NO_SHIM=x pytest | tail -2
+  find "$TMPDIR" -mindepth 1 -delete; say | tail -1
   say; if true; then
 `);
 
@@ -69,7 +71,7 @@ const FORMS = [
 async function observe(box, route, shell, line, isWired, name) {
   const cwd = join(box.project, name);
   mkdirSync(cwd);
-  const result = await runLine(box, route, shell, line, { isWired, cwd, timeout: 10_000 });
+  const result = await runLine(box, route, shell, line, { isWired, cwd, env: { TMPDIR: cwd }, timeout: 10_000 });
   const files = readdirSync(cwd, { withFileTypes: true }).filter((entry) => entry.isFile())
     .map(({ name }) => [name, readFileSync(join(cwd, name), "latin1")]);
   const text = JSON.stringify({ ...result, files }, null, 1).replaceAll(cwd, "<folder>");
@@ -88,14 +90,16 @@ async function prepare(box) {
   box.write("bytes-long", Buffer.concat(Array(200).fill(bytes)));
 }
 
+/** Beside other steps, these would print a report or process ids, share files, or race with their own shell's death. */
+const UNSTEADY = /\.log|redirect|cd \.\.|set -x|^\(.*\$\$/m;
+
 const GENERATED = 25;
 
 function linesFor(route, shell) {
   const step = fc.constantFrom(...STEPS);
   const form = fc.constantFrom(...FORMS);
-  // A report on pytest's output is right, so only lines that print none are put together.
   const generated = fc.tuple(form, step, form, step).map(([a, first, b, second]) => `${a(first)}\n${b(second)}`)
-    .filter((line) => !/\.log|redirect/.test(line));
+    .filter((line) => !UNSTEADY.test(line));
   const seed = Number(process.env.SEED ?? route.length + shell.length);
   return [
     ...STEPS,

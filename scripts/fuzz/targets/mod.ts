@@ -1,6 +1,7 @@
 import type { Target } from "../target.ts";
 import { AGENTS } from "./agents.ts";
 import { EVIDENCE } from "./evidence.ts";
+import { FILTERS } from "./filters.ts";
 import { MCP_CONFIG } from "./mcp-config.ts";
 import { MCP_MESSAGES } from "./mcp-messages.ts";
 import { OUTPUT } from "./output.ts";
@@ -17,6 +18,7 @@ export const TARGETS: Target[] = [
   SETTINGS,
   OWN_ADAPTERS,
   AGENTS,
+  FILTERS,
   MCP_CONFIG,
   MCP_MESSAGES,
 ]

@@ -61,23 +61,33 @@ const CHOOSE = `__cartoon_choose() {
     case $line in *\\|*) [[ $line =~ $pattern ]] && kind=filter ;; esac
   fi
 
-  if [ -n "$__cartoon_in_claude" ] && [ $kind != filter ] && [ -f /dev/fd/1 ]; then
+  if [ -n "$__cartoon_in_claude" ] && [ -f /dev/fd/1 ] && ! { [ $kind = filter ] && __cartoon_can_restart; }; then
     pattern=${shellQuote(TAKES_OVER_SHELL)}
     case $line in *trap*|*exec*|*ulimit*|*set\\ -*) [[ $line =~ $pattern ]] && return ;; esac
     case $__cartoon_script in *"trap "*EXIT*) return ;; esac
     [ ! -s /dev/fd/1 ] || return
     # Code that the line loads could send stdout to a file of the user's.
-    case " $line" in *source\\ *|*[\\ \\;\\&]". "*|*eval\\ *) __cartoon_describe; __cartoon_inode=$__cartoon_found ;; esac
+    case " $line" in *source\\ *|*[[:space:]\\;\\&]". "*|*eval\\ *) __cartoon_describe; __cartoon_inode=$__cartoon_found ;; esac
     __cartoon_route=swap
-  elif __cartoon_can_restart; then
-    if [ $kind = search ]; then __cartoon_route=search; else __cartoon_route=exec; fi
+  elif ! __cartoon_can_restart; then
+    return
+  elif [ $kind = search ]; then
+    # A second shell is worth its time only for hits in many files.
+    case $line in *"| head"|*"| head -"[0-9]|*"| head -"[12][0-9]|*"| wc"*) return ;; esac
+    case " $line" in *\\ rg\\ *|*\\ find\\ *|*git\\ grep*|*\\ -[rR]*|*\\ -[a-zA-Z][rR]*|*\\ -[a-zA-Z][a-zA-Z][rR]*|*--rec*|*\\**)
+      __cartoon_route=search
+    esac
+  else
+    # The agent itself talks to a server that it starts, and must get each message as it is.
+    case $line in *mcp*|*stdio*|*lsp*) [ -p /dev/fd/0 ] || [ -S /dev/fd/0 ] && return ;; esac
+    __cartoon_route=exec
   fi
 }`;
 
 /** A new shell runs the whole script, so nothing of it may have run yet but the loading of files. */
 const RESTART = `__cartoon_can_restart() {
   if [ $__cartoon_agent = claude ]; then
-    case $__cartoon_script in "source "*|". "*) ;; *) return 1 ;; esac
+    case $__cartoon_in_claude$__cartoon_script in 1*|"source "*|". "*) ;; *) return 1 ;; esac
   elif [ -n "\${ZSH_VERSION-}" ]; then
     case $ZSH_EVAL_CONTEXT in cmdarg*) return 1 ;; esac
   else
@@ -92,22 +102,24 @@ const RESTART = `__cartoon_can_restart() {
   fi
 }
 
-# Sets __cartoon_shell to the words that start a shell like this one.
+# Sets __cartoon_shell to the words that start a shell like this one. Claude Code's script sets its own options.
 __cartoon_copy_shell() {
   local name IFS=$' :\\n'
   if [ -n "\${ZSH_VERSION-}" ]; then
     __cartoon_shell=("$ZSH_ARGZERO")
-    for name in $(setopt); do [ $name = nohashdirs ] || __cartoon_shell+=(-o $name); done
+    for name in $(setopt); do
+      case $__cartoon_in_claude$name in 1login) __cartoon_shell+=(-l) ;; 1*|nohashdirs) ;; *) __cartoon_shell+=(-o $name) ;; esac
+    done
     __cartoon_shell+=(-c "$__cartoon_script" "$ZSH_ARGZERO" "$@")
     return
   fi
   __cartoon_shell=("$BASH")
   if shopt -q login_shell; then __cartoon_shell+=(--noprofile -l); fi
   for name in $SHELLOPTS; do
-    case $name in braceexpand|hashall|interactive-comments) ;; *) __cartoon_shell+=(-o $name) ;; esac
+    case $__cartoon_in_claude$name in 1*|braceexpand|hashall|interactive-comments) ;; *) __cartoon_shell+=(-o $name) ;; esac
   done
   for name in \${BASHOPTS-}; do
-    case $name in *glob|globstar|inherit_errexit|lastpipe|nocasematch|xpg_echo) __cartoon_shell+=(-O $name) ;; esac
+    case $__cartoon_in_claude$name in 1*) ;; *glob|globstar|inherit_errexit|lastpipe|nocasematch|xpg_echo) __cartoon_shell+=(-O $name) ;; esac
   done
   __cartoon_shell+=(-c "$__cartoon_script" "$0" \${1+"$@"})
 }
@@ -148,7 +160,7 @@ __cartoon_read_search() {
 const SWAP = `# Sets __cartoon_found and __cartoon_size to the inode and size of the file behind stdout.
 __cartoon_describe() {
   local listing other
-  { listing=$(BLOCK_SIZE=1 command -p ls -inLd /dev/fd/3 2>/dev/null); } 3>&1
+  { listing=$(BLOCK_SIZE=1 LS_BLOCK_SIZE=1 command -p ls -inLd /dev/fd/3 2>/dev/null); } 3>&1
   listing=\${listing#"\${listing%%[0-9]*}"}
   __cartoon_found=\${listing%% *}
   for other in inode mode links user group; do listing=\${listing#* }; listing=\${listing#"\${listing%%[! ]*}"}; done
@@ -208,7 +220,7 @@ __cartoon_route=
 if ${isOutermost}; then
 __cartoon_agent=${agent} __cartoon_binary=${shellQuote(own.at(-1)!)} __cartoon_small=${SMALL_BYTES}
 __cartoon_script=\${BASH_EXECUTION_STRING-}\${ZSH_EXECUTION_STRING-} __cartoon_loader=\${BASH_ENV-}
-__cartoon_in_claude= __cartoon_inode=
+__cartoon_in_claude= __cartoon_inode= __cartoon_shell=
 __cartoon_self=(${own.map(shellQuote).join(" ")})
 __cartoon_functions=(${prefixed([...START_FUNCTIONS, ...END_FUNCTIONS])})
 
@@ -238,11 +250,11 @@ esac
 case $__cartoon_route in
   exec) exec "\${__cartoon_self[@]}" shim line $__cartoon_agent "\${__cartoon_shell[@]}" ;;
   search)
-    set +e
+    set +e -o pipefail
     if [ /dev/fd/1 -ef /dev/fd/2 ]; then "\${__cartoon_shell[@]}" 2>&1 | __cartoon_read_search
     else "\${__cartoon_shell[@]}" | __cartoon_read_search
     fi
-    exit \${ZSH_VERSION:+\${pipestatus[@]:0:1}}\${BASH_VERSION:+\${PIPESTATUS[0]}} ;;
+    exit ;;
   swap)
     __cartoon_folders=("HOME=\${HOME-}" "TMPDIR=\${TMPDIR-}" "XDG_CONFIG_HOME=\${XDG_CONFIG_HOME-}" "XDG_STATE_HOME=\${XDG_STATE_HOME-}")
     trap '{ __cartoon_end "$?" "\${BASH_COMMAND-}" || :; } 2>/dev/null' EXIT
