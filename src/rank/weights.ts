@@ -134,6 +134,8 @@ export const EVIDENCE = {
   /** A diff's first changed line. A later one loses more, and so does one of a shape that was seen. */
   change: 0.5,
   likeChange: 1,
+  /** The frames, where they hold the failing place because the row shows the test's. */
+  place: 3,
   /** Up to here, evidence is cut only by a budget. */
   essential: 5.5,
   /** The tests that share a cause, and a diagnostic's other places. */

@@ -81,11 +81,8 @@ function comparedLines(diff: readonly string[], lines: readonly string[]): ((lin
 /** The failing statement on one line, unless the message shows what was compared. */
 function statementOf({ statement = [], message, details = [], diff }: Failure, caps: Caps): Evidence[] {
   const lines = filled(statement).map((line) => line.trim());
-  const source = lines.reduce(
-    (text, line) => text + (/[[({]$/.test(text) || /^[\])}.]/.test(line) ? "" : " ") + line,
-    "",
-  )
-    .trim().replace(/;$/, "");
+  const isJoined = (at: number) => at === 0 || /[[({]$/.test(lines[at - 1]) || /^[\])}.]/.test(lines[at]);
+  const source = lines.map((line, at) => isJoined(at) ? line : ` ${line}`).join("").replace(/;$/, "");
   const said = [message, ...details].join("\n");
   if (source === "" || said.includes(source) || (THROWS.test(source) && message !== "")) return [];
   const names = (source.replace(STRING, "").match(NAME) ?? []).filter((name) => !ASSERTING.test(name));
@@ -118,7 +115,8 @@ function traceOf(failure: Failure, shown: Place, shared: boolean, caps: Caps): E
   });
   const dropped = isCrash && libraryFrames > 0 ? [`… ${plural(libraryFrames, "library frame")}`] : [];
   const text = [callChain(calls, caps.frames), ...dropped].filter(Boolean).join("; ");
-  return text ? [{ text, discount: EVIDENCE.frames }] : [];
+  const hasPlace = formatPlace(shown) !== formatPlace(failure);
+  return text ? [{ text, discount: hasPlace ? EVIDENCE.place : EVIDENCE.frames }] : [];
 }
 
 /** Calls on one line, with recursion counted. */
