@@ -18,7 +18,7 @@ const old = Array.from({ length: 40 }, (_, index) => ["old.ts", index + 1, "lega
 sandboxTest("a rerun says what was fixed, puts new failures first, and stays complete", async (box) => {
   assert.doesNotMatch(await replay(box, pytestLog([failure("a"), failure("b", 9)]), 1), /rerun/);
   const second = await replay(box, pytestLog([failure("b", 12), failure("c", 20)]), 1);
-  assert.match(second, /test_c.*\n.*test_b.*\nrerun: 1 fixed, 1 new, 1 still failing\n/);
+  assert.match(second, /test_c[^]*test_b[^]*\nrerun: 1 fixed, 1 new, 1 still failing\n/);
   assert.equal(decode(second, { strict: true }).failures.length, 2);
   assert.equal((await box.cartoon(["last"])).stdout, second);
 

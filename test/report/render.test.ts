@@ -268,7 +268,10 @@ Deno.test("what a cause's tests printed is not repeated for another time, port o
     message: "EOF",
     output: [`10:00:0${at} panic serving 127.0.0.1:4000${at}: index ${at >> 1}`, `at b.go:9 load < a.go:${at} t${at}`],
   }));
-  assert.match(render({ failures }), /\n# t0, t1, t2\n.*\n.*\n# t2: 10:00:02 panic serving 127\.0\.0\.1:40002: index 1\n$/);
+  assert.match(
+    render({ failures }),
+    /\n# t0, t1, t2\n.*\n.*\n# t2: 10:00:02 panic serving 127\.0\.0\.1:40002: index 1\n$/,
+  );
 });
 
 Deno.test("errors that differ in a value are all listed, with each file said once", () => {
