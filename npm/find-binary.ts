@@ -17,7 +17,7 @@ export function findBinary(): string {
     );
   } catch {
     throw new Error(
-      `the package ${name} is missing; install cartoon-wrap again, with its optional dependencies`,
+      `the package ${name} is missing; install its file from the release that cartoon-wrap came from`,
     );
   }
 }

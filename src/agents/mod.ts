@@ -2,6 +2,7 @@ import { claude } from "./claude.ts";
 import { cline } from "./cline.ts";
 import { codex } from "./codex.ts";
 import { copilot } from "./copilot.ts";
+import { droid } from "./droid.ts";
 import { gemini } from "./gemini.ts";
 import { kilo, opencode } from "./opencode.ts";
 import { pi } from "./pi.ts";
@@ -9,7 +10,7 @@ import { qwen } from "./qwen.ts";
 import { vscode } from "./vscode.ts";
 
 /** Each agent under its flag, which is also its program's name. */
-export const AGENTS = { claude, copilot, vscode, codex, gemini, opencode, kilo, pi, qwen, cline };
+export const AGENTS = { claude, copilot, vscode, codex, gemini, opencode, kilo, pi, qwen, cline, droid };
 
 export type AgentName = keyof typeof AGENTS;
 export const AGENT_NAMES = Object.keys(AGENTS) as AgentName[];

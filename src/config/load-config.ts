@@ -18,7 +18,7 @@ export async function loadConfig(cwd?: string): Promise<Config> {
   const project = cwd && findUpwards(cwd, ".cartoon.toml")[0];
   if (project) config.project = { folder: dirname(project), commands: new Map() };
   for (const path of [existsSync(user) && user, project]) {
-    if (path) (await import("./parse-config.ts")).parseConfig(path, config, path !== user);
+    if (path) await (await import("./parse-config.ts")).parseConfig(path, config, path !== user);
   }
   return config;
 }

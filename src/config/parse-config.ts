@@ -33,14 +33,20 @@ const SECTIONS: Record<string, Schema> = {
     extra_tools: texts,
   },
 };
-const PROJECT_COMMAND: Schema = { level, drop: patterns, keep: patterns, junit: text };
-const COMMAND: Schema = { ...PROJECT_COMMAND, wrap: flag };
+const COMMAND: Schema = { level, drop: patterns, keep: patterns, junit: text, wrap: flag };
+
+/** The keys that a project may set. Its patterns must not be able to hang a run, so they take a matcher of their own. */
+async function projectSchema(document: object): Promise<Schema> {
+  const hasPatterns = /"(?:drop|keep)":/.test(JSON.stringify(document));
+  const check = hasPatterns ? (await import("./linear-patterns.ts")).linearPatterns : texts;
+  return { level, drop: check, keep: check, junit: text };
+}
 
 /**
  * Reads a configuration file into `config`, with a warning for each part that is of no use. A project's file comes
  * with a cloned repository, so it has only the `[command.<name>]` keys that change how output is shown.
  */
-export function parseConfig(path: string, config: Config, project: boolean): void {
+export async function parseConfig(path: string, config: Config, project: boolean): Promise<void> {
   const { commands } = project ? config.project! : config;
   let problems = 0;
 
@@ -75,13 +81,14 @@ export function parseConfig(path: string, config: Config, project: boolean): voi
   } catch (error) {
     return void warn(`${messageOf(error)}; the file is ignored`);
   }
+  const commandSchema = project ? await projectSchema(document) : COMMAND;
   for (const [key, value] of Object.entries(document)) {
     if (key === "command") {
       for (const [name, table] of entries(key, value)) {
         const command = commands.get(name) ?? {};
         commands.set(name, command);
         for (const entry of entries(`command.${name}`, table)) {
-          assign(command, project ? PROJECT_COMMAND : COMMAND, `command.${name}.`, entry);
+          assign(command, commandSchema, `command.${name}.`, entry);
         }
       }
     } else if (!project && Object.hasOwn(SECTIONS, key)) {

@@ -17,11 +17,14 @@ export interface FoldSettings {
   extraTools: string[];
 }
 
+/** A regular expression, of JavaScript or of RE2. */
+export type LinePattern = Pick<RegExp, "test" | "source"> & { ignoreCase?: boolean };
+
 /** What a project's own file asks for. It holds only within the limits of `src/rank/project-rules.ts`. */
 export interface ProjectRules {
   level?: Level;
-  drop: RegExp[];
-  keep: RegExp[];
+  drop: LinePattern[];
+  keep: LinePattern[];
 }
 
 /** How output is to be shown. */
@@ -33,8 +36,8 @@ export interface Settings {
   traceLines: number;
   fold: FoldSettings;
   /** Unclaimed lines to leave out, and to keep whatever the level. */
-  drop: RegExp[];
-  keep: Pick<RegExp, "test">[];
+  drop: LinePattern[];
+  keep: Pick<LinePattern, "test">[];
   project?: ProjectRules;
   /** The lines of the last passing run, from `familiarLines`. They are the first to be cut. */
   familiar?: Pick<ReadonlySet<number>, "has" | "size">;

@@ -1,11 +1,11 @@
 import type { Tokenizer } from "../tokens/count-tokens.ts";
-import type { FoldSettings, Level } from "./settings.ts";
+import type { FoldSettings, Level, LinePattern } from "./settings.ts";
 
 /** A `[command.<name>]` section. */
 export interface CommandConfig {
   level?: Level;
-  drop?: RegExp[];
-  keep?: RegExp[];
+  drop?: LinePattern[];
+  keep?: LinePattern[];
   wrap?: boolean;
   junit?: string;
 }

@@ -3,6 +3,7 @@ import { basename, parse } from "node:path";
 import { RE2JS } from "re2js";
 import { ADAPTERS } from "../../adapters/mod.ts";
 import type { Diagnostic } from "../../adapters/types.ts";
+import { MAX_INSTRUCTIONS } from "../config/linear-patterns.ts";
 import { type Check, expect, oneOf, readToml, text, texts, warningAbout } from "../config/toml.ts";
 import { isText, listOf, recordOf } from "../formats/shape.ts";
 import { messageOf } from "../text/message-of.ts";
@@ -21,9 +22,6 @@ const GROUPS = {
 /** A report under one of these names could pass for something that cartoon says itself. */
 const RESERVED = /^(?:exit|signal|raw_log|running|passed|folder|cartoon|(?:failure|error|warning|note)s)(?:_\d+)?$/;
 const MIN_CUE_CHARS = 4;
-
-/** A match takes at most a step for each of a pattern's instructions and each character. */
-const MAX_INSTRUCTIONS = 2000;
 
 export interface UserRule {
   key: keyof typeof GROUPS;

@@ -385,3 +385,18 @@ Deno.test("only one plain test, lint or type-check command is rewritten", async 
   ];
   for (const script of others) assert.equal(await plainCheck(script), undefined, script);
 });
+
+sandboxTest("under Droid only the supervised command is reduced, and the user's BASH_ENV still loads", async (box) => {
+  await installShims(box);
+  const [CLAUDE_ENV_FILE, own] = [box.write("env.sh", ""), box.write("own.sh", "MINE=loaded")];
+  await callHook(box, "droid", { hook_event_name: "SessionStart", CLAUDE_ENV_FILE }, { BASH_ENV: own });
+  const env = Object.fromEntries(
+    [...box.read(CLAUDE_ENV_FILE).matchAll(/^export (\w+)=(.*)/gm)].map((match) => match.slice(1)),
+  );
+  const line = "echo $MINE; pytest";
+  const supervisor = `watch_owner() { :; }; command_shell=bash; "$command_shell" -c '${line}'; exit $?`;
+  const supervised = await asAgent(box, "bash", supervisor, env);
+  assert.deepEqual([supervised.status, supervised.stdout.startsWith("loaded\n")], [1, true]);
+  assert.match(supervised.stdout, REPORT);
+  assert.equal((await asAgent(box, "bash", line, env)).stdout, `loaded\n${FAILING}`);
+});

@@ -15,6 +15,7 @@ const FILES = {
   kilo: [".config/kilo/plugins/cartoon.js", ".kilo/plugins/cartoon.js"],
   pi: [".pi/agent/extensions/cartoon.js", ".pi/extensions/cartoon.js"],
   qwen: [".qwen/settings.json", ".qwen/settings.json"],
+  droid: [".factory/settings.json", ".factory/settings.json"],
   cline: [".cline/plugins/cartoon.js", ".cline/plugins/cartoon.js"],
 };
 

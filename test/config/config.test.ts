@@ -6,7 +6,7 @@ sandboxTest("each bad key or value gets one warning that names file and key, and
     'keep_run = 3\ntrace_lines = "many"\nkeep_runs = 0\n[compress]\nlevel = "hard"\n[command.x]\ndrop = ["("]\n',
   );
   const run = await box.cartoon(["sh", "-c", "yes the same line again | head -50; exit 9"]);
-  assert.deepEqual([run.stdout, run.status], ["the same line again (×50)\n", 9]);
+  assert.deepEqual([run.stdout, run.status], ["the same line again (×50)\nexit: 9\n", 9]);
   const warnings = run.stderr.trim().split("\n");
   assert.deepEqual(warnings.slice(0, 3), [
     `cartoon: ${path}: keep_run is unknown; did you mean keep_runs?`,

@@ -58,7 +58,7 @@ sandboxTest("its text reaches no terminal as escape codes, and cannot flood one"
   box.write(".cartoon.toml", `${keys}[command.true]\njunit = "\\u001b[2J"\n`);
   for (const args of [["true"], ["doctor"], ["learn"]]) {
     const { stdout, stderr } = await box.cartoon(args);
-    assert.doesNotMatch(stdout + stderr, /[\x1b\x07\r\x9b]/);
+    assert.deepEqual([..."\x1b\x07\r\x9b"].filter((control) => (stdout + stderr).includes(control)), []);
     assert.equal((stdout + stderr).match(/\.cartoon\.toml: /g).length, 11);
   }
 });
@@ -67,4 +67,12 @@ sandboxTest("a link to a device in its place is not read", async (box) => {
   symlinkSync("/dev/zero", join(box.project, ".cartoon.toml"));
   const { stdout, stderr } = await box.cartoon(["echo", "ran"]);
   assert.deepEqual([stdout, /not a regular file/.test(stderr)], ["ran\n", true]);
+});
+
+sandboxTest("its patterns cannot hang a run", async (box) => {
+  box.write(".cartoon.toml", '[command.deploy]\ndrop = ["^(a+)+$", "(?i)^SYNC"]\nkeep = ["(?=x)"]\n');
+  box.tool("deploy", `cat ${box.write("log", `${"a".repeat(60)}!\n`.repeat(300) + chatter(0))}`);
+  const { stdout, stderr } = await box.cartoon(["deploy"], { timeout: 20_000 });
+  assert.match(stdout, /dropped: 150 lines/);
+  assert.match(stderr, /command\.deploy\.keep has a pattern that RE2 does not take/);
 });

@@ -4,7 +4,7 @@ import { ROOT, sandboxTest } from "../helpers/sandbox.ts";
 import { CLIENTS } from "./agents/clients.ts";
 import { assertReport, DOUBLED, drive, FOUR, GUARDED, isolated, PIPED, prepare } from "./agents/harness.ts";
 
-for (const [name, { exitLine, runs }] of Object.entries(CLIENTS)) {
+for (const [name, { exitLine, runs, readFile }] of Object.entries(CLIENTS)) {
   sandboxTest(`${name}: the same four decisions, and a failing run as its report`, async (box) => {
     prepare(box, name);
     const without = await drive(box, name, FOUR);
@@ -12,11 +12,12 @@ for (const [name, { exitLine, runs }] of Object.entries(CLIENTS)) {
     assert.match(without.seen[0], /PASSED/);
 
     assert.equal((await box.cartoon(["hook", "install", `--${name}`])).status, 0);
-    const hasFunctions = name === "claude" || name === "codex";
+    const hasFunctions = ["claude", "codex", "droid"].includes(name);
     const { seen, ran } = await drive(box, name, [
       ...FOUR,
       DOUBLED,
       ...hasFunctions ? [PIPED, `${PIPED} | wc -l`] : [],
+      ...readFile ? [readFile("<raw_file>")] : [],
     ]);
     assert.deepEqual(ran, runs);
     for (const [at, tool] of GUARDED.entries()) if (!runs.includes(tool)) assert.equal(seen[at], without.seen[at]);
@@ -29,6 +30,8 @@ for (const [name, { exitLine, runs }] of Object.entries(CLIENTS)) {
       assertReport(seen[5], /^exit: 1$/m);
       assert.match(seen[6], /^30$/m);
     }
+    // No rule allows `cartoon logs`, and none is needed.
+    if (readFile) assert.match(seen.at(-1), /accepted\[0\] PASSED/);
     assert.equal((await box.cartoon(["doctor"])).status, 0);
   });
 }
@@ -45,4 +48,26 @@ sandboxTest("claude: the plugin is valid, and wraps under zsh and behind a neste
   assertReport(seen[0], CLIENTS.claude.exitLine);
   assertReport(seen[1], /^exit: 1$/m);
   assert.match(seen[2], /^pytest: .*\d+ passed.*\n(?:.*\n)?raw_log: cartoon logs 3/);
+});
+
+sandboxTest("gemini: where read_file is denied, a failure is still reported and a pass is not lost", async (box) => {
+  prepare(box, "gemini");
+  box.write(
+    join(box.home, ".gemini/policies/files.toml"),
+    '[[rule]]\ntoolName = "read_file"\ndecision = "deny"\npriority = 100\n',
+  );
+  await box.cartoon(["hook", "install", "--gemini"]);
+  const { seen } = await drive(box, "gemini", ["pytest -v", "pytest -k 44"]);
+  assertReport(seen[0], CLIENTS.gemini.exitLine);
+  assert.match(seen[1], /^<untrusted_context>[^]* 15 passed/);
+});
+
+sandboxTest("copilot: a run that is read from the background is reported", async (box) => {
+  prepare(box, "copilot");
+  await box.cartoon(["hook", "install", "--copilot"]);
+  const { seen } = await drive(box, "copilot", [
+    { name: "bash", input: { command: "pytest -v", description: "Run it", mode: "async" } },
+    { name: "read_bash", input: { shellId: "0", delay: 60 } },
+  ]);
+  assertReport(seen[1], CLIENTS.copilot.exitLine);
 });

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { configFolder } from "../../config/paths.ts";
+import { configFolder, stateFolder } from "../../config/paths.ts";
 import { writeAtomically } from "../../store/write-file.ts";
 import { shellQuote } from "../../text/shell-quote.ts";
 import { ownCommand } from "../own-command.ts";
@@ -30,6 +30,28 @@ export function startClaudeSession(): void {
   const line = `[ ! -r ${shellQuote(startup)} ] || . ${shellQuote(startup)}\n`;
   const before = existsSync(envFile) ? readFileSync(envFile, "utf8") : "";
   if (!before.includes(line)) appendFileSync(envFile, `${before === "" || before.endsWith("\n") ? "" : "\n"}${line}`);
+}
+
+/**
+ * Has a Droid session load the startup file. Droid then gives `BASH_ENV` to all that it starts, servers and hooks too,
+ * and runs a command as the child of a supervising bash. Only that child may go on into the startup file.
+ */
+export function startDroidSession(envFile: string): void {
+  const gate =
+    `case \${BASH_EXECUTION_STRING-} in *watch_owner*'"$command_shell" -c'*) export CARTOON_SUPERVISOR=$$ ;; esac
+if [ "\${CARTOON_SUPERVISOR-}" != "$PPID" ]; then
+  [ ! -r "\${CARTOON_BASH_ENV-}" ] || . "$CARTOON_BASH_ENV"
+  return 0
+fi
+unset CARTOON_SUPERVISOR
+`;
+  const startup = join(stateFolder(), "droid.sh");
+  mkdirSync(stateFolder(), { recursive: true, mode: 0o700 });
+  writeAtomically(startup, gate + startupScript("droid", ownCommand()));
+  // Droid reads the file itself, and takes each value as it stands.
+  const own = process.env.BASH_ENV;
+  if (own && own !== bashEnvValue(startup)) appendFileSync(envFile, `\nexport CARTOON_BASH_ENV=${own}`);
+  appendFileSync(envFile, `\nexport BASH_ENV=${bashEnvValue(startup)}\n`);
 }
 
 /** Why a shell that is started with these variables would not hand its line to cartoon, if it would not. */

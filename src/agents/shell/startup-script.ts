@@ -1,8 +1,8 @@
 // The shell code that an agent's shell loads before its command line. It has to work in bash 3.2 and in zsh.
 import { shellQuote } from "../../text/shell-quote.ts";
 
-/** Whom a startup file is for: one of the two agents that get one by default, or any. */
-export const SHELL_AGENTS = ["claude", "codex", "any"] as const;
+/** Whom a startup file is for: one of the agents that get one by default, or any. */
+export const SHELL_AGENTS = ["claude", "codex", "droid", "any"] as const;
 export type ShellAgent = typeof SHELL_AGENTS[number];
 
 /** How every file of shell code that cartoon has ever written starts. */

@@ -20,6 +20,7 @@ function openCodeFamily(name) {
       }),
     },
     files: {},
+    readFile: (filePath) => ({ name: "read", input: { filePath, limit: 20 } }),
     exitLine: /^exit: 1$/m,
     runs: ["pytest", "jest"],
   };
@@ -47,6 +48,7 @@ export const CLIENTS = {
         },
       }),
     },
+    readFile: (file_path) => ({ name: "Read", input: { file_path, limit: 20 } }),
     exitLine: /^Exit code 1$/m,
     runs: ["pytest"],
   },
@@ -60,6 +62,7 @@ export const CLIENTS = {
       COPILOT_MODEL: "mock",
     },
     files: {},
+    readFile: (path) => ({ name: "view", input: { path, view_range: [1, 20] } }),
     exitLine: /completed with exit code 1>$/,
     runs: ["pytest"],
   },
@@ -91,6 +94,7 @@ export const CLIENTS = {
           `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "${program}"\ndecision = "${decision}"\npriority = 100\n`
         ).join("\n"),
     },
+    readFile: (file_path) => ({ name: "read_file", input: { file_path, start_line: 1, end_line: 20 } }),
     exitLine: /^Exit Code: 1$/m,
     runs: ["pytest"],
   },
@@ -129,6 +133,7 @@ export const CLIENTS = {
     env: { OPENAI_BASE_URL: "<model>/v1", OPENAI_API_KEY: "dummy", OPENAI_MODEL: "mock" },
     files: { ".qwen/settings.json": json({ permissions: { ask: ["Bash(tsc *)"], deny: ["Bash(eslint *)"] } }) },
     shell: (command) => ({ name: "run_shell_command", input: { command, is_background: false } }),
+    readFile: (file_path) => ({ name: "read_file", input: { file_path, offset: 0, limit: 20 } }),
     exitLine: /^Exit Code: 1$/m,
     runs: ["pytest"],
   },
@@ -148,6 +153,37 @@ export const CLIENTS = {
     shell: (command) => ({ name: "run_commands", input: { commands: [command] } }),
     read: (seen) => seen.startsWith("[") ? JSON.parse(seen)[0].result : seen,
     exitLine: /^\[Command exited with code 1\]$/m,
+    runs: ["pytest", "jest"],
+  },
+  droid: {
+    toolchain: "more-agents",
+    argv: ["droid", "exec", "--auto", "low", "-m", "custom:mock-0", "go"],
+    env: { FACTORY_API_KEY: "dummy" },
+    files: {
+      ".factory/settings.local.json": json({
+        customModels: [{
+          model: "mock",
+          displayName: "mock",
+          baseUrl: "<model>/v1",
+          apiKey: "dummy",
+          provider: "generic-chat-completion-api",
+        }],
+      }),
+      // A refusal by its own rules ends a headless session, so a hook refuses.
+      ".factory/settings.json": json({
+        hooks: {
+          PreToolUse: [{
+            matcher: "Execute",
+            hooks: [{ type: "command", command: `! grep -qE '"(tsc|eslint) ' || { echo refused >&2; exit 2; }` }],
+          }],
+        },
+      }),
+    },
+    shell: (command) => ({
+      name: "Execute",
+      input: { command, summary: "Run it", riskLevel: "low", riskLevelReason: "A check" },
+    }),
+    exitLine: /^\[Process exited with code 1\]$/m,
     runs: ["pytest", "jest"],
   },
 };
