@@ -11,7 +11,7 @@ const finished = (command: string) =>
     tool_response: { stdout: "src\ntest\n".repeat(100), stderr: "", interrupted: false },
   });
 
-/** What hooks and shell functions cost a command that they leave alone. */
+/** What hooks cost a command that they leave alone. */
 export default function hooks(): void {
   const scratch = new Scratch();
   const empty = scratch.bareProgram("empty", "");
@@ -27,15 +27,8 @@ export default function hooks(): void {
     hookRow("after `cd app && make deploy`, which takes the shell parser", "claude", "cd app && make deploy"),
     hookRow("another client's payload", "rewrite", "ls"),
   ];
-  scratch.output([CARTOON, "shim", "install"]);
-  const shims = `BASH_ENV=${scratch.folder}/.config/cartoon/shims.sh`;
-  const shellRows = ["true", "seq 100 | tail -3"].map((line) => {
-    const [bare, ms] = scratch.medianMs([["env", "bash", "-c", line], ["env", shims, "bash", "-c", line]], ROUNDS);
-    return [`\`${line.replace("|", "\\|")}\``, ms.toFixed(1), bare.toFixed(1)];
-  });
   scratch.write(".config/cartoon/config.toml", "keep_runs = 100\n");
   rows.push(hookRow("after `ls`, with a configuration file", "claude", "ls"));
 
   printTable(["Hook call with nothing to do", "ms", "Empty program, ms", "Ratio"], rows);
-  printTable(["Command line in bash", "With the functions, ms", "Without, ms"], shellRows);
 }

@@ -1,29 +1,25 @@
-import { commandLine, fitsAny } from "./command-line.ts";
-
 const PROGRAMS = new Set(
   "pdb ipdb gdb lldb dlv nodemon ptw watch watchexec bacon vi vim nvim nano top htop".split(" "),
 );
 
-const each = (words: string, pattern: (word: string) => string[]) => words.split(" ").flatMap(pattern);
+/** The flags that mean the same for every program. */
+const FLAG = /^--(?:watch(?:All)?(?:=true)?|pdb|pdbcls=.*|looponfail|inspect-(?:brk(?:=.*)?|wait)|ui|continuous)$/;
 
-/** Watch modes and debuggers, as patterns of a `commandLine`. */
-export const INTERACTIVE_LINES: readonly string[] = [
-  ...each(
-    "watch watch=true watchAll watchAll=true pdb pdbcls=* looponfail inspect-brk inspect-brk=* inspect-wait ui continuous",
-    (flag) => [`* --${flag} *`],
-  ),
-  ...each("tsc tsgo vue-tsc vitest mocha ruff pyright webpack rollup", (program) => [`${program}:* -w *`]),
-  ...each("gradle gradlew", (program) => [`${program}:* -t *`]),
-  ...each("vitest cargo dotnet", (program) => [`${program}: watch *`]),
-  ...each("npm pnpm yarn bun", (program) => [`${program}: watch *`, `${program}: run watch *`, `${program}:*:watch *`]),
-  "vitest: dev *",
-  "pytest:* --trace *",
-  "pytest:* -f *",
-  "playwright:* --debug *",
+/** For some programs: the flags, and the first arguments, that start a watch mode or a debugger. */
+const MODES: { programs: RegExp; flag?: RegExp; task?: RegExp }[] = [
+  { programs: /^(?:tsc|tsgo|vue-tsc|vitest|mocha|ruff|pyright|webpack|rollup)$/, flag: /^-w$/ },
+  { programs: /^gradlew?$/, flag: /^-t$/ },
+  { programs: /^pytest$/, flag: /^(?:--trace|-f)$/ },
+  { programs: /^playwright$/, flag: /^--debug$/ },
+  { programs: /^vitest$/, task: /^(?:watch|dev) / },
+  { programs: /^(?:cargo|dotnet)$/, task: /^watch / },
+  { programs: /^(?:npm|pnpm|yarn|bun)$/, flag: /:watch$/, task: /^(?:run )?watch / },
 ];
 
 /** Whether an unwrapped command is a watch mode or a debugger, whose output must not be held. */
 export function isInteractive([program, ...args]: readonly string[]): boolean {
   if (PROGRAMS.has(program)) return !args.includes("-batch") && !args.includes("--batch");
-  return fitsAny(INTERACTIVE_LINES, commandLine(program, args));
+  const has = (flag: RegExp | undefined) => args.some((arg) => flag?.test(arg));
+  return has(FLAG) ||
+    MODES.some(({ programs, flag, task }) => programs.test(program) && (has(flag) || task?.test(`${args.join(" ")} `)));
 }

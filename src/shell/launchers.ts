@@ -6,8 +6,6 @@ export interface Launcher {
   readonly valued?: readonly string[];
   /** Operands that stand before the command, such as `timeout`'s duration. */
   readonly operands?: number;
-  /** Agents' shells leave it alone: it is shell syntax, or changes who runs the command or how it ends. */
-  readonly bare?: boolean;
 }
 
 const UV_OPTIONS = [
@@ -41,8 +39,8 @@ export const LAUNCHERS: readonly Launcher[] = [
   { words: ["stdbuf"], valued: ["-i", "-o", "-e"] },
   { words: ["coverage", "run"], valued: ["--source", "--rcfile", "--include", "--omit"] },
   ...["conda", "mamba", "micromamba"].map((name) => ({ words: [name, "run"], valued: ["-n", "--name", "-p"] })),
-  { words: ["sudo"], valued: ["-u", "-g"], bare: true },
-  ...["time", "nohup", "command", "exec"].map((name) => ({ words: [name], bare: true })),
+  { words: ["sudo"], valued: ["-u", "-g"] },
+  ...["time", "nohup", "command", "exec"].map((name) => ({ words: [name] })),
 ];
 
 /** A program's name without its folder, Windows extension or version. */
