@@ -18,7 +18,8 @@ const TIMED_OUT = 124;
 const FEW_MATCHES_CHARS = 1000;
 
 /** A pattern that looks for a run's results, which a report gives too. */
-const SEEKS_RESULTS = /fail|error|pass|assert|warn|\bok\b|\bran\b|^-[a-zA-Z]*v|^--invert/i;
+const SEEKS_RESULTS = /fail|error|pass|assert|warn|\bok\b|\bran\b/i;
+const INVERTS = /^(?:-[a-zA-Z]*v[a-zA-Z]*|--invert-match)$/;
 
 /** A program's run, and what the agent's filters made of it. */
 export interface FilteredRun {
@@ -84,7 +85,8 @@ function hidesTrouble({ output, shown, exit }: FilteredRun): boolean {
 
 function mayReplaceLines({ filters, shown, released }: FilteredRun): boolean {
   const seeksResults = (words: string[]) => words.some((word) => SEEKS_RESULTS.test(word));
-  const greps = filters.filter(isGrep);
+  // `grep -v` only takes noise out.
+  const greps = filters.filter((words) => isGrep(words) && !words.some((word) => INVERTS.test(word)));
   return !released && (greps.length === 0 || (shown.length > FEW_MATCHES_CHARS && greps.every(seeksResults)));
 }
 

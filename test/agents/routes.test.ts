@@ -42,7 +42,7 @@ for (const shell of agentShells()) {
     });
 
     test("a run behind a filter gives its report, with the status of its own stage", async (_, run) => {
-      for (const filter of ["tail -30", "head -n5", "tee log | tail -n 1"]) {
+      for (const filter of ["tail -30", "head -n5", "tee log | tail -n 1", "grep -v PASSED | tail -3"]) {
         const { status, stdout, stderr } = await run(`cd . && pytest -v 2>&1 | ${filter}`);
         assert.match(stdout, REPORT, filter);
         assert.match(stdout, /^exit: 1$/m);
