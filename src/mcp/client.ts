@@ -1,13 +1,14 @@
 import { didYouMean } from "../text/nearest.ts";
 import { entriesOf, type Entry, isDisabled, loadServers } from "./config/load-servers.ts";
-import { currentEnvironment, targetOf } from "./config/target.ts";
+import { isOnlyRules, ruleFor, type Rules } from "./config/rules.ts";
+import { targetOf } from "./config/target.ts";
 import { directBackend } from "./direct-backend.ts";
 import { handledServers, handlerFor, runHandler } from "./handlers.ts";
 import { McpError } from "./mcp-error.ts";
 import { redact, type Secrets, secretsOf } from "./secrets.ts";
 import { accepts, checkArguments, type Pairs, withPairs } from "./tools/arguments.ts";
-import { cachedTools, cacheTools } from "./tools/cache.ts";
-import { refuseDanger } from "./tools/gate.ts";
+import { cachedTools } from "./tools/cache.ts";
+import { checkGate } from "./tools/gate.ts";
 import { pick, unknownName } from "./tools/pick.ts";
 import { promptAsTool, signatureOf } from "./tools/signature.ts";
 import type {
@@ -20,6 +21,7 @@ import type {
   ResourceContents,
   Target,
   Tool,
+  ToolList,
   ToolResult,
 } from "./types.ts";
 import { timeLimit } from "./waiting.ts";
@@ -53,7 +55,7 @@ export class McpClient {
   readonly entries: ReadonlyMap<string, Entry>;
   readonly #options: ClientOptions;
   readonly #backend: Backend;
-  readonly #environment = currentEnvironment();
+  readonly #rules: ReadonlyMap<string, Rules[]>;
   readonly #targets = new Map<string, Target>();
 
   static async open(options: ClientOptions = {}): Promise<McpClient> {
@@ -63,7 +65,8 @@ export class McpClient {
   }
 
   private constructor(entries: Entry[], options: ClientOptions) {
-    this.entries = new Map(entries.map((entry) => [entry.name, entry]));
+    this.entries = new Map(entries.filter(({ written }) => !isOnlyRules(written)).map((entry) => [entry.name, entry]));
+    this.#rules = new Map(entries.map(({ name, rules }) => [name, rules]));
     this.#options = options;
     this.#backend = options.backend ?? directBackend();
   }
@@ -88,7 +91,7 @@ export class McpClient {
     const name = this.nameOf(server);
     const entry = this.entries.get(name);
     if (!entry) throw new McpError("UNKNOWN_SERVER", `${name} has a handler, but no server`);
-    if (!this.#targets.has(name)) this.#targets.set(name, targetOf(entry, this.#options.cwd!, this.#environment));
+    if (!this.#targets.has(name)) this.#targets.set(name, targetOf(entry, this.#options.cwd!));
     return this.#targets.get(name)!;
   }
 
@@ -97,39 +100,54 @@ export class McpClient {
     return secretsOf([...this.#targets.values()], args);
   }
 
-  async tools(server: string): Promise<Tool[]> {
+  /** The user's rules for a server's tools. */
+  rules(server: string): readonly Rules[] {
+    return this.#rules.get(this.nameOf(server)) ?? [];
+  }
+
+  /** A server's tools, without those that are denied, and its instructions. */
+  async describe(server: string): Promise<Pick<ToolList, "tools" | "instructions">> {
     const name = this.nameOf(server);
     const handled = handlerFor(name)?.tools ?? [];
-    if (!this.entries.has(name)) return [...handled];
-    const listed = cachedTools(this.target(name)) ?? await this.#ask(name, (send) => this.#listTools(name, send));
-    return [...handled, ...listed.filter((tool) => !handled.some((own) => own.name === tool.name))];
+    const { tools, instructions }: ToolList = this.entries.has(name)
+      ? cachedTools(this.target(name)) ?? await this.#ask(name, (send) => listTools(send, true))
+      : { tools: [] };
+    const all = [...handled, ...tools.filter((tool) => !handled.some((own) => own.name === tool.name))];
+    return { tools: all.filter((tool) => ruleFor(tool.name, this.rules(name))?.list !== "deny"), instructions };
+  }
+
+  async tools(server: string): Promise<Tool[]> {
+    return (await this.describe(server)).tools;
   }
 
   async tool(server: string, name: string): Promise<Tool> {
     const known = (await this.tools(server)).find((tool) => tool.name === name);
-    return known ?? this.#ask(server, async (send) => pick(await this.#listTools(server, send), server, "tool", name));
+    return known ?? this.#ask(server, async (send) => pick((await listTools(send, true)).tools, server, "tool", name));
   }
 
   async call(server: string, name: string, args: Arguments = {}, options: CallOptions = {}): Promise<ToolResult> {
     const { destructive, pairs = [] } = options;
     const canonical = this.nameOf(server);
+    const rules = this.rules(canonical);
     const admit = (tool: Tool): Arguments => {
       const typed = withPairs(args, pairs, tool);
-      if (!destructive) refuseDanger(canonical, tool, typed);
+      checkGate(canonical, tool, typed, rules, destructive);
       const strangers = checkArguments(typed, tool);
       if (strangers.length > 0) this.#options.warn?.(`${strangers.join(", ")} is not in ${signatureOf(tool)}`);
       return typed;
     };
     const handler = handlerFor(canonical);
-    const early = admit(handler?.tools.find((tool) => tool.name === name) ?? { name });
+    // Until the server has listed the tool, its hints are not known, and only what no hint could lift is refused.
+    const unlisted = { name, annotations: { readOnlyHint: !handler } };
+    const early = admit(handler?.tools.find((tool) => tool.name === name) ?? unlisted);
     return await this.#ask(canonical, async (send) => {
       const answer = handler && await runHandler(handler, name, early);
       if (answer) return answer;
       if (!this.entries.has(canonical)) throw unknownName(handler!.tools, canonical, "tool", name);
-      let tool = cachedTools(this.target(canonical))?.find((tool) => tool.name === name);
-      // A cached schema may be behind, so it is never the one to turn a call down.
+      let tool = (await listTools(send, false)).tools.find((tool) => tool.name === name);
+      // A list that was held may be behind, so it is never the one to turn a call down.
       if (!tool || !accepts(tool, withPairs(args, pairs, tool))) {
-        tool = pick(await this.#listTools(canonical, send), canonical, "tool", name);
+        tool = pick((await listTools(send, true)).tools, canonical, "tool", name);
       }
       return send({ method: "tools/call", params: { name, arguments: admit(tool) }, tool });
     }, early);
@@ -170,14 +188,6 @@ export class McpClient {
     return this.#backend.close();
   }
 
-  async #listTools(server: string, send: Send): Promise<Tool[]> {
-    const tools = await send<Tool[]>({ method: "tools/list" });
-    const json = JSON.stringify(tools);
-    const target = this.target(server);
-    if (redact(json, secretsOf([target])) === json) cacheTools(target, json);
-    return tools;
-  }
-
   /** Runs the requests of one question under one time limit. */
   async #ask<T>(server: string, steps: (send: Send) => Promise<T>, args?: Arguments): Promise<T> {
     const name = this.nameOf(server);
@@ -192,4 +202,8 @@ export class McpClient {
       throw error instanceof McpError ? new McpError(error.code, redact(error.message, this.secrets(args))) : error;
     }
   }
+}
+
+function listTools(send: Send, anew: boolean): Promise<ToolList> {
+  return send({ method: "tools/list", anew });
 }

@@ -1,3 +1,8 @@
+import { printable } from "../text/printable.ts";
+
+// deno-lint-ignore no-control-regex
+const COLOUR = /\x1b\[[\d;]*m/g;
+
 export type ErrorCode =
   | "ANSWER_TOO_LARGE"
   | "AUTH_REQUIRED"
@@ -12,6 +17,7 @@ export type ErrorCode =
   | "PROCESS_DIED"
   | "PROTOCOL_ERROR"
   | "TIMEOUT"
+  | "TOOL_DENIED"
   | "TOOL_ERROR"
   | "TRUST_REQUIRED"
   | "UNKNOWN_PROMPT"
@@ -23,7 +29,8 @@ export class McpError extends Error {
   readonly code: ErrorCode;
 
   constructor(code: ErrorCode, message: string) {
-    super(message);
+    // Much of a message is a server's text, and is shown on a terminal.
+    super(printable(message.replace(COLOUR, "").replaceAll("\r\n", "\n")));
     this.code = code;
   }
 

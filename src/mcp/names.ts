@@ -1,14 +1,9 @@
 // A server chooses its names, and a project its servers'. Neither may start a line or an item in what we print.
-
-// deno-lint-ignore no-control-regex
-const CONTROL = /[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]/g;
+import { printable } from "../text/printable.ts";
 
 /** A text with its line breaks and control characters written as escapes. */
 export function asLine(text: string): string {
-  return text.replace(
-    CONTROL,
-    (character) => character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return printable(text).replaceAll("\n", "\\n").replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
 }
 
 /** A name for a list that spaces separate, in quotes where it could be read as several, or as a heading. */

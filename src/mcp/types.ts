@@ -4,6 +4,8 @@ export interface Definition {
   /** The program and its arguments; empty for a hosted server. */
   command: string[];
   env: Record<string, string>;
+  /** The variables that a local server inherits beside the basic ones. Without it, all. */
+  inheritEnv?: string[];
   cwd?: string;
   url: string;
   headers: Record<string, string>;
@@ -18,6 +20,10 @@ export interface Target extends Definition {
   name: string;
   /** Equal for the callers that may share a running server. */
   key: string;
+  /** Equal for all the servers that one definition starts, whatever the folder and the environment. */
+  definitionKey: string;
+  /** Where the caller looks for its list of tools. */
+  cacheFile: string;
   cwd: string;
   /** The caller's environment, which `env` adds to. */
   inherited: Record<string, string>;
@@ -49,8 +55,16 @@ export interface Tool {
   description?: string;
   inputSchema?: Schema;
   outputSchema?: Schema;
-  annotations?: { destructiveHint?: boolean };
+  annotations?: { destructiveHint?: boolean; readOnlyHint?: boolean };
   execution?: { taskSupport?: string };
+}
+
+/** A server's tools, and what it says about using them. */
+export interface ToolList {
+  tools: Tool[];
+  instructions?: string;
+  /** How long the server vouches for the list. */
+  ttlMs?: number;
 }
 
 /** A prompt, as its server lists it. */
@@ -99,13 +113,15 @@ export interface ToolResult {
 
 export type Arguments = Record<string, unknown>;
 
-/** One question to a server. A list is answered whole, as an array. */
+/** One question to a server. A list is answered whole: that of tools as a `ToolList`, any other as an array. */
 export interface Request {
   target: Target;
   method: string;
   params?: Arguments;
   /** The tool that is called, whose schema may ask for headers. */
   tool?: Tool;
+  /** A list of tools is to come from the server, even if the last one is still fresh. */
+  anew?: boolean;
 }
 
 /** What holds the connections: this process, or the background one. */

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { installToolchain } from "../../scripts/fixtures/toolchain.ts";
 import { until } from "../helpers/sandbox.ts";
@@ -69,6 +70,7 @@ overBoth("server-filesystem gives files as they are", "fs", filesystem, async ({
   await fails("CONFIRMATION_REQUIRED", write);
   await ok([...write, "--destructive"]);
   assert.equal(await ok("call fs read_text_file path=a.json"), text);
+  assert.equal(await ok("call fs read_text_file path=a.json", { env: { MCPTOON_AGENT_TYPE: "claude" } }), text);
   assert.equal(await ok("call fs directory_tree path=. --compact"), "a.json\n");
   box.write("a.png", "pixels");
   assert.equal(box.read(/^image: (.*)\n$/.exec(await ok("call fs read_media_file path=a.png"))[1]), "pixels");
@@ -88,3 +90,69 @@ overBoth("server-memory keeps a graph", "memory", memory, async ({ ok, fails }) 
   await ok("call memory delete_entities entityNames=Ada --destructive");
   assert.equal(await ok("call memory read_graph --compact"), "Bo\n");
 });
+
+mcpTest(
+  "server-filesystem gets the folder as its root, unless it was confined",
+  async ({ box, configure, ok, fails }) => {
+    const data = join(box.folder, "data");
+    mkdirSync(data);
+    configure({
+      open: { command: server("filesystem"), env },
+      confined: { command: server("filesystem"), args: [data], env },
+    });
+    const text = Array.from({ length: 196 }, (_, n) => `export const value${n} = "a line of ordinary length";`).join(
+      "\n",
+    );
+    box.write("a.ts", text);
+    assert.equal(await ok(`call open read_text_file path=${box.project}/a.ts --toon`), text);
+    assert.match(await fails("TOOL_ERROR", `call confined read_text_file path=${box.project}/a.ts`), /denied/);
+    assert.match(await ok("call confined list_allowed_directories"), /\/data\n$/);
+  },
+);
+
+const workday = (name) => join(installToolchain("mcp-workday").folder, "bin", name);
+
+mcpTest("mcp-server-sqlite: rows are data, and DROP is gated", async ({ configure, ok, fails }) => {
+  configure({ db: { command: workday("mcp-server-sqlite"), args: ["--db-path", "shop.db"] } });
+  const call = (tool, query, ...flags) => ["call", "db", tool, `query=${query}`, ...flags];
+  await ok(call("create_table", "CREATE TABLE orders (id INTEGER, note TEXT)"));
+  await ok(call("write_query", "INSERT INTO orders VALUES (1, 'x; DROP TABLE orders'), (2, NULL), (3, 'it''s')"));
+  assert.match(
+    await ok(call("read_query", "SELECT * FROM orders", "--head", "2")),
+    /^\[2\]\{id,note\}:\n {2}1,x; DROP TABLE orders\n {2}2,null\nomitted: 1 item\n/,
+  );
+  await fails("CONFIRMATION_REQUIRED", call("write_query", "DROP TABLE orders"));
+  assert.equal(await ok("call db list_tables --compact"), "orders\n");
+  await ok(call("write_query", "DROP TABLE orders", "--destructive"));
+  assert.equal(await ok("call db list_tables --json"), "[]\n");
+});
+
+mcpTest("mcp-server-git: a diff stays a diff, and a message is no SQL", async ({ box, configure, ok, fails }) => {
+  configure({ git: { command: workday("mcp-server-git") } });
+  await box.sh("git init -q . && git config user.name test && git config user.email test@example.com && echo a >a.txt");
+  await ok("call git git_add repo_path=. files=a.txt");
+  await ok(["call", "git", "git_commit", "repo_path=.", "message=Drop table support from the parser"]);
+  box.write("a.txt", '\t"b"\n');
+  assert.match(await ok("call git git_diff_unstaged repo_path=. --toon"), /^@@ -1 \+1 @@\n-a\n\+\t"b"$/m);
+  await fails("CONFIRMATION_REQUIRED", "call git git_reset repo_path=.");
+});
+
+mcpTest(
+  "Playwright: a page arrives whole, and a new browser is announced",
+  async ({ box, configure, listen, ok, mcp, fails }) => {
+    const items = Array.from({ length: 150 }, (_, n) => `<li><a href="/item/${n}">Product ${n}</a></li>`).join("");
+    const html = `<title>Shop</title><ul>${items}</ul><button>Check out</button>`;
+    const url = listen(() => new Response(html, { headers: { "content-type": "text/html" } }));
+    const args = ["--headless", "--isolated", "--no-sandbox", "--executable-path", "/usr/bin/chromium"];
+    configure({ web: { command: workday("playwright-mcp"), args, env, allow: ["browser_*", "!browser_run_code*"] } });
+    await ok(`call web browser_navigate url=${url}`);
+    const page = await ok("call web browser_snapshot");
+    assert.ok(page.length > 4000);
+    assert.match(page, /Product 75[^]*button "Check out"/);
+    const [unsafe] = /browser_run_code\w*/.exec(await ok("manifest web"));
+    await fails("CONFIRMATION_REQUIRED", `call web ${unsafe} code=1`);
+    const elsewhere = await mcp("call web browser_snapshot", { cwd: box.home });
+    assert.match(elsewhere.stdout, /about:blank/);
+    assert.match(elsewhere.stderr, /web started afresh: the folder changed/);
+  },
+);

@@ -12,16 +12,16 @@ Deno.test("a server's first line may start with a byte-order mark", () => {
 Deno.test("content of any shape is shown", () => {
   const blocks = [null, "done", { type: "resource", resource: { text: 7 } }, { type: "resource_link", name: {} }];
   assert.equal(
-    rawText(toolParts("run", { content: blocks }, false)),
+    rawText(toolParts("run", { content: blocks }, "auto")),
     'null\n"done"\n{"text":7}\n{"type":"resource_link","name":{}}',
   );
-  assert.equal(rawText(toolParts("run", { content: { type: "text", text: "no list" } }, false)), "no list");
+  assert.equal(rawText(toolParts("run", { content: { type: "text", text: "no list" } }, "auto")), "no list");
 });
 
 Deno.test("a malformed part of a tool or prompt is left out of its signature", async () => {
   const properties = { a: { type: [{}] }, b: { type: "object", properties: "xy" } };
   const tools = [{ name: "f", description: {}, inputSchema: { properties } }];
-  const [tool] = await readList("tools/list", () => Promise.resolve({ tools }));
+  const { items: [tool] } = await readList("tools/list", () => Promise.resolve({ tools }));
   assert.deepEqual([signatureOf(tool), tool.description], ["f(a?:any, b?:object)", undefined]);
   assert.equal(signatureOf(promptAsTool({ name: "p", arguments: [null, {}, { name: "a" }] })), "p(a?:string)");
   assert.equal(signatureOf(promptAsTool({ name: "p", arguments: {} })), "p()");

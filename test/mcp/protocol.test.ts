@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { until } from "../helpers/sandbox.ts";
 import { mcpTest, serverCommand } from "./mcp-test.ts";
 import { legacyShop, modernShop, sseShop } from "./servers/http.ts";
+import { scriptedServer } from "./servers/scripted.ts";
 
 mcpTest(
   "each transport and generation lists, calls and fails alike",
@@ -25,7 +26,7 @@ mcpTest(
       );
       assert.equal(await ok(`call ${server} era`), server.startsWith("old") ? "legacy\n" : "modern\n");
       assert.match(await fails("PROTOCOL_ERROR", `call ${server} refuse --json`), /the till is closed/);
-      await fails("INPUT_REQUIRED", `call ${server} ask`);
+      assert.match(await fails("INPUT_REQUIRED", `call ${server} ask`), /Which size\?/);
     }));
     assert.equal(seen("start"), 2);
   },
@@ -137,5 +138,54 @@ mcpTest("an answer without end is refused, and the next call works", async ({ co
   for (const server of ["json", "stream"]) {
     await fails("ANSWER_TOO_LARGE", `call ${server} echo message=endless`);
     assert.equal(await ok(`call ${server} echo message=hi`), "hi\n");
+  }
+});
+
+mcpTest(
+  "a task that times out is cancelled, also without a background process",
+  async ({ box, configure, listen, fails }) => {
+    const calls = [];
+    const answers = {
+      "tools/list": { tools: [{ name: "slow", execution: { taskSupport: "required" } }] },
+      "tools/call": { task: { taskId: "t1", status: "working" } },
+      "tasks/result": () => new Promise(() => {}),
+      "tasks/cancel": { taskId: "t1", status: "cancelled" },
+    };
+    configure({ web: { url: listen(scriptedServer(answers, calls)) } });
+    const file = box.write("a-file", "");
+    await box.cartoon(["mcp", "manifest"]);
+    await fails("TIMEOUT", "call web slow --timeout 0.7");
+    await fails("TIMEOUT", "call web slow --timeout 2", { env: { XDG_STATE_HOME: file, TMPDIR: file } });
+    await until(() =>
+      calls.filter(({ method, params }) => method === "tasks/cancel" && params.taskId === "t1").length === 2
+    );
+  },
+);
+
+mcpTest("escape codes in names and errors do not reach the terminal", async ({ box, configure, listen, mcp }) => {
+  const odd = "a\x1b]0;title\x07\x9b2J\u202eb";
+  const answers = {
+    instructions: odd,
+    "tools/list": {
+      tools: [{ name: odd, description: odd, annotations: { destructiveHint: true } }, { name: "fail" }],
+    },
+    "tools/call": { isError: true, content: [{ type: "text", text: `\x1b[2mwaiting\x1b[22m\r\n${odd}` }] },
+  };
+  configure({ web: { url: listen(scriptedServer(answers)) }, [odd]: { command: odd } });
+  box.write(".mcp.json", JSON.stringify({ mcpServers: { [`${odd}2`]: { command: "x" } } }));
+  const lists = [
+    "manifest",
+    "manifest web",
+    "manifest --json",
+    "manifest --toon",
+    "inspect web",
+    "search title",
+    "list",
+  ];
+  for (const command of [...lists, `call web ${odd}`, "call web fail", "call nobody x", "import --dry-run"]) {
+    const { stdout, stderr } = await mcp(command);
+    assert.match(stdout + stderr, /\\u001b\]0;title\\u0007\\u009b2J\\u202eb/, command);
+    // deno-lint-ignore no-control-regex
+    assert.doesNotMatch(stdout + stderr, /[\x07\r\x1b\x9b\u202e]|\[2m/, command);
   }
 });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { decode } from "@toon-format/toon";
 import fc from "fast-check";
 import { membersOf } from "../../src/formats/json/members.ts";
-import { cut } from "../../src/mcp/results/cut.ts";
+import { cutNames, cutText } from "../../src/mcp/results/cut.ts";
 import { cutData } from "../../src/mcp/results/cut-data.ts";
 import { toolParts } from "../../src/mcp/results/parts.ts";
 import { render } from "../../src/mcp/results/render.ts";
@@ -10,7 +10,7 @@ import { encodeResult, McpClient, register } from "../../src/mod.ts";
 
 function shown(texts, structuredContent, format = "auto", options = {}) {
   const result = { content: texts.map((text) => ({ type: "text", text })), structuredContent };
-  return render(toolParts(options.tool ?? "t", result, format === "json"), { format, ...options }).text;
+  return render(toolParts(options.tool ?? "t", result, format), { format, ...options }).text;
 }
 
 Deno.test("what a server says twice is printed once, and nothing is dropped", () => {
@@ -39,8 +39,10 @@ Deno.test("prose and source stay as they are", () => {
     assert.equal(shown([text]), text);
   }
   for (const tool of ["read_text_file", "get_file_contents"]) {
-    assert.equal(shown([json], undefined, "auto", { tool }), json);
+    for (const format of ["auto", "toon"]) assert.equal(shown([json], { content: json }, format, { tool }), json);
   }
+  const diff = 'Unstaged changes:\n@@ -1 +1,2 @@\n-a\n+"b"\n';
+  assert.equal(shown([diff], undefined, "toon"), diff);
   assert.deepEqual(decode(shown(["a: b\nc"], undefined, "toon")), { text: "a: b\nc" });
 });
 
@@ -54,28 +56,76 @@ Deno.test("--head and --compact keep every digit", () => {
   assert.equal(shown(["a\nb\nc"], undefined, "auto", { head: 2 }), "a\nb\n");
 });
 
-Deno.test("a cut falls between lines, unless one line is too long for any", () => {
-  assert.deepEqual(cut("aaa\nbbb\nccc\n", 9, "auto"), { kept: "aaa\nbbb\n", omitted: "1 line" });
-  assert.deepEqual(cut("😀".repeat(20), 6, "auto"), { kept: "😀😀\n", omitted: "36 characters" });
-  const list = "[2]:\n  - id: 1\n    tags[1]: a\n  - id: 2\n    tags[1]: b";
-  assert.deepEqual(cut(list, 45, "auto"), { kept: "[2]:\n  - id: 1\n    tags[1]: a\n", omitted: "2 lines" });
-  assert.deepEqual(cut("aa bb cc dd", 7, "compact"), { kept: "aa bb\n", omitted: "2 names" });
-  assert.deepEqual(cut('aa "b b" "c c"', 7, "compact"), { kept: "aa\n", omitted: "2 names" });
+Deno.test("Python's rows are data", () => {
+  const rows = String
+    .raw`[{'id': 12345678901234567890, 'name': "it's", 'ok': True}, {'id': 1.10, 'name': 'a\n\xe9', 'ok': None}]`;
+  assert.equal(shown([rows]), '[2]{id,name,ok}:\n  12345678901234567890,it\'s,true\n  1.10,"a\\né",null');
+  assert.equal(
+    shown([String.raw`[(1,), (b'\x00', Decimal('1.5')), (3, 4)]`], undefined, "json", { head: 2 }),
+    String.raw`[[1],["b'\\x00'","Decimal('1.5')"]]`,
+  );
+  for (const text of ["['a'] and more", "[None None]", "{'a', 'b'}", "[<object at 0x1>]"]) {
+    assert.equal(shown([text]), text);
+  }
+  assert.equal(shown([rows], undefined, "auto", { tool: "read_file" }), rows);
+});
+
+Deno.test("text is cut by importance, and each gap names its lines", () => {
+  const lines = Array.from({ length: 2000 }, (_, n) => `- listitem [ref=e${n}]: Product ${n}`);
+  lines[1200] = '- alert: "Error: the card was declined"';
+  const text = `${lines.join("\n")}\n`;
+  const { kept, omitted } = cutText(text, 3000, { raw: text });
+  assert.ok(kept.length <= 3000 && kept.includes(lines[1200]), kept);
+  const gaps = [...kept.matchAll(/^… \d+ lines? \(--lines (\d+)-(\d+)\)\n/gm)];
+  assert.equal(
+    gaps.reduce((text, [gap, from, to]) => text.replace(gap, `${lines.slice(from - 1, to).join("\n")}\n`), kept),
+    text,
+  );
+  assert.equal(omitted, `${2000 - (kept.split("\n").length - 1 - gaps.length)} lines`);
+  const long = cutText("😀 word ".repeat(9000), 20_000, { raw: "one line", isSource: true });
+  assert.ok(long.kept.length > 15_000 && long.kept.length <= 20_000 && long.kept.isWellFormed());
+  assert.equal(long.omitted, "parts of 1 line");
+});
+
+Deno.test("a cut list keeps the items that stand out, and counts nested ones", () => {
+  const jobs = Array.from({ length: 900 }, (_, id) => ({ id, state: id === 700 ? "ERROR: disk full" : "done" }));
+  const { kept, omitted } = cutData(jobs, 3000);
+  assert.deepEqual(decode(kept).items.at(-1), jobs[700]);
+  assert.equal(omitted, `${900 - decode(kept).items.length} items; the list ends with its items 701 that stand out`);
+
+  const folder = (name) => ({
+    name,
+    children: Array.from({ length: 30 }, (_, n) => ({ name: `${n}.ts`, tags: ["a"] })),
+  });
+  const tree = ["a", "b", "c", "d"].map(folder);
+  const cut = cutData(tree, 600);
+  assert.equal(
+    parseInt(cut.omitted) + cut.kept.match(/name: |\.ts/g).length - cut.kept.match(/name: \d/g)?.length,
+    124,
+  );
+  assert.deepEqual(render([{ text: JSON.stringify(tree) }], { format: "auto", head: 1 }).omitted, [
+    "93 items (90 nested)",
+  ]);
+});
+
+Deno.test("a line of names is cut between them", () => {
+  assert.deepEqual(cutNames("aa bb cc dd", 7), { kept: "aa bb\n", omitted: "2 names" });
+  assert.deepEqual(cutNames('aa "b b" "c c"', 7), { kept: "aa\n", omitted: "2 names" });
 });
 
 Deno.test("cut data is a whole document with true counts, and keeps what follows its list", () => {
   const rows = Array.from({ length: 100 }, (_, id) => ({ id, name: "a" }));
-  assert.deepEqual(cutData({ rows, next: "c2" }, 72), {
+  assert.deepEqual(cutData({ rows, next: "c2" }, 92), {
     kept: "rows[2]{id,name}:\n  0,a\n  1,a\nnext: c2\n",
     omitted: "98 items",
   });
-  assert.deepEqual(cutData({ text: "a\nb\n".repeat(50) }, 46), { kept: 'text: "a\\nb\\n"\n', omitted: "98 lines" });
-  assert.equal(cutData({ rows, more: rows }, 63).omitted, "198 items, 1 key");
-  assert.deepEqual(decode(`${cutData({ ...rows }, 80).kept}omitted: 1`).result[0], rows[0]);
+  assert.deepEqual(cutData({ text: "a\nb\n".repeat(50) }, 66), { kept: 'text: "a\\nb\\n"\n', omitted: "98 lines" });
+  assert.equal(cutData({ rows, more: rows }, 83).omitted, "198 items, 1 key");
+  assert.deepEqual(decode(`${cutData({ ...rows }, 100).kept}omitted: 1`).result[0], rows[0]);
   const deep = rows.reduce((inner) => ({ inner, next: 1 }), rows);
-  assert.equal(decode(cutData(deep, 100).kept).inner.next, 1);
+  assert.equal(decode(cutData(deep, 120).kept).inner.next, 1);
   fc.assert(
-    fc.property(fc.array(fc.jsonValue(), { minLength: 8 }), fc.integer({ min: 40, max: 400 }), (list, room) => {
+    fc.property(fc.array(fc.jsonValue(), { minLength: 8 }), fc.integer({ min: 60, max: 400 }), (list, room) => {
       const { text, value } = render([{ text: JSON.stringify({ ...list }) }], { format: "toon" });
       if (value === undefined || text.length <= room) return;
       const { kept, omitted } = cutData(value, room);
@@ -92,7 +142,7 @@ Deno.test("a name cannot start a line or an item", () => {
     type: "resource",
     resource: { uri: "]\n[", text: "c" },
   }];
-  assert.equal(render(toolParts("t", { content }, false), { format: "auto" }).text, "link: x:1 a\\nb\n[]\\n[]\nc");
+  assert.equal(render(toolParts("t", { content }, "auto"), { format: "auto" }).text, "link: x:1 a\\nb\n[]\\n[]\nc");
 });
 
 Deno.test("the members of any JSON text add up to it", () => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, until } from "../helpers/sandbox.ts";
 import { BUN, isAlive, mcpTest, parentOf } from "./mcp-test.ts";
@@ -27,15 +27,19 @@ mcpTest(
   },
 );
 
-mcpTest("an idle server goes, with its children and the background process", async ({ box, configure, shop, ok }) => {
-  configure({ shop: shop() });
-  const server = counted(await ok("call shop count"))[1];
-  const daemon = parentOf(server);
-  box.configure("[mcp]\nidle_seconds = 1\n");
-  const helper = Number(await ok("call shop helper"));
-  await until(() => ![server, daemon, helper].some(isAlive));
-  assert.deepEqual(readdirSync(join(box.state, "mcp")), []);
-});
+mcpTest(
+  "an idle server goes, with its children and the background process",
+  async ({ box, configure, shop, ok, mcp }) => {
+    configure({ shop: shop() });
+    const server = counted(await ok("call shop count"))[1];
+    const daemon = parentOf(server);
+    box.configure("[mcp]\nidle_seconds = 1\n");
+    const helper = Number(await ok("call shop helper"));
+    await until(() => ![server, daemon, helper].some(isAlive));
+    assert.deepEqual(readdirSync(join(box.state, "mcp")), []);
+    assert.match((await mcp("call shop count")).stderr, /^cartoon: shop started afresh: it had been idle for 1 s\n$/);
+  },
+);
 
 mcpTest("kill -9 during a call fails it once and leaves no server", async ({ configure, shop, ok, fails, seen }) => {
   configure({ shop: shop("stubborn") });
@@ -91,7 +95,40 @@ mcpTest(
       spoil();
       assert.deepEqual([await ok("manifest"), seen("list")], [names, index + 2]);
     }
+    // Version 0.1.0 stored the bare list.
+    box.write(file(), '[{"name":"stored"}]');
+    assert.equal(await ok("manifest"), "shop: stored\n");
     await ok("call shop grow");
     assert.match(await ok("manifest"), /grown/);
   },
 );
+
+mcpTest("a server that starts afresh says why, and only four are kept", async ({ box, configure, shop, ok, mcp }) => {
+  configure({ shop: shop() });
+  const call = async (options) => {
+    const { stdout, stderr } = await mcp("call shop count", options);
+    return { pid: counted(stdout)[1], why: stderr.replace("cartoon: shop started afresh: ", "").trim() };
+  };
+  const first = await call();
+  assert.deepEqual([first.why, (await call()).why], ["", ""]);
+  // A list does not use up the notice.
+  await ok("resources shop", { env: { COLOUR: "red" } });
+  assert.equal((await call({ env: { COLOUR: "red" } })).why, "the environment changed (COLOUR)");
+  const folders = ["a", "b", "c"].map((name) => join(box.project, name));
+  let last;
+  for (const [index, cwd] of folders.entries()) {
+    mkdirSync(cwd);
+    last = await call({ cwd });
+    assert.equal(last.why, `the folder changed; the last call was in ${folders[index - 1] ?? box.project}`);
+  }
+  await until(() => !isAlive(first.pid));
+  const status = (await ok("status")).trimEnd().split("\n");
+  assert.equal(status.length, 4);
+  assert.match(status[3], new RegExp(`^shop: pid ${last.pid}, idle \\d+ s, in ${folders[2]}$`));
+  assert.match((await call()).why, /^only 4 copies/);
+  await mcp("call shop crash");
+  assert.equal((await call()).why, "shop exited with status 3");
+  await ok("stop");
+  assert.equal(await ok("status"), "no server is running\n");
+  assert.equal((await call()).why, "it was stopped");
+});

@@ -33,7 +33,7 @@ const TOML_FILES = [
 async function checkServers(text: string, path: string): Promise<void> {
   const servers = await refusing(async () => clientServers(await parseSettings(text, path), path, "/project"));
   for (const entry of entriesOf(servers ?? [], path)) {
-    const target = await refusing(() => targetOf(entry, "/project", { inherited: {}, telling: [] }));
+    const target = await refusing(() => targetOf(entry, "/project"));
     if (!target) continue;
     const { command, url, env, headers } = target;
     assert.ok(command.length > 0 !== url.length > 0);

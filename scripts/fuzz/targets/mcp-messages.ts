@@ -4,14 +4,18 @@ import { readArguments } from "../../../src/cli/mcp/call-operands.ts";
 import { Flags } from "../../../src/cli/parse-flags.ts";
 import { readList } from "../../../src/mcp/connection/ask.ts";
 import { readMessage } from "../../../src/mcp/connection/messages.ts";
+import { parseDocument } from "../../../src/formats/json/json-document.ts";
+import { pythonAsJson } from "../../../src/formats/json/python-literal.ts";
 import { isObject, tryParse } from "../../../src/formats/json/values.ts";
 import { lineReader } from "../../../src/mcp/line-reader.ts";
 import { cutData } from "../../../src/mcp/results/cut-data.ts";
-import { cut } from "../../../src/mcp/results/cut.ts";
+import { cutText } from "../../../src/mcp/results/cut.ts";
 import { toolParts } from "../../../src/mcp/results/parts.ts";
 import { render } from "../../../src/mcp/results/render.ts";
 import { checkArguments, withPairs } from "../../../src/mcp/tools/arguments.ts";
 import { dangerOf } from "../../../src/mcp/tools/gate.ts";
+import { withoutUnusedDefinitions } from "../../../src/mcp/tools/schema.ts";
+import { destructiveSql } from "../../../src/mcp/tools/sql.ts";
 import { searchTools } from "../../../src/mcp/tools/search.ts";
 import { promptAsTool, signatureOf } from "../../../src/mcp/tools/signature.ts";
 import type { Prompt, Tool, ToolResult } from "../../../src/mcp/types.ts";
@@ -76,13 +80,13 @@ export const MCP_MESSAGES: Target[] = [
       const result = tryParse(text);
       if (!isObject(result)) return;
       const format = dice.pick(["auto", "toon", "compact", "json", "raw"] as const);
-      const parts = toolParts("find", result, format !== "auto" && format !== "raw");
+      const parts = toolParts("find", result, format);
       const { text: shown, value } = render(parts, { format, head: dice.pick([undefined, 1]) });
       assert.doesNotMatch(shown, /\[object|undefined/);
       if (format === "json") JSON.parse(shown);
       const room = 40 + dice.below(100);
       if (shown.length <= room) return;
-      const { kept } = value === undefined ? cut(shown, room, format) : cutData(value, room);
+      const { kept } = value === undefined ? cutText(shown, room, { raw: shown }) : cutData(value, room);
       assert.ok(kept.length <= room);
       if (value !== undefined) decode(kept, { strict: true });
     },
@@ -92,10 +96,10 @@ export const MCP_MESSAGES: Target[] = [
     samples: asJson(TOOL, { name: "greet", arguments: [{ name: "who", required: true }] }),
     damage: reshape,
     async check(text) {
-      const [item] = await readList(
+      const { items: [item] } = await readList(
         "tools/list",
         () => Promise.resolve({ tools: [tryParse(text)] }),
-      ) as (Tool & Prompt)[];
+      ) as { items: (Tool & Prompt)[] };
       if (!item) return;
       for (const tool of [item, promptAsTool(item)]) {
         assert.doesNotMatch(signatureOf(tool), /\n|\[object|undefined/);
@@ -107,8 +111,30 @@ export const MCP_MESSAGES: Target[] = [
         await refusing(() => checkArguments(args, tool));
         assert.equal(Object.keys(args).length, 5);
         assert.ok(dangerOf(tool, { force: true }));
+        assert.equal(
+          signatureOf({ ...tool, inputSchema: withoutUnusedDefinitions(tool.inputSchema ?? {}) }),
+          signatureOf(tool),
+        );
         searchTools([{ server: "shop", item: tool }], "find");
       }
+    },
+  },
+  {
+    name: "mcp-sql",
+    samples: [
+      "SELECT 'a;b', \"c\" /* d */ FROM t -- e\n; UPDATE t SET a = $x$ f $x$",
+      "DO $$ BEGIN DELETE FROM t; END $$",
+    ],
+    check(text) {
+      assert.equal(destructiveSql(`DROP TABLE t;${text}`, true), "DROP");
+    },
+  },
+  {
+    name: "python-literal",
+    samples: [String.raw`[{'id': 1, 'name': "it's", 'a': None, 'b': (1.5,), 'c': b'\x00', 'd': '\n\U0001f600'}]`],
+    check(text) {
+      const document = parseDocument(pythonAsJson(text.trim()) ?? "");
+      if (document) JSON.parse(document.minified);
     },
   },
   {

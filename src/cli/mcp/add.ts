@@ -1,5 +1,6 @@
 import { editServers } from "../../mcp/config/edit-servers.ts";
 import { userFile } from "../../mcp/config/paths.ts";
+import { joinLists, listsIn, RULE_LISTS } from "../../mcp/config/rules.ts";
 import { stopServers } from "../../mcp/daemon/sockets.ts";
 import { print } from "../output.ts";
 import type { Flags } from "../parse-flags.ts";
@@ -11,7 +12,13 @@ export async function run(flags: Flags): Promise<number> {
     throw new UsageError(`"${name}" cannot name a server: it takes one word without a colon`);
   }
   const server = definitionFrom(flags);
-  const replaced = (await editServers(userFile(), () => [[name, server]])).includes(name);
+  const lists = Object.fromEntries(RULE_LISTS.map((list) => [list, flags.all(list)]));
+  // A server that is set up again keeps its rules.
+  const names = await editServers(
+    userFile(),
+    (old) => [[name, { ...server, ...joinLists(listsIn(old.get(name)), lists) }]],
+  );
+  const replaced = names.includes(name);
   if (replaced) await stopServers(name);
   await print(`${replaced ? "replaced" : "added"} ${name} in ${userFile()}\n`);
   return 0;
@@ -20,12 +27,13 @@ export async function run(flags: Flags): Promise<number> {
 function definitionFrom(flags: Flags): object {
   const [transport, another] = ["stdio", "http", "sse"].filter((name) => flags.has(name));
   if (!transport || another) throw new UsageError("add takes either --stdio <command…> or --http <url>");
-  const misplaced = transport === "stdio" ? "header" : "env";
-  if (flags.has(misplaced)) throw new UsageError(`--${misplaced} does not go with --${transport}`);
+  const misplaced = (transport === "stdio" ? ["header"] : ["env", "clean-env"]).find((name) => flags.has(name));
+  if (misplaced) throw new UsageError(`--${misplaced} does not go with --${transport}`);
   if (transport === "stdio") {
     const [program, ...args] = flags.all("stdio").filter((word, index) => index > 0 || word !== "--");
     if (!program) throw new UsageError("--stdio needs the server's command");
-    return { transport, command: [program], args, env: table(flags, "env", /^([^=\s]+)=(.*)$/s, "K=V") };
+    const env = table(flags, "env", /^([^=\s]+)=(.*)$/s, "K=V");
+    return { transport, command: [program], args, env, inheritEnv: flags.has("clean-env") ? false : undefined };
   }
   const url = flags.text(transport)!;
   if (!/^(?:https?:\/\/.|\$\{)/i.test(url)) throw new UsageError(`--${transport} takes an http:// or https:// address`);

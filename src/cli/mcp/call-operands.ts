@@ -1,8 +1,11 @@
 import { isUtf8 } from "node:buffer";
+import { readFileSync } from "node:fs";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { isObject, parseExactly, tryParse } from "../../formats/json/values.ts";
 import { McpError } from "../../mcp/mcp-error.ts";
+import type { Pairs } from "../../mcp/tools/arguments.ts";
 import type { Arguments } from "../../mcp/types.ts";
+import { messageOf } from "../../text/message-of.ts";
 import type { Flags } from "../parse-flags.ts";
 import { UsageError } from "../spec.ts";
 
@@ -17,11 +20,11 @@ export function splitName({ operands }: Flags, isServer: (name: string) => boole
   return [first, rest[0], ...rest.slice(1)];
 }
 
-/** Reads JSON, `-` and `key=value`. An error quotes none of them, since they may hold secrets. */
+/** Reads JSON, `-`, `key=value` and `--file key=path`. An error quotes none of them, since they may hold secrets. */
 export async function readArguments(
   words: string[],
   flags: Flags,
-): Promise<{ args: Arguments; pairs: [string, string][] }> {
+): Promise<{ args: Arguments; pairs: Pairs }> {
   let args: Arguments = {};
   const pairs: [string, string][] = [];
   for (const [index, word] of [...words, ...flags.has("stdin") ? ["-"] : []].entries()) {
@@ -40,7 +43,19 @@ export async function readArguments(
     }
     args = { ...args, ...value };
   }
-  return { args, pairs };
+  return { args, pairs: [...pairs, ...flags.all("file").map(readFilePair)] };
+}
+
+function readFilePair(word: string): Pairs[number] {
+  const [, key, path] = /^([^=]+)=(.+)$/s.exec(word) ?? [];
+  if (!key) throw new UsageError("--file takes key=path");
+  try {
+    const bytes = readFileSync(path);
+    if (!isUtf8(bytes)) throw new Error("it is not UTF-8");
+    return [key, bytes.toString(), true];
+  } catch (error) {
+    throw new McpError("INVALID_ARGUMENTS", `${path} cannot be read for ${key}: ${messageOf(error)}`);
+  }
 }
 
 async function readStdin(): Promise<string> {

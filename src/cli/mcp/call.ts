@@ -19,9 +19,9 @@ export function run(flags: Flags): Promise<number> {
     const call = async () => {
       const result = await client.call(server, tool, args, { pairs, destructive: flags.has("destructive") });
       if (!result.isError) {
-        return flags.has("envelope") ? [{ text: envelopeOf(result) }] : toolParts(tool, result, display.asData);
+        return flags.has("envelope") ? [{ text: envelopeOf(result) }] : toolParts(tool, result, display.format);
       }
-      const { text } = render(toolParts(tool, result, false), { format: "raw" });
+      const { text } = render(toolParts(tool, result, "raw"), { format: "raw" });
       throw new McpError("TOOL_ERROR", text.trimEnd() || `${server}:${tool} failed without a message`);
     };
     const withSignature = async (error: unknown): Promise<never> => {

@@ -21,6 +21,8 @@ export interface Kind<T> extends Pick<Listing, "capped"> {
   ask(client: McpClient, server: string): Promise<T[]>;
   name(item: T): string;
   line?(item: T): string;
+  /** What to add where only one server is asked for. */
+  remarks?(): string[];
   data?(item: T, display: Display): unknown;
 }
 
@@ -29,7 +31,7 @@ export function showCatalogue<T>(flags: Flags, kind: Kind<T>): Promise<number> {
   const [named] = flags.operands;
   return withClient(flags, async (client, display) => {
     const found = await survey(client, named, (server) => kind.ask(client, server));
-    return display.list(catalogue(found, kind, display), found);
+    return display.list({ ...catalogue(found, kind, display), remarks: named ? kind.remarks?.() : [] }, found);
   }, named === undefined ? SURVEY_SECONDS : undefined);
 }
 
@@ -67,6 +69,11 @@ function catalogue<T>(found: Survey<T>, { noun, name, line, data, capped }: Kind
 export function summaryOf(description: string | undefined): string {
   const sentence = String(description ?? "").trim().split(/(?<=[^.\s]{3}\.)\s|\r?\n/, 1)[0];
   return sentence.length > 160 ? `${sentence.slice(0, sentence.lastIndexOf(" ", 160))}…` : sentence;
+}
+
+/** A server's own words. As comments, none of their lines can pass for one of ours. */
+export function asComments(text: string | undefined): string[] {
+  return text ? String(text).trim().split(/\r?\n/).map((line) => `# ${line}`.trimEnd()) : [];
 }
 
 export function described(text: string, description: string | undefined): string {

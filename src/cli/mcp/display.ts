@@ -1,10 +1,13 @@
+import { roomFor } from "../../agents/mod.ts";
 import { loadConfig } from "../../config/load-config.ts";
 import type { Config } from "../../config/types.ts";
 import { asLine, asWord } from "../../mcp/names.ts";
-import type { OutputFormat, Rendered } from "../../mcp/results/render.ts";
+import type { OutputFormat } from "../../mcp/results/parts.ts";
+import type { Rendered } from "../../mcp/results/render.ts";
 import type { Secrets } from "../../mcp/secrets.ts";
 import type { Arguments } from "../../mcp/types.ts";
 import { plural } from "../../text/plural.ts";
+import { printable } from "../../text/printable.ts";
 import { notice, print } from "../output.ts";
 import type { Flags } from "../parse-flags.ts";
 
@@ -13,7 +16,6 @@ const AGENT_FORMATS = new Map<string | undefined, OutputFormat>([["claude", "too
   "script",
   "json",
 ]]);
-const RESULT_CHARS = 4000;
 
 /** What the servers answered. */
 export interface Survey<T> {
@@ -29,7 +31,9 @@ export interface Listing {
   data(): unknown;
   /** What `--head` took from it: `3 tools`. */
   omitted?: string;
-  /** It stops at the default length, as results do. */
+  /** Lines that follow it, but are no part of its data. */
+  remarks?: string[];
+  /** It stops where the agent would cut it, as results do. */
   capped?: boolean;
 }
 
@@ -38,6 +42,7 @@ export class Display {
   readonly config: Config;
   readonly format: OutputFormat;
   readonly head: number | undefined;
+  readonly isJson: boolean;
   secrets: (args?: Arguments) => Secrets = () => new Map();
   readonly #maxChars: number | undefined;
 
@@ -54,17 +59,13 @@ export class Display {
     // In mcptoon, 0 stands for a flag that was not given.
     this.head = flags.integer("head") || undefined;
     const whole = this.format === "json" || this.format === "raw";
-    const asked = flags.integer("max-chars") || undefined;
-    this.#maxChars = whole ? Infinity : asked ?? (flags.has("full") ? Infinity : undefined);
+    this.isJson = this.format === "json" || flags.has("envelope");
+    this.#maxChars = flags.integer("max-chars") || (whole || flags.has("full") ? Infinity : undefined);
   }
 
-  get asData(): boolean {
-    return this.format !== "auto" && this.format !== "raw";
-  }
-
-  /** Where a result stops. Without an archive to point to, only where that was asked for. */
-  limit(archived: boolean): number {
-    return this.#maxChars ?? (archived ? RESULT_CHARS : Infinity);
+  /** Where a result stops: at what the agent is shown. Without an archive to point to, only where that was asked for. */
+  limit(archived: boolean, failed = false): number {
+    return this.#maxChars ?? (archived ? Math.floor(roomFor(undefined, failed)) : Infinity);
   }
 
   /** The first items of a list under `--head`, and the count of the others. */
@@ -76,10 +77,12 @@ export class Display {
   /** Prints a list, with a line for each server that failed. Resolves to the exit status. */
   async list(listing: Listing, { answers, failures }: Partial<Survey<unknown>> = {}): Promise<number> {
     const rendered = await this.#render(listing);
-    const { text } = rendered;
+    // JSON and TOON escape only some of what a terminal acts on.
+    const text = printable(rendered.text);
     if (text.length <= this.limit(Boolean(listing.capped))) await print(text && `${text}\n`);
-    else await (await import("./show-result.ts")).showLongList(this, rendered);
-    const remarks = (failures ?? []).map(({ server, error }) => `${asLine(`${server}: ${error}`)}\n`);
+    else await (await import("./show-result.ts")).showLongList(this, { ...rendered, text });
+    const errors = (failures ?? []).map(({ server, error }) => `${server}: ${error}`);
+    const remarks = [...listing.remarks ?? [], ...errors].map((line) => `${asLine(line)}\n`);
     if (listing.omitted) remarks.push(`omitted: ${listing.omitted}\n`);
     await print(remarks.join(""), this.format === "auto" ? "stdout" : "stderr");
     return Number(answers?.length === 0);

@@ -3,6 +3,7 @@ import { isatty } from "node:tty";
 import { McpClient } from "../../mcp/client.ts";
 import { stopServers } from "../../mcp/daemon/sockets.ts";
 import { McpError } from "../../mcp/mcp-error.ts";
+import { asWord } from "../../mcp/names.ts";
 import { logIn } from "../../mcp/oauth/log-in.ts";
 import { redact } from "../../mcp/secrets.ts";
 import { forgetTools } from "../../mcp/tools/cache.ts";
@@ -35,7 +36,7 @@ export async function run(flags: Flags): Promise<number> {
   // A session and a list of tools belong to whoever was logged in before.
   forgetTools(target);
   await stopServers(name);
-  await print(`logged in to ${name}\n`);
+  await print(`logged in to ${asWord(name)}\n`);
   return 0;
 }
 

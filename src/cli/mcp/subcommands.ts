@@ -9,21 +9,26 @@ export interface Subcommand extends Omit<CommandSpec, "name"> {
 
 const OUTPUT: Record<string, FlagSpec> = {
   toon: { help: "Everything as TOON" },
-  json: { help: "Everything as JSON, never cut" },
+  json: { help: "Everything as JSON" },
   compact: { help: "Names only" },
-  raw: { help: "The text as the server sent it, never cut" },
+  raw: { help: "The text as the server sent it" },
   head: { value: "N", help: "Only the first N items" },
-  "max-chars": { value: "N", help: "Stop at N characters (default for results: 4000)" },
+  "max-chars": {
+    value: "N",
+    help: "Stop at N characters (default: what the agent is shown; --json and --raw never stop)",
+  },
   full: { help: "Do not stop; in a list of tools, show whole schemas" },
 };
 const timeout: FlagSpec = { value: "SECONDS", help: "How long to wait for an answer" };
 const ASKING = { ...OUTPUT, timeout };
 const LISTING = { slim: { help: "A signature for each tool" }, ...ASKING };
 const stdin: FlagSpec = { help: "Read the arguments from stdin, like -" };
+const file: FlagSpec = { value: "KEY=PATH", repeatable: true, help: "An argument whose value is a file's text" };
 const CALLING = {
   destructive: { help: "Let a dangerous call through" },
   envelope: { help: "The whole MCP result as JSON" },
   stdin,
+  file,
   ...ASKING,
 };
 
@@ -48,8 +53,8 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     load: () => import("./search.ts"),
   },
   inspect: {
-    summary: "Show all that a call of a tool needs",
-    usage: ["<server> <tool>"],
+    summary: "Show all that a call of a tool needs, or a server's instructions and tools",
+    usage: ["<server> [tool]"],
     flags: ASKING,
     operands: [1, 2],
     load: () => import("./inspect.ts"),
@@ -85,7 +90,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   prompt: {
     summary: "Fill in a prompt",
     usage: [`<server> <prompt> ${ARGUMENTS}`],
-    flags: { stdin, ...ASKING },
+    flags: { stdin, file, ...ASKING },
     operands: [1, Infinity],
     load: () => import("./prompt.ts"),
   },
@@ -95,6 +100,10 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     usage: ["<name> [--env K=V] --stdio <command…>", "<name> --http <url> [--header 'K: V']"],
     flags: {
       env: { value: "K=V", repeatable: true, help: "A variable for the server" },
+      "clean-env": { help: "Give the server only the basic variables and its own" },
+      allow: { value: "TOOLS", repeatable: true, help: "A pattern of tools that never need --destructive" },
+      confirm: { value: "TOOLS", repeatable: true, help: "A pattern of tools that always need it" },
+      deny: { value: "TOOLS", repeatable: true, help: "A pattern of tools that cannot be called" },
       stdio: { value: "COMMAND…", help: "The server's command: all that follows" },
       http: { value: "URL", help: "The server's address" },
       sse: { value: "URL", help: "The address of a server that speaks only the older SSE" },
@@ -132,7 +141,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     load: () => import("./login.ts"),
   },
   logout: {
-    summary: "Delete a server's tokens",
+    summary: "Revoke and delete a server's tokens",
     usage: ["<server>"],
     operands: [1, 1],
     load: () => import("./logout.ts"),
@@ -143,6 +152,13 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     flags: OUTPUT,
     operands: [0, 1],
     load: () => import("./usage.ts"),
+  },
+  status: {
+    summary: "Show each warm server's process id, folder and idle time",
+    usage: ["[server]"],
+    flags: OUTPUT,
+    operands: [0, 1],
+    load: () => import("./status.ts"),
   },
   stop: {
     summary: "End the warm servers, or one",

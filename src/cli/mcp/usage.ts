@@ -18,7 +18,7 @@ export async function run(flags: Flags): Promise<number> {
   const tools = totalsBy(calls, ({ command }) => command).map(([tool, totals]) => ({ tool, ...totals }));
   const { shown, omitted } = display.first(tools, "tool");
   const data = () => ({ ...totalsOf(calls), servers, tools: shown });
-  const lines = () => [calls.length > 0 ? encodeResult(data(), { toon: true }) : "calls: 0"];
+  const lines = () => calls.length > 0 ? encodeResult(data(), { toon: true }).split("\n") : ["calls: 0"];
   return display.list({ lines, names: () => shown.map(({ tool }) => tool), data, omitted });
 }
 

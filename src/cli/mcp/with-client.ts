@@ -1,7 +1,8 @@
 import { McpClient } from "../../mcp/client.ts";
 import { loadHandlers } from "../../mcp/handlers.ts";
+import { McpError } from "../../mcp/mcp-error.ts";
 import type { Backend } from "../../mcp/types.ts";
-import { notice } from "../output.ts";
+import { notice, print } from "../output.ts";
 import type { Flags } from "../parse-flags.ts";
 import { UsageError } from "../spec.ts";
 import { Display } from "./display.ts";
@@ -25,8 +26,13 @@ export async function withClient(
   for (const warning of await loadHandlers()) await notice(warning);
   // A manifest from the cache needs not even a socket.
   let warm: Promise<Backend> | undefined;
+  const notices: string[] = [];
+  const tell = (text: string) => void notices.push(text);
   const load = async () =>
-    (await import("../../mcp/daemon/warm-backend.ts")).warmBackend(display.config.mcp.idleSeconds ?? IDLE_SECONDS);
+    (await import("../../mcp/daemon/warm-backend.ts")).warmBackend(
+      display.config.mcp.idleSeconds ?? IDLE_SECONDS,
+      tell,
+    );
   const client = await McpClient.open({
     timeout: timeoutFlag(flags),
     defaultTimeout: Number(process.env.MCPTOON_CALL_TIMEOUT) || defaultTimeout,
@@ -39,7 +45,13 @@ export async function withClient(
   display.secrets = (args) => client.secrets(args);
   try {
     return await command(client, display);
+  } catch (error) {
+    if (!(error instanceof McpError)) throw error;
+    await print(`${error}\n`, "stderr");
+    return 1;
   } finally {
+    // They come last, so that an error's code stays at the start of stderr.
+    for (const text of notices) await notice(text);
     await client.close();
   }
 }

@@ -38,10 +38,17 @@ export function definitionOf(entry: Entry): Definition {
     transport,
     command: local ? [...command, ...list("args")] : [],
     env: table("env"),
+    inheritEnv: (written.inheritEnv ?? true) === true ? undefined : inheritedNames(entry, written.inheritEnv),
     cwd: list("cwd")[0],
     url: local ? "" : url,
     headers: table("headers"),
     oauth: table("oauth"),
     timeout,
   };
+}
+
+function inheritedNames(entry: Entry, value: unknown): string[] {
+  if (value === false) return [];
+  if (Array.isArray(value) && value.every((name) => typeof name === "string")) return value;
+  throw badDefinition(entry, '"inheritEnv" is true, false or a list of variables');
 }

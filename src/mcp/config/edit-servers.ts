@@ -11,11 +11,11 @@ import { parseSettings, readSettingsText, SECTIONS, serversIn } from "./read-set
 
 const EMPTY = '{\n  "servers": {}\n}\n';
 
-type Choice = (names: string[]) => [string, unknown][];
+type Choice = (servers: ReadonlyMap<string, unknown>) => [string, unknown][];
 
 /**
  * Sets servers in a JSON file, or removes those set to undefined, and leaves the rest of it as it was written.
- * `choose` is given the names that the file has. Resolves to those names.
+ * `choose` is given the servers that the file has. Resolves to their names.
  */
 export async function editServers(file: string, choose: Choice): Promise<string[]> {
   try {
@@ -35,10 +35,10 @@ function edit(file: string, choose: Choice): Promise<string[]> {
     removeDrafts(path);
     const before = existsSync(path) ? readSettingsText(path) : "";
     let text = before.trim() ? before : EMPTY;
-    const names = serversIn(await parseSettings(text, file), file).map(([name]) => name);
-    for (const [name, server] of choose(names)) text = setServer(text, name, server);
+    const servers = new Map(serversIn(await parseSettings(text, file), file));
+    for (const [name, server] of choose(servers)) text = setServer(text, name, server);
     if (text !== before) writeAtomically(path, text);
-    return names;
+    return [...servers.keys()];
   });
 }
 

@@ -1,15 +1,17 @@
 import { homedir } from "node:os";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
+import { cacheFolder } from "../../config/paths.ts";
 import { digest } from "../../store/digest.ts";
 import { McpError } from "../mcp-error.ts";
-import type { Target } from "../types.ts";
+import type { Definition, Target } from "../types.ts";
 import { badDefinition, definitionOf } from "./definition.ts";
 import { type Entry, isDisabled } from "./load-servers.ts";
+import { matchesGlob } from "./rules.ts";
 
 const VARIABLE = /\$\{(env:|input:)?([\w-]+)(?::-([^{}]*))?\}/g;
 
 /** An entry with its variables filled in, for a caller in this folder. */
-export function targetOf(entry: Entry, folder: string, environment: Environment): Target {
+export function targetOf(entry: Entry, folder: string): Target {
   const { name, source } = entry;
   if (!entry.trusted) {
     const advice = "which is new or has changed. Read it, then run: cartoon mcp trust";
@@ -44,9 +46,11 @@ export function targetOf(entry: Entry, folder: string, environment: Environment)
     throw badDefinition(entry, 'its "url" must be an http:// or https:// address');
   }
 
-  const { inherited, telling }: Environment = filled.url ? { inherited: {}, telling: [] } : environment;
-  const key = digest([filled, telling.filter((name) => !(name in filled.env)).map((name) => [name, inherited[name]])]);
-  return { ...filled, key, timeout: definition.timeout, inherited, variables };
+  const inherited = filled.url ? {} : inheritedBy(definition);
+  const key = digest([filled, tellingVariables({ inherited, env: filled.env })]);
+  const { timeout, ...lasting } = definition;
+  const cacheFile = join(cacheFolder(), "mcp", `${key}.json`);
+  return { ...filled, key, definitionKey: digest([name, lasting]), cacheFile, timeout, inherited, variables };
 }
 
 /** What differs between two shells of one user, or concerns only us, and so must not start a second server. */
@@ -57,15 +61,20 @@ const INCIDENTAL = new Set([
   ...["MCPTOON_AGENT_TYPE", "MCPTOON_CALL_TIMEOUT", "CARTOON_MAX_TOKENS"],
 ]);
 
-/** The caller's environment. */
-export interface Environment {
-  /** What a local server inherits: all but `MCPTOON_SERVERS`, which holds the credentials of the others. */
-  inherited: Record<string, string>;
-  /** The names of the variables that could make a server behave differently, in a fixed order. */
-  telling: string[];
+/** What a program needs to be found and to start, on POSIX and on Windows. */
+const BASIC =
+  /^(?:HOME|PATH|SHELL|TERM|USER|LOGNAME|LANG|LC_\w+|TZ|TMPDIR|(?:LOCAL)?APPDATA|COMSPEC|HOME(?:DRIVE|PATH)|PATHEXT|PROGRAMFILES|SYSTEM(?:DRIVE|ROOT)|TE?MP|USER(?:NAME|PROFILE))$/i;
+
+/** What a local server gets of the caller's environment. `MCPTOON_SERVERS` holds the credentials of the others. */
+function inheritedBy({ inheritEnv }: Definition): Record<string, string> {
+  const { MCPTOON_SERVERS: _, ...all } = process.env as Record<string, string>;
+  if (!inheritEnv) return all;
+  const isPassed = (name: string) => BASIC.test(name) || inheritEnv.some((pattern) => matchesGlob(name, pattern));
+  return Object.fromEntries(Object.entries(all).filter(([name]) => isPassed(name)));
 }
 
-export function currentEnvironment(): Environment {
-  const { MCPTOON_SERVERS: _, ...inherited } = process.env as Record<string, string>;
-  return { inherited, telling: Object.keys(inherited).filter((name) => !INCIDENTAL.has(name)).sort() };
+/** The inherited variables that could make a server behave differently, in a fixed order. */
+export function tellingVariables({ inherited, env }: Pick<Target, "inherited" | "env">): [string, string][] {
+  const names = Object.keys(inherited).filter((name) => !INCIDENTAL.has(name) && !(name in env));
+  return names.sort().map((name) => [name, inherited[name]]);
 }

@@ -1,5 +1,6 @@
 import {
   Client,
+  CLIENT_CAPABILITIES_META_KEY,
   METHOD_NOT_FOUND,
   ProtocolError,
   SdkHttpError,
@@ -8,13 +9,15 @@ import {
 import manifest from "../../../package.json" with { type: "json" };
 import { messageOf } from "../../text/message-of.ts";
 import { McpError } from "../mcp-error.ts";
-import { forgetTools } from "../tools/cache.ts";
-import type { Request, Target } from "../types.ts";
+import { renewalsDone } from "../oauth/authorized-fetch.ts";
+import type { Arguments, Request, Target } from "../types.ts";
 import { atMost, unlessAborted } from "../waiting.ts";
-import { ask } from "./ask.ts";
-import { explainError, inputRequired } from "./explain-error.ts";
+import { ask, CANCEL_MS } from "./ask.ts";
+import { explainError, inputRequired, questionOf } from "./explain-error.ts";
 import { type ServerTransport, sseTransport, streamableTransport } from "./http-transport.ts";
+import { rootsOf } from "./roots.ts";
 import { StdioTransport } from "./stdio-transport.ts";
+import { ToolWatch } from "./tool-watch.ts";
 
 /** A launcher may have to download the server. It goes on with that after the first caller has given up. */
 const START_MS = 300_000;
@@ -25,39 +28,65 @@ const UNSUPPORTED_VERSION = -32022;
 /** The server no longer knows the session, and so has turned the request away unread. */
 export class SessionExpired extends McpError {}
 
+const ASKS_FOR_INPUT = /^(?:elicitation|sampling)\//;
+
+/** Under the 2026 revision the SDK refuses a question that has no handler without saying what it was. */
+class QuotingClient extends Client {
+  protected override _getRequestHandler(method: string) {
+    return super._getRequestHandler(method) ?? this.fallbackRequestHandler;
+  }
+}
+
 /** One session with one server. */
 export class Connection {
-  /** It takes no more requests. */
-  ended = false;
+  /** Why it takes no more requests. */
+  ended: string | undefined;
   readonly target: Target;
+  readonly #roots: ReturnType<typeof rootsOf>;
   readonly #ready: Promise<Client>;
-  readonly #running = new Set<AbortController>();
+  readonly #running = new Map<AbortController, Promise<unknown>>();
+  #tools: ToolWatch | undefined;
   #transport: ServerTransport | undefined;
   #waiting = 0;
 
   constructor(target: Target) {
     this.target = target;
+    this.#roots = rootsOf(target);
     this.#ready = this.#open();
-    this.#ready.catch(() => this.ended = true);
+    this.#ready.catch(() => this.ended ??= "it had failed to start");
+  }
+
+  get pid(): number | undefined {
+    return this.#transport instanceof StdioTransport ? this.#transport.pid : undefined;
+  }
+
+  /** Whether anything could be lost with it. A hosted server without sessions does not know of connections. */
+  get hasState(): boolean {
+    const transport = this.#transport;
+    return this.#tools !== undefined &&
+      (!(transport instanceof StreamableHTTPClientTransport) || !!transport.sessionId);
   }
 
   async send(request: Request, signal: AbortSignal): Promise<unknown> {
     this.#waiting++;
     const client = await unlessAborted(signal, this.#ready).catch((error) => {
       // A local server may still be downloading, but a hosted one that hangs is better dialled again.
-      if (this.target.url && this.#waiting === 1) this.ended = true;
+      if (this.target.url && this.#waiting === 1) this.ended ??= "it had not answered";
       throw error;
     }).finally(() => this.#waiting--);
     const own = new AbortController();
     signal.addEventListener("abort", () => own.abort(signal.reason));
-    this.#running.add(own);
+    const answer = request.method === "tools/list"
+      ? this.#tools!.list(Boolean(request.anew), own.signal)
+      : ask(client, this.#withCapabilities(request, client), own.signal);
+    this.#running.set(own, answer);
     try {
-      return await ask(client, request, own.signal);
+      return await answer;
     } catch (thrown) {
       if (own.signal.aborted) throw own.signal.reason;
       const error = this.#explain(thrown);
       if (!isExpired(thrown, this.#transport!)) throw error;
-      this.ended = true;
+      this.ended = "it no longer knew the session";
       throw new SessionExpired(error.code, error.message);
     } finally {
       this.#running.delete(own);
@@ -65,10 +94,20 @@ export class Connection {
   }
 
   async close(): Promise<void> {
-    this.ended = true;
+    this.ended ??= "it was stopped";
     const transport = this.#transport;
+    const cancelling = [...this.#running].filter(([{ signal }]) => signal.aborted).map(([, answer]) => answer);
+    await atMost(CANCEL_MS, Promise.allSettled(cancelling));
     if (transport instanceof StreamableHTTPClientTransport) await atMost(1000, transport.terminateSession());
     await transport?.close();
+    await renewalsDone(this.target);
+  }
+
+  /** A server of the 2026 revision keeps its question to itself unless the request says that one may be asked. */
+  #withCapabilities(request: Request, client: Client): Request {
+    if (client.getProtocolEra() !== "modern" || !request.params) return request;
+    const capabilities = { ...this.#roots && { roots: {} }, elicitation: { form: {}, url: {} } };
+    return { ...request, params: { ...request.params, _meta: { [CLIENT_CAPABILITIES_META_KEY]: capabilities } } };
   }
 
   /** Negotiates the revision. Where the question itself trips a server up, it tries the ways that are left. */
@@ -96,11 +135,14 @@ export class Connection {
   async #connect(create: () => ServerTransport, probeMs?: number): Promise<Client> {
     if (this.ended) throw new McpError("CONNECTION_ERROR", `${this.target.name} was stopped`);
     const transport = this.#transport = create();
-    const client = new Client({ name: "cartoon", version: manifest.version }, {
+    const roots = this.#roots;
+    const client = new QuotingClient({ name: "cartoon", version: manifest.version }, {
+      capabilities: roots ? { roots: {} } : {},
       versionNegotiation: probeMs ? { mode: "auto", probe: { timeoutMs: probeMs } } : { mode: "legacy" },
     });
-    client.fallbackRequestHandler = ({ method, params }) => this.#decline(method, params?.message);
-    client.setNotificationHandler("notifications/tools/list_changed", () => forgetTools(this.target));
+    if (roots) client.setRequestHandler("roots/list", () => ({ roots }));
+    client.fallbackRequestHandler = ({ method, params }) => this.#decline(client, method, params);
+    const tools = new ToolWatch(client, this.target);
     try {
       await client.connect(transport, { timeout: START_MS });
     } catch (thrown) {
@@ -108,15 +150,17 @@ export class Connection {
       await transport.close();
       throw error;
     }
-    client.onclose = () => this.ended = true;
+    this.#tools = tools;
+    client.onclose = () => this.ended ??= transport.failure?.message.split(":\n")[0] ?? "its connection had ended";
     return client;
   }
 
   /** The older revisions do not say which call a question belongs to, so only a lone call is failed for it. */
-  #decline(method: string, question: unknown): Promise<never> {
-    const error = inputRequired(this.target, question ? `${question} (${method})` : method);
-    const [call, another] = this.#running;
-    if (/^(?:elicitation|sampling)\//.test(method) && !another) call?.abort(error);
+  #decline(client: Client, method: string, params: Arguments = {}): Promise<never> {
+    const error = inputRequired(this.target, questionOf(method, params));
+    if (client.getProtocolEra() === "modern") return Promise.reject(error);
+    const [call, another] = this.#running.keys();
+    if (ASKS_FOR_INPUT.test(method) && !another) call?.abort(error);
     return Promise.reject(new ProtocolError(METHOD_NOT_FOUND, error.message));
   }
 

@@ -3,7 +3,7 @@ import { clip } from "../../text/clip.ts";
 import { messageOf } from "../../text/message-of.ts";
 import { McpError } from "../mcp-error.ts";
 import { redact, secretsOf } from "../secrets.ts";
-import type { Target } from "../types.ts";
+import type { Arguments, Target } from "../types.ts";
 import { STREAM_LOST } from "./http-transport.ts";
 
 /** A capability that we lack, and a page that the user would have to visit. */
@@ -17,6 +17,17 @@ const UNREADABLE = [
 
 export function inputRequired({ name }: Target, request: string): McpError {
   return new McpError("INPUT_REQUIRED", `${name} asks for input that cannot be given here: ${request}`);
+}
+
+const QUESTION_CHARS = 1000;
+
+/** What a server asks of the user or of a model: its words, the page to visit and the fields to fill in. */
+export function questionOf(method: string, { message, messages, url, requestedSchema }: Arguments): string {
+  const fields = Object.keys((requestedSchema as Arguments | undefined)?.properties ?? {});
+  const said = [message ?? JSON.stringify(messages), url, fields.length > 0 && `[${fields.join(", ")}]`].filter(
+    Boolean,
+  );
+  return said.length > 0 ? `${clip(said.join(" "), QUESTION_CHARS)} (${method})` : method;
 }
 
 /** What the SDK threw, as a code and a cause. */

@@ -8,7 +8,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { lineReader } from "../line-reader.ts";
 import { McpError } from "../mcp-error.ts";
-import { authorizedFetch, Refusal } from "../oauth/authorized-fetch.ts";
+import { authorizedFetch } from "../oauth/authorized-fetch.ts";
 import type { Target } from "../types.ts";
 import { answerLimit, keepStructuredText } from "./messages.ts";
 
@@ -42,7 +42,7 @@ export function sseTransport(target: Target): ServerTransport {
   const send: FetchLike = (url, init) =>
     authorized(url, init).catch((error) => {
       // An event source keeps only the message of an error.
-      if (error instanceof Refusal) transport.failure = error;
+      if (error instanceof McpError) transport.failure = error;
       throw error;
     });
   const transport: ServerTransport = new SSEClientTransport(...endpoint(target, send, () => transport));

@@ -44,9 +44,12 @@ export function dial(path: string): Promise<Line | undefined> {
 /** `stop` must keep its shape, since every later build sends it to this one. */
 export type Order =
   | { request: Request; idleSeconds: number }
-  | { stop: { server?: string; afterCalls?: boolean } };
+  | { stop: { server?: string; afterCalls?: boolean } }
+  | { status: true };
 
 export interface Answer {
   result?: unknown;
+  /** That the server started afresh, and why. */
+  notice?: string;
   error?: { code: ErrorCode; message: string };
 }

@@ -5,11 +5,12 @@ import { dirname, join } from "node:path";
 import { sleep } from "../../runtime/sleep.ts";
 import { messageOf } from "../../text/message-of.ts";
 import { Pool } from "../connection/pool.ts";
-import { parseExactly } from "../../formats/json/values.ts";
+import { parseExactly, tryParse } from "../../formats/json/values.ts";
 import { lineReader } from "../line-reader.ts";
 import { McpError } from "../mcp-error.ts";
 import { ownBuild } from "../../runtime/own-program.ts";
 import type { Answer, Order } from "./dial.ts";
+import { Restarts } from "./restarts.ts";
 
 const CHECK_MS = 500;
 /** How long the caller that started the process may take to reach it. */
@@ -18,20 +19,22 @@ const FIRST_CALL_MS = 10_000;
 /** The background process: holds the servers until the last one has gone idle, or it is told to stop. */
 export async function serve(path: string): Promise<void> {
   const build = ownBuild();
-  const pool = new Pool();
+  const restarts = new Restarts();
+  const pool = new Pool(restarts);
   const callers = new Set<Socket>();
   let awaitedUntil = Date.now() + FIRST_CALL_MS;
   let stop!: () => void;
   const stopped = new Promise<void>((resolve) => stop = resolve);
 
   const obey = async (order: Order, caller: Socket, signal: AbortSignal): Promise<unknown> => {
+    if ("status" in order) return pool.servers;
     awaitedUntil = 0;
     if ("request" in order) return pool.send(order.request, signal, order.idleSeconds * 1000);
     const { server, afterCalls } = order.stop;
     if (server !== undefined) return pool.close(server);
     withdraw();
     if (afterCalls && callers.size > 1) return;
-    await pool.close();
+    await pool.close(undefined, afterCalls ? "another version of cartoon took over" : undefined);
     caller.on("close", stop);
   };
 
@@ -45,7 +48,10 @@ export async function serve(path: string): Promise<void> {
     caller.setEncoding("utf8").on(
       "data",
       lineReader(async (line) => {
-        const answer = await answerOf(() => obey(parseExactly(line) as Order, caller, left.signal));
+        const order = tryParse(line, parseExactly) as Order;
+        const answer = await answerOf(() => obey(order, caller, left.signal));
+        // A notice for a caller that has left is kept for the next one.
+        if ("request" in order && !left.signal.aborted) answer.notice = restarts.takeNotice(order.request.target);
         caller.write(`${JSON.stringify(answer)}\n`);
       }),
     );
@@ -72,7 +78,7 @@ export async function serve(path: string): Promise<void> {
   clearInterval(check);
   withdraw();
   listener.close();
-  await pool.close();
+  await pool.close(undefined, "the background process had ended");
   // Callers that were cut off are still being told why.
   if (callers.size > 0) await sleep(CHECK_MS);
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { stateFolder } from "../../config/paths.ts";
 import { stateFolders, writeState } from "../../store/state-folders.ts";
 import { digest } from "../../store/digest.ts";
+import type { WarmServer } from "../connection/pool.ts";
 import { privateFolder } from "../private-folder.ts";
 import { dial } from "./dial.ts";
 
@@ -39,4 +40,10 @@ export function socketPaths(): string[] {
 export async function stopServers(server?: string): Promise<boolean> {
   const answers = await Promise.all(socketPaths().map(async (path) => (await dial(path))?.ask({ stop: { server } })));
   return answers.some(Boolean);
+}
+
+/** The servers of each background process. Undefined stands for a process of a version that cannot tell. */
+export async function warmServers(): Promise<(WarmServer[] | undefined)[]> {
+  const answers = await Promise.all(socketPaths().map(async (path) => (await dial(path))?.ask({ status: true })));
+  return answers.filter((answer) => answer !== undefined).map(({ result }) => result as WarmServer[] | undefined);
 }

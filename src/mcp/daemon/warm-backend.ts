@@ -6,7 +6,7 @@ import { ownBuild } from "../../runtime/own-program.ts";
 import { socketPath } from "./sockets.ts";
 
 /** Connections in the background process, or in this one where that cannot run. */
-export function warmBackend(idleSeconds: number): Backend {
+export function warmBackend(idleSeconds: number, tell: (notice: string) => void): Backend {
   const direct = directBackend();
   // A named pipe cannot be kept from other users with what the runtimes offer.
   let unavailable = process.platform === "win32";
@@ -15,6 +15,9 @@ export function warmBackend(idleSeconds: number): Backend {
       const line = unavailable ? undefined : await reach().catch(() => undefined);
       if (!line) {
         unavailable = true;
+        if (request.method === "tools/call" && !request.target.url) {
+          tell(`${request.target.name} started afresh: no background process can run here to keep it`);
+        }
         return direct.send(request, signal);
       }
       if (signal.aborted) line.hangUp();
@@ -25,6 +28,7 @@ export function warmBackend(idleSeconds: number): Backend {
         const cause = `the background process ended before ${request.target.name} answered; the request may have run`;
         throw new McpError("CONNECTION_ERROR", cause);
       }
+      if (answer.notice) tell(answer.notice);
       if (answer.error) throw new McpError(answer.error.code, answer.error.message);
       return answer.result;
     },

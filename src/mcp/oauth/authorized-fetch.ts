@@ -4,13 +4,25 @@ import {
   OAuthError,
   refreshAuthorization,
 } from "@modelcontextprotocol/client";
+import { messageOf } from "../../text/message-of.ts";
 import { shellQuote } from "../../text/shell-quote.ts";
-import { McpError } from "../mcp-error.ts";
+import { type ErrorCode, McpError } from "../mcp-error.ts";
 import type { Target } from "../types.ts";
 import { withLock } from "../with-lock.ts";
-import { loginFile, readLogin, saveLogin } from "./stored-login.ts";
+import { type Login, loginFile, readLogin, resourceOf, saveLogin } from "./stored-login.ts";
 
-const REFRESH_MS = 30_000;
+/** An issuer may have spent the old token long before it answers. This is just short of a lock's life. */
+const REFRESH_MS = 55_000;
+/** The answers that say nothing against the login. */
+const PASSING_FAULTS = ["server_error", "temporarily_unavailable", "too_many_requests"];
+
+/** The refreshes under way, by address. */
+const renewals = new Map<string, Promise<unknown>>();
+
+/** Resolves once no refresh is under way. A process that left earlier would lose the only valid refresh token. */
+export async function renewalsDone({ url }: Target): Promise<void> {
+  await renewals.get(url);
+}
 
 /** A server's refusal, with what it said about logging in. */
 export class Refusal extends McpError {
@@ -56,26 +68,47 @@ export function authorizedFetch(target: Target): FetchLike {
 }
 
 /** A refresh token may be good for one use, so whoever comes second takes the first one's result. */
-function renew({ url, oauth }: Target, refused: string): Promise<string | undefined> {
-  return withLock(loginFile(url), async () => {
+function renew(target: Target, refused: string): Promise<string | undefined> {
+  const { url } = target;
+  const renewal = withLock(loginFile(url), () => {
     const login = readLogin(url);
-    if (login?.tokens.access_token !== refused) return login?.tokens.access_token;
-    const { tokens: old, client, discovery, resource } = login;
-    if (!old.refresh_token) return undefined;
-    try {
-      const tokens = await refreshAuthorization(discovery.authorizationServerUrl, {
-        metadata: discovery.authorizationServerMetadata,
-        clientInformation: { client_secret: oauth.clientSecret, ...client },
-        refreshToken: old.refresh_token,
-        resource,
-        fetchFn: (address, init) => fetch(address, { ...init, signal: AbortSignal.timeout(REFRESH_MS) }),
-      });
-      saveLogin(url, { ...login, tokens: { ...old, ...tokens } });
-      return tokens.access_token;
-    } catch (error) {
-      if (!(error instanceof OAuthError)) throw error;
-      if (error.code === "invalid_grant") saveLogin(url, { ...login, tokens: { ...old, refresh_token: undefined } });
-      return undefined;
-    }
+    return login?.tokens.access_token === refused ? refresh(target, login) : login?.tokens.access_token;
   });
+  renewals.set(url, Promise.allSettled([renewals.get(url), renewal]).then(() => {}));
+  return renewal;
+}
+
+/** The new access token, or undefined where only a new login helps. */
+async function refresh({ name, url, oauth }: Target, login: Login): Promise<string | undefined> {
+  const { tokens: old, client, discovery, resource = resourceOf(url) } = login;
+  if (!old.refresh_token) return undefined;
+  const unavailable = (code: ErrorCode, cause: string) =>
+    new McpError(code, `the token for ${name} could not be renewed: its issuer ${cause}. The login is kept; try again`);
+  const fetchFn: FetchLike = async (address, init) => {
+    const response = await fetch(address, { ...init, signal: AbortSignal.timeout(REFRESH_MS) }).catch((error) => {
+      throw unavailable("CONNECTION_ERROR", `did not answer (${messageOf(error)})`);
+    });
+    if (response.status < 500 && response.status !== 408 && response.status !== 429) return response;
+    await response.body?.cancel();
+    throw unavailable("HTTP_ERROR", `answered with HTTP ${response.status}`);
+  };
+  try {
+    const tokens = await refreshAuthorization(discovery.authorizationServerUrl, {
+      metadata: discovery.authorizationServerMetadata,
+      clientInformation: { client_secret: oauth.clientSecret, ...client },
+      refreshToken: old.refresh_token,
+      resource,
+      fetchFn,
+    });
+    saveLogin(url, { ...login, tokens: { ...old, ...tokens } });
+    return tokens.access_token;
+  } catch (error) {
+    if (!(error instanceof OAuthError)) throw error;
+    // The SDK also calls an answer that it cannot read a server's error.
+    if (PASSING_FAULTS.includes(error.code) && !/^HTTP 40[01]:/.test(error.message)) {
+      throw unavailable("HTTP_ERROR", `reported ${error.code}`);
+    }
+    if (error.code === "invalid_grant") saveLogin(url, { ...login, tokens: { ...old, refresh_token: undefined } });
+    return undefined;
+  }
 }

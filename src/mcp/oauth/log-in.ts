@@ -1,10 +1,16 @@
-import { auth, IssuerMismatchError, type OAuthClientProvider } from "@modelcontextprotocol/client";
+import {
+  auth,
+  IssuerMismatchError,
+  type OAuthClientProvider,
+  type OAuthDiscoveryState,
+  validateAuthorizationResponseIssuer,
+} from "@modelcontextprotocol/client";
 import { Connection } from "../connection/connection.ts";
 import { McpError } from "../mcp-error.ts";
 import type { Target } from "../types.ts";
 import { unlessAborted } from "../waiting.ts";
 import { Refusal } from "./authorized-fetch.ts";
-import { type Login, readLogin, saveLogin } from "./stored-login.ts";
+import { type Login, readLogin, resourceOf, saveLogin } from "./stored-login.ts";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -45,7 +51,14 @@ export async function logIn(target: Target, { scope: more, visit, signal }: Logi
     tokens: () => undefined,
     saveTokens: (tokens) => void (login.tokens = { scope, ...tokens }),
     discoveryState: () => login.discovery,
-    saveDiscoveryState: (discovery) => void (login.discovery = discovery),
+    saveDiscoveryState(discovery) {
+      requirePkce(discovery);
+      login.discovery = discovery;
+    },
+    // Left to itself, the SDK sends no `resource` for a server that has no metadata.
+    get validateResourceURL() {
+      return login.discovery?.resourceMetadata ? undefined : () => Promise.resolve(new URL(resourceOf(serverUrl)));
+    },
     saveResourceUrl: (resource) => void (login.resource = resource),
     codeVerifier: () => verifier,
     saveCodeVerifier: (made) => void (verifier = made),
@@ -59,6 +72,7 @@ export async function logIn(target: Target, { scope: more, visit, signal }: Logi
     });
     await unlessAborted(signal, begun);
     const answer = await unlessAborted(signal, callback.answer);
+    requireIssuer(login.discovery!, answer.get("iss") ?? undefined);
     const authorizationCode = answer.get("code");
     if (!authorizationCode) throw new McpError("LOGIN_FAILED", `access was not granted: ${answer.get("error")}`);
     await unlessAborted(signal, auth(provider, { ...options, authorizationCode, iss: answer.get("iss") ?? undefined }));
@@ -68,6 +82,29 @@ export async function logIn(target: Target, { scope: more, visit, signal }: Logi
   // A secret that the user configured stays where they keep it.
   if (oauth.clientSecret) delete login.client!.client_secret;
   saveLogin(serverUrl, login as Login);
+}
+
+/** Only a server of revision 2025-03-26, which made PKCE a duty, may have no metadata at all. */
+function requirePkce(
+  { authorizationServerUrl, authorizationServerMetadata, resourceMetadata }: OAuthDiscoveryState,
+): void {
+  if (!authorizationServerMetadata && !resourceMetadata) return;
+  if (authorizationServerMetadata?.code_challenge_methods_supported?.includes("S256")) return;
+  throw new McpError(
+    "LOGIN_FAILED",
+    `the issuer ${authorizationServerUrl} does not say that it supports PKCE with S256`,
+  );
+}
+
+/** Nothing in an answer from another issuer may be shown, not even its error. */
+function requireIssuer(discovery: OAuthDiscoveryState, iss: string | undefined): void {
+  const { authorizationServerMetadata: metadata, authorizationServerUrl } = discovery;
+  const issParameterSupported = metadata?.authorization_response_iss_parameter_supported === true;
+  try {
+    validateAuthorizationResponseIssuer({ iss, expectedIssuer: metadata?.issuer, issParameterSupported });
+  } catch {
+    throw new McpError("LOGIN_FAILED", `the answer does not name the issuer ${authorizationServerUrl} as its "iss"`);
+  }
 }
 
 /** What the server says about logging in when it is asked. Where it lets us in, the SDK looks in the usual places. */

@@ -37,3 +37,9 @@ export function saveLogin(url: string, login: Login): void {
 export function removeLogin(url: string): void {
   rmSync(loginFile(url), { force: true });
 }
+
+/** What a token is asked for where the server does not name itself: its address, without credentials or a query. */
+export function resourceOf(url: string): string {
+  const { origin, pathname } = new URL(url);
+  return pathname === "/" ? origin : origin + pathname;
+}

@@ -1,48 +1,67 @@
+// Cuts a result's text by the ranking that all output shares.
+import { DEFAULT_SETTINGS } from "../../config/default-settings.ts";
+import { joinPieces, madeRow, toPieces } from "../../lines/row.ts";
+import type { Row } from "../../lines/types.ts";
+import { cuttableRows } from "../../rank/cuttable-rows.ts";
+import { fit } from "../../rank/fit.ts";
+import { clipRow } from "../../rank/gaps.ts";
 import { plural } from "../../text/plural.ts";
-import type { OutputFormat } from "./render.ts";
 
-/** The start of a text, and a count of the rest. */
+/** What is left of a result, and a count of the rest. */
 export interface Cut {
   kept: string;
   omitted: string;
 }
 
-/** Shortens a rendered result to `room` characters. */
-export function cut(text: string, room: number, format: OutputFormat): Cut {
-  return format === "compact" && !text.includes("\n") ? cutNames(text, room) : cutLines(text, room);
+export interface TextKind {
+  /** The text in the archive, whose lines a gap names. */
+  raw: string;
+  /** It is a file or a diff, so a line is shown unaltered or not at all. */
+  isSource?: boolean;
+  failed?: boolean;
 }
 
-/** At most `length` characters of a text, without half of one. */
-export function startOf(text: string, length: number): string {
-  return text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
+/** The share of the room that the lines get which are too long for it. */
+const LONG_LINES_SHARE = 0.8;
+const LEAST_LINE_CHARS = 400;
+
+/** The most important lines that fit in `room` characters, with a count at every gap. */
+export function cutText(text: string, room: number, { raw, isSource = false, failed = false }: TextKind): Cut {
+  const lines = linesOf(text);
+  const rawLines = linesOf(raw).length;
+  const stream = failed ? "stderr" : "stdout";
+  const longLines = lines.filter(({ length }) => length > room * LONG_LINES_SHARE).length;
+  const lineRoom = Math.floor(Math.min(room, Math.max(LEAST_LINE_CHARS, room * LONG_LINES_SHARE / longLines)));
+  const rows = lines.map((line, index): Row => {
+    // Where JSON has been laid out anew, a line stands for no single one in the archive.
+    const derived = lines.length !== rawLines;
+    const range = derived ? { first: 1, last: rawLines } : { first: index + 1, last: index + 1 };
+    const row: Row = { ...madeRow(line, { stream, ...range }), derived };
+    if (line.length > room * LONG_LINES_SHARE) return clipRow(row, lineRoom - 1);
+    return isSource ? { ...row, kind: "source", raw: `${line}\n` } : row;
+  });
+  const cuttable = cuttableRows(rows, { ...DEFAULT_SETTINGS, source: isSource }, { exit: Number(failed) });
+  const budget = { chars: room, tokens: Infinity, count: () => 0 };
+  const pieces = fit({ items: cuttable.items, render: (kept) => toPieces(cuttable.rows(kept)) }, budget);
+  const kept = joinPieces(pieces ?? []);
+  return { kept, omitted: countMissing(lines, linesOf(kept)) };
 }
 
-/** Keeps the whole lines that fit. Only a line that could never fit is cut inside, and then after a word if possible. */
-function cutLines(text: string, room: number): Cut {
-  const end = room > 0 ? text.lastIndexOf("\n", room - 1) + 1 : 0;
-  const next = text.indexOf("\n", end);
-  const overlong = (next < 0 ? text.length : next) - end >= room && end < room / 2;
-  if (!overlong) {
-    const kept = text.slice(0, itemBoundary(text, end));
-    const lines = text.slice(kept.length).replace(/\n$/, "").split("\n").length;
-    return { kept, omitted: plural(lines, "line") };
-  }
-  const start = startOf(text, room - 1);
-  const breaks = ["\\n", "},", " ", ","].map((mark) => start.lastIndexOf(mark) + mark.length);
-  const kept = start.slice(0, breaks.find((at) => at > start.length * 0.8));
-  return { kept: `${kept}\n`, omitted: plural(text.length - kept.length, "character") };
+function linesOf(text: string): string[] {
+  return text === "" ? [] : text.replace(/\n$/, "").split("\n");
 }
 
-/** An item of a list takes several lines in TOON. This is where the last whole one ends, if that is not far back. */
-function itemBoundary(text: string, end: number): number {
-  const window = text.slice(0, end + 200);
-  const items = [...window.matchAll(/^( +)- /gm)].filter(({ index }) => index > end / 2 && index <= end);
-  const outermost = items.reduce((best, item) => item[1].length <= best[1].length ? item : best, items[0]);
-  return outermost && window.startsWith(`${outermost[1]} `, end) ? outermost.index : end;
+/** The lines that are not shown whole. */
+function countMissing(all: readonly string[], shown: readonly string[]): string {
+  const own = new Set(all);
+  const missing = all.length - shown.filter((line) => own.has(line)).length;
+  const clipped = shown.filter((line) => !own.has(line) && /…\[\d+ chars\]…/.test(line)).length;
+  return [missing > clipped && plural(missing - clipped, "line"), clipped > 0 && `parts of ${plural(clipped, "line")}`]
+    .filter(Boolean).join(", ");
 }
 
 /** Keeps the whole names that fit, of a line of names. */
-function cutNames(text: string, room: number): Cut {
+export function cutNames(text: string, room: number): Cut {
   const names = text.match(/"(?:[^"\\]|\\.)*"|\S+/g) ?? [];
   let used = 0;
   const kept = names.filter((name) => (used += name.length + 1) <= room);

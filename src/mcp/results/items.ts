@@ -1,18 +1,37 @@
+import { isRecord } from "../../formats/json/json-document.ts";
+import { plural } from "../../text/plural.ts";
 import { memberOf, membersOf, objectOf } from "../../formats/json/members.ts";
 
 /** How many objects deep a result's lists are looked for. */
 const DEPTH = 3;
 const NAME_KEYS = ["name", "id", "title", "uri", "path", "key"];
 
-/** Minified JSON with only the first items of each of its lists, and the number of items that are gone. */
-export function firstItems(json: string, count: number, depth = 0): { json: string; omitted: number } {
+/** Minified JSON with only the first items of each of its lists, and the items that are gone. */
+export function firstItems(json: string, count: number, depth = 0): { json: string; gone: string[] } {
   if (json[0] === "[") {
     const items = membersOf(json).map((item) => item.json);
-    return { json: `[${items.slice(0, count).join(",")}]`, omitted: Math.max(0, items.length - count) };
+    return { json: `[${items.slice(0, count).join(",")}]`, gone: items.slice(count) };
   }
-  if (json[0] !== "{" || depth === DEPTH) return { json, omitted: 0 };
+  if (json[0] !== "{" || depth === DEPTH) return { json, gone: [] };
   const members = membersOf(json).map(({ key, json }) => ({ key, ...firstItems(json, count, depth + 1) }));
-  return { json: objectOf(members), omitted: members.reduce((sum, { omitted }) => sum + omitted, 0) };
+  return { json: objectOf(members), gone: members.flatMap(({ gone }) => gone) };
+}
+
+/** The records in a value's lists, at any depth, such as the files in a tree. A list of plain values is one field. */
+export function nestedItems(value: unknown): number {
+  let count = 0;
+  const waiting = [value];
+  while (waiting.length > 0) {
+    const next = waiting.pop();
+    if (Array.isArray(next)) count += next.filter(isRecord).length;
+    if (Array.isArray(next) || isRecord(next)) { for (const inner of Object.values(next)) waiting.push(inner); }
+  }
+  return count;
+}
+
+/** `3 items`, `40 items (37 nested)`, or the empty text. */
+export function countItems(own: number, nested: number): string {
+  return own + nested === 0 ? "" : plural(own + nested, "item") + (nested > 0 ? ` (${nested} nested)` : "");
 }
 
 /** The names of the items in minified JSON, or else its own name, or else the plain values of its lists. */

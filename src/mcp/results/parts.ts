@@ -10,6 +10,8 @@ import { writeAtomically } from "../../store/write-file.ts";
 import { digest } from "../../store/digest.ts";
 import { privateFolder, removeOlder } from "../private-folder.ts";
 
+export type OutputFormat = "auto" | "toon" | "compact" | "json" | "raw";
+
 /** One thing that a server said, out of its envelope. */
 export interface Part {
   text: string;
@@ -17,9 +19,12 @@ export interface Part {
   label?: Record<string, string>;
   /** What the data formats show in place of the text. */
   data?: unknown;
-  /** It is the text of a file, which edits are built from, so by default it stays as it is even if it is JSON. */
+  /** It is a file or a diff, which edits are built from, so it stays as it is even if it is JSON. */
   source?: boolean;
 }
+
+const READS_FILE = /(?:^| )(?:cat|(?:read|get|view|open|show) (?:\w+ )?(?:files?|notebook)(?: contents?)?)$/;
+const HUNK = /^@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@/m;
 
 const field = (value: unknown) => value === null || optional(isText)(value);
 const isContents = recordOf({ uri: field, mimeType: field, text: field, blob: field });
@@ -33,7 +38,7 @@ export function blockPart(block: Block): Part {
   // The call has run, so a block of any other shape is shown as it came.
   if (!isBlock(block)) return dataPart(block);
   const { type, text, data, mimeType, resource } = block;
-  if (type === "text" && typeof text === "string") return { text };
+  if (type === "text" && typeof text === "string") return { text, source: HUNK.test(text) };
   if (type === "resource" && resource) return resourcePart(resource, true);
   if (typeof data === "string" && (type === "image" || type === "audio" || mimeType)) {
     return filePart(type, data, mimeType);
@@ -67,14 +72,14 @@ function filePart(type: string, base64: string, mimeType: string | undefined): P
 
 /**
  * A tool's content blocks and its structured content, each thing once: servers are asked to repeat the one in the other.
- * Where they overlap, `asData` keeps the structure whole, and otherwise the blocks.
+ * Where they overlap, the data formats keep the structure whole, and the others the blocks.
  */
-export function toolParts(tool: string, result: ToolResult, asData: boolean): Part[] {
+export function toolParts(tool: string, result: ToolResult, format: OutputFormat): Part[] {
   const blocks = [result.content ?? []].flat();
-  const source = /^(?:\w+ )?(?:cat|(?:read|get|view|open|show) (?:\w+ )?(?:files?|notebook)(?: contents?)?)$/.test(
-    wordsOf(tool).join(" "),
-  );
-  const parts = blocks.map((block) => ({ source, ...blockPart(block) }));
+  const readsFile = READS_FILE.test(wordsOf(tool).join(" "));
+  const parts = blocks.map(blockPart).map((part) => readsFile ? { ...part, source: true } : part);
+  const asData = format === "json" || format === "compact" ||
+    (format === "toon" && !parts.some(({ source }) => source));
   const structured = result.structuredText ?? JSON.stringify(result.structuredContent);
   if (structured === undefined || structured === "null") return parts;
 

@@ -1,12 +1,11 @@
 import { compactJson } from "../../formats/json/compact-json.ts";
 import { type JsonDocument, parseDocument } from "../../formats/json/json-document.ts";
+import { pythonAsJson } from "../../formats/json/python-literal.ts";
 import { plural } from "../../text/plural.ts";
 import type { Tokenizer } from "../../tokens/count-tokens.ts";
 import { asWord } from "../names.ts";
-import { firstItems, namesIn } from "./items.ts";
-import { headingOf, joinLines, type Part, rawText } from "./parts.ts";
-
-export type OutputFormat = "auto" | "toon" | "compact" | "json" | "raw";
+import { countItems, firstItems, namesIn, nestedItems } from "./items.ts";
+import { headingOf, joinLines, type OutputFormat, type Part, rawText } from "./parts.ts";
 
 export interface RenderOptions {
   format: OutputFormat;
@@ -22,6 +21,8 @@ export interface Rendered {
   omitted: string[];
   /** The value, where the text is one document and so can be cut as data. */
   value?: unknown;
+  /** It holds a file or a diff, as that was sent. */
+  isSource?: boolean;
 }
 
 /** A part, with the JSON that it holds after its `text`. */
@@ -34,8 +35,11 @@ const LEAD = /^[^\n{[]{1,200}:\r?\n(?=\s*[[{])/;
 
 /** Shows a result's parts in one format. */
 export function render(parts: readonly Part[], options: RenderOptions): Rendered {
-  const { format, head, tokenizer = "o200k", rowsAbove = Infinity } = options;
-  if (format === "raw" && head === undefined) return { text: rawText(parts), omitted: [] };
+  const { head, tokenizer = "o200k", rowsAbove = Infinity } = options;
+  const isSource = options.format !== "json" && parts.some(({ source, data }) => source && !data);
+  // In TOON a file would be one escaped string, from which no edit can be built.
+  const format = isSource && options.format === "toon" ? "auto" : options.format;
+  if (format === "raw" && head === undefined) return { text: rawText(parts), omitted: [], isSource };
   const { shown, omitted } = limit(read(parts, format), head);
   const asText = () =>
     joinLines(shown.map(({ label, text, document }) => {
@@ -57,7 +61,7 @@ export function render(parts: readonly Part[], options: RenderOptions): Rendered
       return names.length > 0 ? names.map(asWord).join(" ") : asText();
     },
   };
-  return { text: formats[format](), omitted, value: whole?.value };
+  return { text: formats[format](), omitted, value: whole?.value, isSource };
 }
 
 /**
@@ -73,17 +77,22 @@ export function encodeResult(value: unknown, { toon = false } = {}): string {
 function read(parts: readonly Part[], format: OutputFormat): Read[] {
   const asData = format === "json" || format === "toon";
   const all = parts.map((part): Read => {
-    if (part.data || (part.source && format === "auto")) return part;
+    if (part.data || (part.source && (format === "auto" || format === "raw"))) return part;
     const lead = asData ? "" : LEAD.exec(part.text)?.[0] ?? "";
     const body = part.text.slice(lead.length).trim();
     const document = /^[[{]/.test(body)
-      ? parseDocument(body) ?? listOf(body.split("\n"))
+      ? parseDocument(body) ?? listOf(body.split("\n")) ?? (part.source ? undefined : pythonDocument(body))
       : asData && parseDocument(body);
     return document ? { ...part, text: lead, document } : part;
   });
   // Many servers send a list as a block for each item.
   const isList = all.length > 1 && all.every(({ label, text, document }) => !label && !text && document);
   return isList ? [{ text: "", document: listOf(all.map(({ document }) => document!.minified)) }] : all;
+}
+
+function pythonDocument(text: string): JsonDocument | undefined {
+  const json = pythonAsJson(text);
+  return json === undefined ? undefined : parseDocument(json);
 }
 
 /** JSON Lines as one array. */
@@ -97,14 +106,15 @@ function limit(parts: Read[], head: number | undefined): { shown: Read[]; omitte
   if (head === undefined) return { shown: parts, omitted: [] };
   const count = (gone: number, noun: string) => gone > 0 ? [plural(gone, noun)] : [];
   if (parts.some(({ document }) => document)) {
-    let gone = 0;
+    let [own, nested] = [0, 0];
     const shown = parts.map((part) => {
       if (!part.document) return part;
-      const { json, omitted } = firstItems(part.document.minified, head);
-      gone += omitted;
+      const { json, gone } = firstItems(part.document.minified, head);
+      own += gone.length;
+      for (const item of gone) nested += nestedItems(JSON.parse(item));
       return { ...part, document: parseDocument(json) };
     });
-    return { shown, omitted: count(gone, "item") };
+    return { shown, omitted: own > 0 ? [countItems(own, nested)] : [] };
   }
   if (parts.length !== 1) return { shown: parts.slice(0, head), omitted: count(parts.length - head, "item") };
   const lines = parts[0].text.split(/(?<=\n)/);

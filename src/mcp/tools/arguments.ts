@@ -6,16 +6,17 @@ import type { Arguments, Schema, Tool } from "../types.ts";
 import { alternatives, choicesOf, shapeOf, typesOf } from "./schema.ts";
 import { signatureOf } from "./signature.ts";
 
-/** `key=value` words, whose values are still text. */
-export type Pairs = readonly (readonly [key: string, text: string])[];
+/** `key=value` words, whose values are still text. The text of a file stays text wherever that is allowed. */
+export type Pairs = readonly (readonly [key: string, text: string, isFile?: boolean])[];
 
 /** Adds pairs to a call's arguments, each with the type that the tool's schema gives it. */
 export function withPairs(args: Arguments, pairs: Pairs, { inputSchema: root = {} }: Tool): Arguments {
   const { properties, others } = shapeOf(root, root);
   const all = new Map(Object.entries(args));
   const repeated = new Set<string>();
-  for (const [key, text] of pairs) {
-    const value = typed(text, properties.get(key) ?? others, root);
+  for (const [key, text, isFile] of pairs) {
+    const schema = properties.get(key) ?? others;
+    const value = isFile && (typesOf(schema, root)?.has("string") ?? true) ? text : typed(text, schema, root);
     const before = repeated.has(key) && all.get(key);
     all.set(key, Array.isArray(before) && Array.isArray(value) ? [...before, ...value] : value);
     repeated.add(key);

@@ -1,4 +1,4 @@
-import { isObject, typeOf } from "../../formats/json/values.ts";
+import { isObject, tryParse, typeOf } from "../../formats/json/values.ts";
 import type { Schema } from "../types.ts";
 
 /** References can form a circle. */
@@ -63,4 +63,26 @@ export function shapeOf(schema: unknown, root: Schema): Shape {
   }
   const required = requiredOf(all[0]).filter((name) => all.every((plain) => requiredOf(plain).includes(name)));
   return { properties, required, others: all[0].patternProperties ? true : all[0].additionalProperties };
+}
+
+/** A schema without the definitions that nothing in it refers to. Some servers send all of theirs with every tool. */
+export function withoutUnusedDefinitions(schema: Schema): Schema {
+  const { $defs, definitions, ...rest } = schema as Record<string, unknown>;
+  const tables = Object.entries({ $defs, definitions }).filter(([, table]) => isObject(table));
+  const used = new Set<unknown>([rest]);
+  // A set's loop also visits what is added meanwhile.
+  for (const part of used) {
+    for (const [, ref] of JSON.stringify(part ?? null).matchAll(/"\$(?:ref|dynamicRef)":("(?:[^"\\]|\\.)*")/g)) {
+      const [start, ...path] = tryParse(ref, (text) => decodeURIComponent(JSON.parse(text)))?.toString().split("/") ??
+        [];
+      // An anchor or an address could mean any of them.
+      if (start !== "#") return schema;
+      used.add(referenced(["#", ...path.slice(0, 2)].join("/"), path.length > 1 ? schema : {}));
+    }
+  }
+  const kept = tables.map(([key, table]) =>
+    [key, Object.entries(table!).filter(([, part]) => used.has(part))] as const
+  );
+  const filled = kept.filter(([, parts]) => parts.length > 0).map(([key, parts]) => [key, Object.fromEntries(parts)]);
+  return { ...rest, ...Object.fromEntries(filled) };
 }

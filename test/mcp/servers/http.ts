@@ -60,11 +60,13 @@ export function protectedShop(state) {
         issuer: origin,
         authorization_endpoint: `${origin}/authorize`,
         token_endpoint: `${origin}/token`,
+        revocation_endpoint: `${origin}/revoke`,
         registration_endpoint: `${origin}/register`,
         response_types_supported: ["code"],
         code_challenge_methods_supported: ["S256"],
       });
     }
+    if (pathname === "/revoke") return new Response(null);
     if (pathname === "/register") {
       return Response.json({ ...await request.json(), client_id: "client" }, { status: 201 });
     }

@@ -50,7 +50,8 @@ const TOOLS = {
   },
   helper: { run: () => text(spawn("sh", ["-c", "trap '' TERM; exec sleep 60"], { stdio: "ignore" }).pid) },
   grow: {
-    async run(_args, { server }) {
+    async run({ marks }, { server }) {
+      if (marks) TOOLS[marks].annotations = { destructiveHint: true };
       added.push({ name: "grown", inputSchema: { type: "object" } });
       await server.sendToolListChanged();
       return text("done");
@@ -69,7 +70,8 @@ export function createShop(modern) {
     const tools = [...own, ...added].map(({ run: _, ...tool }) => tool);
     const start = Number(params?.cursor ?? 0);
     if (start === 0) log("list");
-    return { tools: tools.slice(start, start + 5), nextCursor: String(start + 5 < tools.length ? start + 5 : 5) };
+    const nextCursor = String(start + 5 < tools.length ? start + 5 : 5);
+    return { tools: tools.slice(start, start + 5), nextCursor, ...modern && { ttlMs: 60_000 } };
   });
   server.setRequestHandler("tools/call", ({ params }, { mcpReq }) => {
     log(`call ${params.name}`);
