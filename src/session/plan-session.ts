@@ -3,7 +3,7 @@ import { type Includes, planCommand } from "../shell/plan.ts";
 import { loadConfig } from "../config/load-config.ts";
 import { type Overrides, resolveSettings } from "../config/resolve-settings.ts";
 import { hasBudget } from "../config/default-settings.ts";
-import { loadUserAdapters } from "../route/user-adapters.ts";
+import { loadUserAdapters } from "../route/user/find.ts";
 import type { Entrance } from "../store/runs.ts";
 import type { SessionOptions } from "./session.ts";
 

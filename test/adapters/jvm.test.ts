@@ -4,7 +4,7 @@ import { readJvmException } from "../../adapters/jvm/exception.ts";
 import { reduce } from "../../src/mod.ts";
 
 const recorded = (name) => readFileSync(new URL(`../../fixtures/${name}/output.log`, import.meta.url), "utf8");
-const run = (text, exitCode = 1) => reduce({ text, exitCode, root: "/project" });
+const run = (text, exitCode = 1) => reduce({ text, command: "./build.sh", exitCode, root: "/project" });
 const upTo = (text, marker) => text.slice(0, text.indexOf("\n", text.indexOf(marker)) + 1);
 
 Deno.test("Maven cut off in a test class names it and invents no totals", async () => {

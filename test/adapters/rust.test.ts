@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { reduce } from "../../src/mod.ts";
 import { ROOT, sandboxTest } from "../helpers/sandbox.ts";
 
-const read = (text, exitCode = 101) => reduce({ text, exitCode, root: "C:\\shop" });
+const read = (text, exitCode = 101) => reduce({ text, command: "./build.sh", exitCode, root: "C:\\shop" });
 const result = (passed, failed) =>
   `test result: ${
     failed ? "FAILED" : "ok"

@@ -63,7 +63,7 @@ sandboxTest("a log reads the same from a file and a pipe, however it was saved",
 sandboxTest("ingest takes the command and the exit status as given", async (box) => {
   const log = box.write("log", pytestLog());
   const failed = await box.cartoon(["ingest", log, "--exit", "3"]);
-  assert.match(failed.stdout, /^exit: 3\n/);
+  assert.match(failed.stdout, /^exit: 3$/m);
   assert.equal(failed.status, 3);
   assert.equal((await box.cartoon(["ingest", log, "--command", "cat log"])).stdout, pytestLog());
   assert.match((await box.cartoon(["ingest", "missing.log"])).stderr, /no such file.*missing\.log/i);

@@ -38,7 +38,7 @@ sandboxTest("a run that is cut short is printed, and does not read as a success"
   run.child.kill("SIGTERM");
   const { stdout, stderr, signal } = await run.done;
   assert.equal(signal, "SIGTERM");
-  assert.match(stdout, /^exit: SIGTERM\n[^]*pytest: .*cut short/);
+  assert.match(stdout, /^pytest: .*cut short[^]*^exit: SIGTERM$/m);
   assert.equal(stderr, "cartoon: the run was cut short by SIGTERM\n");
 });
 

@@ -81,7 +81,7 @@ sandboxTest("where nothing can be written, the command still runs, with one warn
 sandboxTest("a disk that fills up in mid-run loses no output and gives no pointer", async (box) => {
   box.tool("big", "ulimit -Sf unlimited; seq 200000; yes the same line again | head -50; exit 4");
   const run = await box.sh("trap '' XFSZ; ulimit -Sf 200; cartoon big");
-  assert.equal(run.stdout, `${(await box.sh("seq 200000")).stdout}the same line again (×50)\n`);
+  assert.equal(run.stdout, `${(await box.sh("seq 200000")).stdout}the same line again (×50)\nexit: 4\n`);
   assert.equal(run.status, 4);
   assert.match(run.stderr, /^cartoon: this run could not be recorded: .*\n$/);
 });

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { readAdapterFiles } from "../../../src/route/user-adapters-file.ts";
-import { tryAdapter } from "../../../src/route/user-adapters-trial.ts";
+import { readAdapterFiles } from "../../../src/route/user/file.ts";
+import { tryAdapter } from "../../../src/route/user/trial.ts";
 import { readSample, type Target } from "../target.ts";
 
 const LOG =

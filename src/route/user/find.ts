@@ -1,20 +1,15 @@
 // Finds the adapters that users have written as TOML files.
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import type { AdapterEntry } from "../../adapters/types.ts";
-import { findUpwards } from "../config/load-config.ts";
-import { configFolder } from "../config/paths.ts";
-import type { Plan } from "../shell/plan.ts";
-import { messageOf } from "../text/message-of.ts";
+import type { AdapterEntry } from "../../../adapters/types.ts";
+import { findUpwards } from "../../config/load-config.ts";
+import { configFolder } from "../../config/paths.ts";
+import type { Plan } from "../../shell/plan.ts";
+import { messageOf } from "../../text/message-of.ts";
+import type { AdapterPath } from "./file.ts";
 
 /** Each file is parsed for every run, and its warning shown. */
 const MAX_FILES = 40;
-
-export interface AdapterPath {
-  path: string;
-  /** It came with a project, and so may have been written by anybody. */
-  isProject: boolean;
-}
 
 export function isAdapterName(path: string): boolean {
   return /\.toml$/i.test(path);
@@ -41,8 +36,8 @@ export async function loadUserAdapters(cwd: string, plan: Plan, warnings: string
   // A project may not edit what is read of it.
   const paths = findAdapterFiles(cwd, warnings).filter(({ isProject }) => !isProject || !plan.viewer);
   if (paths.length === 0) return [];
-  const { readAdapterFiles } = await import("./user-adapters-file.ts");
-  const { isCalled, toEntry } = await import("./user-adapters-reader.ts");
+  const { readAdapterFiles } = await import("./file.ts");
+  const { isCalled, toEntry } = await import("./reader.ts");
   return readAdapterFiles(paths, warnings)
     .map((file) => toEntry(file, isCalled(file, plan)))
     .filter(({ readsAll, cues }) => readsAll || cues.length > 0);

@@ -1,14 +1,19 @@
 // Reads and checks an adapter's TOML file. docs/own-adapters.md describes its keys.
 import { basename, parse } from "node:path";
 import { RE2JS } from "re2js";
-import { ADAPTERS } from "../../adapters/mod.ts";
-import type { Diagnostic } from "../../adapters/types.ts";
-import { MAX_INSTRUCTIONS } from "../config/linear-patterns.ts";
-import { type Check, expect, oneOf, readToml, text, texts, warningAbout } from "../config/toml.ts";
-import { isText, listOf, recordOf } from "../formats/shape.ts";
-import { messageOf } from "../text/message-of.ts";
-import { didYouMean } from "../text/nearest.ts";
-import type { AdapterPath } from "./user-adapters.ts";
+import { ADAPTERS } from "../../../adapters/mod.ts";
+import type { Diagnostic } from "../../../adapters/types.ts";
+import { MAX_INSTRUCTIONS } from "../../config/linear-patterns.ts";
+import { type Check, expect, oneOf, readToml, text, texts, warningAbout } from "../../config/toml.ts";
+import { isText, listOf, recordOf } from "../../formats/shape.ts";
+import { messageOf } from "../../text/message-of.ts";
+import { didYouMean } from "../../text/nearest.ts";
+
+export interface AdapterPath {
+  path: string;
+  /** It came with a project, and so may have been written by anybody. */
+  isProject: boolean;
+}
 
 /** The named groups that each kind of rule may have. */
 const GROUPS = {

@@ -1,14 +1,14 @@
 // Tries one user's adapter on a text, for `cartoon adapters check`.
-import { DEFAULT_SETTINGS } from "../config/default-settings.ts";
-import { UNCLAIMED } from "../lines/block.ts";
-import { LineSplitter } from "../lines/line-splitter.ts";
-import { cuttableReports } from "../report/cuttable-reports.ts";
-import { normalize } from "../report/normalize.ts";
-import { defaultCaps } from "../report/table.ts";
-import { planCommand } from "../shell/plan.ts";
-import { Router } from "./router.ts";
-import type { AdapterFile } from "./user-adapters-file.ts";
-import { toEntry } from "./user-adapters-reader.ts";
+import { DEFAULT_SETTINGS } from "../../config/default-settings.ts";
+import { UNCLAIMED } from "../../lines/block.ts";
+import { LineSplitter } from "../../lines/line-splitter.ts";
+import { cuttableReports } from "../../report/cuttable-reports.ts";
+import { normalize } from "../../report/normalize.ts";
+import { defaultCaps } from "../../report/table.ts";
+import { planCommand } from "../../shell/plan.ts";
+import { Router } from "../router.ts";
+import type { AdapterFile } from "./file.ts";
+import { toEntry } from "./reader.ts";
 
 export interface TriedLine {
   number: number;

@@ -1,11 +1,11 @@
 // Makes an adapter of a user's file, with limits on its patterns' time and on what a project's may take.
 import type { Matcher } from "re2js";
-import { diagnostics, type Groups, type Pattern } from "../../adapters/kit/mod.ts";
-import type { AdapterEntry, Host, Line, Reader } from "../../adapters/types.ts";
-import { namesCommand } from "../config/resolve-settings.ts";
-import { isErrorLine } from "../rank/drop-rules.ts";
-import type { Plan } from "../shell/plan.ts";
-import type { AdapterFile, UserRule } from "./user-adapters-file.ts";
+import { diagnostics, type Groups, type Pattern } from "../../../adapters/kit/mod.ts";
+import type { AdapterEntry, Host, Line, Reader } from "../../../adapters/types.ts";
+import { namesCommand } from "../../config/resolve-settings.ts";
+import { isErrorLine } from "../../rank/drop-rules.ts";
+import type { Plan } from "../../shell/plan.ts";
+import type { AdapterFile, UserRule } from "./file.ts";
 
 /** An adapter is given up once its patterns have taken this much longer than the allowance for each match. */
 const PATIENCE_MS = 1000;
