@@ -17,12 +17,15 @@ export default function (): void {
     memory: { command: program("memory"), args: [], env: { MEMORY_FILE_PATH: join(scratch.folder, "graph.jsonl") } },
   };
   scratch.write(".mcptoon/config.json", JSON.stringify({ servers }));
-  scratch.write(".mcporter/mcporter.json", JSON.stringify({ mcpServers: servers, imports: [] }));
+  // mcporter keeps a server warm only where its entry says so.
+  const kept = Object.entries(servers).map(([name, server]) => [name, { ...server, lifecycle: "keep-alive" }]);
+  scratch.write(".mcporter/mcporter.json", JSON.stringify({ mcpServers: Object.fromEntries(kept), imports: [] }));
   try {
     printTimes(scratch);
     printSizes(scratch);
   } finally {
     scratch.output(mcp("stop"));
+    scratch.output([peer("mcporter"), "daemon", "stop"]);
   }
 }
 
@@ -36,10 +39,15 @@ function printTimes(scratch: Scratch): void {
       throw new Error(`${command.join(" ")}: ${output}`);
     }
   }
+  // The tool answers "Stopped" only on a server that has been called before.
+  const toggle = [peer("mcporter"), "call", "everything.toggle-simulated-logging"];
+  if (!/Started[^]*Stopped/.test(scratch.output(toggle) + scratch.output(toggle))) {
+    throw new Error("mcporter is not warm");
+  }
   const row = (name: string, [own, ...peers]: number[]) => {
     return [name, ...[own, ...peers].map((ms) => ms.toFixed(1)), `${(Math.min(...peers) / own).toFixed(1)}×`];
   };
-  const cool = ["sh", "-c", '"$0" mcp stop; rm -r .cache/cartoon', CARTOON];
+  const cool = ["sh", "-c", '"$0" mcp stop; rm -r .cache/cartoon; "$1" daemon stop', CARTOON, peer("mcporter")];
   printTable(["Median ms", "cartoon", "mcptoon", "mcporter", "Against the faster peer"], [
     row("Warm call", scratch.medianMs(calls, ROUNDS)),
     row("Cached manifest", scratch.medianMs(manifests, ROUNDS)),
@@ -57,14 +65,13 @@ function printSizes(scratch: Scratch): void {
   scratch.output(mcp("call", "memory", "create_relations", JSON.stringify({ relations })));
 
   const row = (name: string, sent: string, shown: string) => {
-    const [before, minified, after] = [sent, JSON.stringify(JSON.parse(sent)), shown.trimEnd()].map((text) =>
-      countTokens(text)
-    );
-    return [name, before, minified, after, `${(100 - 100 * after / before).toFixed(1)}%`];
+    // A native client sends JSON minified, so the white space of the server's text is no saving.
+    const [before, after] = [JSON.stringify(JSON.parse(sent)), shown.trimEnd()].map((text) => countTokens(text));
+    return [name, before, after, `${(100 - 100 * after / before).toFixed(1)}%`];
   };
   const result = (...call: string[]) =>
     row(call[1], scratch.output(mcp("call", ...call, "--raw")), scratch.output(mcp("call", ...call, "--full")));
-  printTable(["Tokens", "As sent", "Minified", "cartoon", "Saved"], [
+  printTable(["Tokens", "Minified JSON", "cartoon", "Saved"], [
     row("Names against tools/list", scratch.output(mcp("manifest", "--json")), scratch.output(mcp("manifest"))),
     result("memory", "read_graph"),
     result("memory", "search_nodes", "query=service-1"),

@@ -42,6 +42,8 @@ export interface Install {
   deny: boolean;
   /** `[tokenjuice] extra_tools`. */
   extraTools: readonly string[];
+  /** The results of its own MCP and search tools are to be compacted too. */
+  tools: boolean;
   /** The shell line that runs `cartoon hook <entry>`, by default with the agent's name. */
   hookLine(entry?: string): string;
   /** An entry for each event under `hooks` in a JSON file. `frame` is what a new file needs besides. */
@@ -65,8 +67,17 @@ export interface Hook {
   readCall(payload: Payload): ToolCall;
   /** Undefined where the payload is not that of a finished call. */
   readResult?(payload: Payload): ToolResult | undefined | Promise<ToolResult | undefined>;
+  ownTools?: OwnTools;
   /** Runs when a session starts. */
   startSession?(payload: Payload): Promise<void>;
+}
+
+/** An agent's own MCP, search and listing tools, for `cartoon setup --tools`. */
+export interface OwnTools {
+  /** The regular expression for their names. */
+  pattern: string;
+  /** The reply that has each text of the result compacted, and all else as it was. */
+  reply(payload: Payload, compact: (text: string) => string): object | undefined;
 }
 
 export interface ToolCall {
@@ -109,4 +120,15 @@ export function matcher(...tools: string[]): string {
 /** An event's entry in the form that Claude Code introduced. */
 export function hookGroup(command: string, timeout: number, matcher?: string): object {
   return { matcher, hooks: [{ type: "command", command, timeout }] };
+}
+
+/** A matcher that also takes in an agent's own tools, where the install asks for them. */
+export function withOwnTools(matcher: string, ownTools: OwnTools | false): string {
+  return [matcher, ownTools && ownTools.pattern].filter(Boolean).join("|");
+}
+
+/** A text, or a list of content blocks, with each text changed. */
+export function mapTexts(content: unknown, change: (text: string) => string): unknown {
+  if (!Array.isArray(content)) return typeof content === "string" ? change(content) : content;
+  return content.map((block) => typeof block?.text === "string" ? { ...block, text: change(block.text) } : block);
 }

@@ -1,10 +1,32 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { type Agent, homeFolder, HOOK_SECONDS, hookGroup, matcher, type ToolResult } from "./agent.ts";
+import {
+  type Agent,
+  homeFolder,
+  HOOK_SECONDS,
+  hookGroup,
+  mapTexts,
+  matcher,
+  type OwnTools,
+  type ToolResult,
+  withOwnTools,
+} from "./agent.ts";
 import type { Payload } from "./hooks/payload.ts";
 import { findSettings, numberSetting } from "./settings/find-settings.ts";
 
 const SHOWN_CHARS = { passed: 30_000, failed: 10_000, leastSet: 4000, mostSet: 128_000 };
+
+const OWN_TOOLS: OwnTools = {
+  pattern: "^(?:mcp__.+|Grep|Glob)$",
+  reply({ hook_event_name: hookEventName, tool_name: tool, tool_response: response }, compact) {
+    const output = tool.startsWith("mcp__")
+      ? mapTexts(response, compact)
+      : response.content === undefined
+      ? { ...response, filenames: compact(response.filenames.join("\n")).split("\n") }
+      : { ...response, content: compact(response.content) };
+    return { hookSpecificOutput: { hookEventName, updatedToolOutput: output } };
+  },
+};
 
 export const claude: Agent = {
   title: "Claude Code",
@@ -18,9 +40,11 @@ export const claude: Agent = {
   },
   limit,
   readableFolder,
-  edits: ({ hooksFile, hookLine, extraTools }) => [hooksFile("settings.json", {
+  edits: ({ hooksFile, hookLine, extraTools, tools }) => [hooksFile("settings.json", {
     SessionStart: hookGroup(hookLine(), HOOK_SECONDS),
-    ...extraTools.length > 0 && { PostToolUse: hookGroup(hookLine(), HOOK_SECONDS, matcher(...extraTools)) },
+    ...(extraTools.length > 0 || tools) && {
+      PostToolUse: hookGroup(hookLine(), HOOK_SECONDS, withOwnTools(matcher(...extraTools), tools && OWN_TOOLS)),
+    },
   })],
   hook: {
     // Copilot and VS Code add a timestamp to the same payload, Codex a turn and Cursor its version.
@@ -32,6 +56,7 @@ export const claude: Agent = {
     files: { user: ["plugins/cache/*/*/*/hooks/hooks.json"] },
     readCall: (payload) => ({ tool: payload.tool_name, input: payload.tool_input }),
     readResult,
+    ownTools: OWN_TOOLS,
     startSession: async () => (await import("./shell/startup-file.ts")).startClaudeSession(),
   },
 };

@@ -1,7 +1,16 @@
 import { realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname } from "node:path";
-import { type Agent, homeFolder, HOOK_SECONDS, matcher, type ToolCall, type ToolResult } from "./agent.ts";
+import {
+  type Agent,
+  homeFolder,
+  HOOK_SECONDS,
+  matcher,
+  type OwnTools,
+  type ToolCall,
+  type ToolResult,
+  withOwnTools,
+} from "./agent.ts";
 import type { Payload } from "./hooks/payload.ts";
 
 /** A command that takes more than 30 s goes on in the background, and `read_bash` gives all its output so far. */
@@ -10,6 +19,13 @@ const SHELL_TOOLS = ["bash", "Bash", "read_bash"];
 const EXIT_LINE = /^<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>$/;
 const RUNNING_LINE = /^<command (?:started in background )?with shellId: ([^\s>]+).*>$/;
 const SAVED = /^Output too large to read at once \([^)\n]*\)\. Saved to: (.+)/;
+
+/** It names an MCP tool `server-tool`. */
+const OWN_TOOLS: OwnTools = {
+  pattern: "^(?:.+-.+|grep|glob|rg)$",
+  reply: ({ toolResult: { resultType, textResultForLlm: text, ...rest } }, compact) =>
+    resultType === "success" ? { modifiedResult: { ...rest, resultType, textResultForLlm: compact(text) } } : undefined,
+};
 
 export const copilot: Agent = {
   title: "Copilot CLI",
@@ -22,11 +38,11 @@ export const copilot: Agent = {
   },
   limit: () => 20_000,
   countsBytes: true,
-  edits({ hooksFile, hookLine, deny, extraTools }) {
+  edits({ hooksFile, hookLine, deny, extraTools, tools }) {
     const handler = (bash: string, matcher: string) => ({ type: "command", matcher, bash, timeoutSec: HOOK_SECONDS });
     const entries = {
       ...deny && { preToolUse: handler(hookLine("rewrite --deny-mode"), "bash") },
-      postToolUse: handler(hookLine(), matcher("bash", "read_bash", ...extraTools)),
+      postToolUse: handler(hookLine(), withOwnTools(matcher("bash", "read_bash", ...extraTools), tools && OWN_TOOLS)),
     };
     return [hooksFile("hooks/cartoon.json", entries, { version: 1 })];
   },
@@ -42,6 +58,7 @@ export const copilot: Agent = {
     },
     readCall,
     readResult,
+    ownTools: OWN_TOOLS,
   },
 };
 

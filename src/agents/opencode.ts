@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Agent, homeFolder } from "./agent.ts";
+import { type Agent, homeFolder, mapTexts, type OwnTools } from "./agent.ts";
 import { findSettings } from "./settings/find-settings.ts";
 
 const PLUGIN = `export const Cartoon = async (context) => ({
@@ -9,6 +9,22 @@ const PLUGIN = `export const Cartoon = async (context) => ({
   },
 });
 `;
+
+/** Only an MCP tool's result has `content`. */
+const PLUGIN_WITH_TOOLS = `export const Cartoon = async (context) => ({
+  "tool.execute.after": async (input, output) => {
+    const isOurs = TOOLS.includes(input.tool) || input.tool === "glob" || output?.content;
+    if (isOurs) Object.assign(output, await ask({ cwd: context?.directory, input, output }));
+  },
+});
+`;
+
+/** It names an MCP tool `server_tool`, and its search says each path once already. */
+const OWN_TOOLS: OwnTools = {
+  pattern: "^(?:.+_.+|glob)$",
+  reply: ({ input, output }, compact) =>
+    input.tool === "glob" ? { output: compact(output.output) } : { content: mapTexts(output.content, compact) },
+};
 
 export const opencode = openCodeFamily("opencode", "OpenCode");
 
@@ -36,10 +52,11 @@ function openCodeFamily(name: string, title: string): Agent {
     settings: { project: [...configs, ...inProject(configs)], user: [...configs, "config.json"] },
     limit: () => 50_000,
     countsBytes: true,
-    edits: ({ pluginFile }) => [pluginFile("plugins/cartoon.js", PLUGIN)],
+    edits: ({ pluginFile, tools }) => [pluginFile("plugins/cartoon.js", tools ? PLUGIN_WITH_TOOLS : PLUGIN)],
     hook: {
       recognises: (payload) => payload.input?.tool !== undefined,
       shellTools: ["bash"],
+      ownTools: OWN_TOOLS,
       // What a plugin from a package does cannot be seen.
       otherPlugin: /tool\.execute\.after|"plugin"\s*:\s*\[\s*[^\s\]]|^export .* from /m,
       files: { project: inProject(plugins), user: plugins },

@@ -1,5 +1,15 @@
 import { dirname } from "node:path";
-import { type Agent, homeFolder, HOOK_SECONDS, hookGroup, matcher, type ToolResult } from "./agent.ts";
+import {
+  type Agent,
+  homeFolder,
+  HOOK_SECONDS,
+  hookGroup,
+  mapTexts,
+  matcher,
+  type OwnTools,
+  type ToolResult,
+  withOwnTools,
+} from "./agent.ts";
 import { type Payload, readSavedOutput } from "./hooks/payload.ts";
 import { numberSetting } from "./settings/find-settings.ts";
 
@@ -7,6 +17,17 @@ const SHELL_TOOL = "run_shell_command";
 const SAVED = /^Tool output was too large and has been truncated\.\nThe full output has been saved to: (.+)\n/;
 const HEADING = /^Directory: .*\nOutput \(stdout and stderr combined\): /;
 const ENDING = /^\nExecution Error: \(none\)\nExit Code: (\d+)\nSignal: \(none\)\n/;
+
+/** Its search says each path once already. */
+const OWN_TOOLS: OwnTools = {
+  pattern: "^(?:mcp__.+|glob)$",
+  reply({ hook_event_name: hookEventName, tool_response: response }, compact) {
+    if (hookEventName !== "PostToolUse") return undefined;
+    return {
+      hookSpecificOutput: { hookEventName, updatedToolOutput: { llmContent: mapTexts(response.llmContent, compact) } },
+    };
+  },
+};
 
 /**
  * Only a success comes to `PostToolUse`. A failure can be replaced when its batch of calls has ended, if it is the last
@@ -23,12 +44,12 @@ export const qwen: Agent = {
     user: ["settings.json"],
   },
   limit: () => numberSetting(qwen, "truncateToolOutputThreshold") ?? 25_000,
-  edits: ({ hooksFile, hookLine }) => [hooksFile("settings.json", {
-    PostToolUse: hookGroup(hookLine(), HOOK_SECONDS, matcher(SHELL_TOOL)),
+  edits: ({ hooksFile, hookLine, tools }) => [hooksFile("settings.json", {
+    PostToolUse: hookGroup(hookLine(), HOOK_SECONDS, withOwnTools(matcher(SHELL_TOOL), tools && OWN_TOOLS)),
     PostToolBatch: hookGroup(hookLine(), HOOK_SECONDS),
   })],
   hook: {
-    recognises: (payload) => "timestamp" in payload && callIn(payload)?.tool_name === SHELL_TOOL,
+    recognises: (payload) => "timestamp" in payload && callIn(payload)?.tool_name !== undefined,
     // A matcher may use either name.
     shellTools: [SHELL_TOOL, "Bash"],
     events: ["PostToolUse", "PostToolBatch"],
@@ -38,6 +59,7 @@ export const qwen: Agent = {
       return { tool, input, folder: input?.directory };
     },
     readResult,
+    ownTools: OWN_TOOLS,
   },
 };
 
@@ -50,7 +72,7 @@ function readResult(payload: Payload): ToolResult | undefined {
   const { llmContent, error, error_type: cause } = callIn(payload)!.tool_response ?? {};
   const hasFailed = cause === "shell_execute_error";
   const shown = hasFailed ? error : llmContent;
-  if (typeof shown !== "string") return undefined;
+  if (typeof shown !== "string" || callIn(payload)!.tool_name !== SHELL_TOOL) return undefined;
   const file = SAVED.exec(shown)?.[1];
   const text = file ? readSavedOutput(file).toString() : shown;
   const start = HEADING.exec(text)?.[0].length;

@@ -1,6 +1,6 @@
 import { answer } from "../agents/hooks/answer.ts";
 import { type Payload, readPayload } from "../agents/hooks/payload.ts";
-import { AGENT_NAMES, AGENTS } from "../agents/mod.ts";
+import { AGENT_NAMES, type AgentName, AGENTS } from "../agents/mod.ts";
 import { HOOK_SPEC } from "./hook-spec.ts";
 
 export const spec = HOOK_SPEC;
@@ -11,7 +11,7 @@ export async function run(args: string[], leading: string[]): Promise<number> {
   if (flags.includes("--help") || flags.includes("-h") || (!client && entry !== "rewrite")) {
     return (await import("./hook-manage.ts")).manageHooks(args, leading);
   }
-  await serve((payload) => client ? answer(client, payload) : rewrite(flags, payload));
+  await serve((payload) => client ? answerAs(client, flags, payload) : rewrite(flags, payload));
   // Any other status would make a client refuse the call or replace its result.
   return 0;
 }
@@ -27,6 +27,12 @@ async function serve(reply: (payload: Payload) => Promise<object | undefined>): 
   } catch (error) {
     if (error instanceof RangeError) await (await import("./output.ts")).notice(error.message);
   }
+}
+
+async function answerAs(client: AgentName, flags: string[], payload: Payload): Promise<object | undefined> {
+  const reply = await answer(client, payload);
+  if (reply || !flags.includes("--tools")) return reply;
+  return (await import("../agents/hooks/own-tools.ts")).compactOwnResult(client, payload);
 }
 
 async function rewrite(flags: string[], payload: Payload): Promise<object | undefined> {

@@ -11,8 +11,11 @@ import { type CommandSpec, UsageError } from "./spec.ts";
 export const spec: CommandSpec = {
   name: "setup",
   summary: "Wire cartoon into every coding agent on this machine",
-  usage: ["[--project]"],
-  flags: PROJECT_FLAG,
+  usage: ["[--project] [--tools]"],
+  flags: {
+    ...PROJECT_FLAG,
+    tools: { help: "Also compact the results of the agents' own MCP, Grep and Glob calls, without loss" },
+  },
   notes: "An agent is found by its program or its settings folder. `cartoon hook uninstall` takes one out again.",
 };
 
@@ -29,7 +32,7 @@ export async function run(args: string[], leading: string[]): Promise<number> {
   let status = 0;
   for (const agent of found) {
     try {
-      await print(await install(agent, { project: flags.has("project") }));
+      await print(await install(agent, { project: flags.has("project"), tools: flags.has("tools") }));
     } catch (error) {
       await notice(`${AGENTS[agent].title}: ${messageOf(error)}`);
       status = 1;

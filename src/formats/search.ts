@@ -50,19 +50,33 @@ export function regroup(rows: readonly Row[], plan: Plan, mayCut: boolean): { ro
   const literals = mayCut && isAlone ? searches.flatMap(literalsOf) : [];
   const short = rows.map((row) => cutHit(row, literals));
 
-  const regrouped: Row[] = [];
-  for (let at = 0; at < short.length;) {
-    const stretch = (namesPaths && readHits(short, at)) || (lists && readPaths(short, at));
-    if (!stretch) regrouped.push(short[at++]);
-    else {
-      const text = inSharedFolder(stretch.groups, stretch.show);
-      regrouped.push({ ...madeRow(text, short[at], short[stretch.end - 1]), kind: "source", raw: `${text}\n` });
-      at = stretch.end;
-    }
-  }
+  const regrouped = groupRows(short, namesPaths, lists);
   const size = (some: readonly Row[]) => some.reduce((sum, { raw }) => sum + raw.length, 0);
   const cut = short.some((row, index) => row !== rows[index]);
   return size(rows) - size(regrouped) >= WORTH_REGROUPING ? { rows: regrouped, cut } : undefined;
+}
+
+/** The same for the text of an agent's own search or listing tool. Nothing is cut. */
+export function regroupText(text: string): string {
+  const rows = text.split("\n").map((line) => ({
+    ...madeRow(line, { stream: "stdout", first: 1, last: 1 }),
+    raw: `${line}\n`,
+  }));
+  return groupRows(rows, true, true).map(({ raw }) => raw).join("").slice(0, -1);
+}
+
+function groupRows(rows: readonly Row[], hasHits: boolean, hasPaths: boolean): Row[] {
+  const regrouped: Row[] = [];
+  for (let at = 0; at < rows.length;) {
+    const stretch = (hasHits && readHits(rows, at)) || (hasPaths && readPaths(rows, at));
+    if (!stretch) regrouped.push(rows[at++]);
+    else {
+      const text = inSharedFolder(stretch.groups, stretch.show);
+      regrouped.push({ ...madeRow(text, rows[at], rows[stretch.end - 1]), kind: "source", raw: `${text}\n` });
+      at = stretch.end;
+    }
+  }
+  return regrouped;
 }
 
 interface Stretch {

@@ -16,3 +16,10 @@ export function wordsOf(text: string): string[] {
   const spaced = text.replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, " ");
   return spaced.toLowerCase().match(/[a-z\u00c0-\uffff]+|\d+/g) ?? [];
 }
+
+const READS_FILE = /(?:^| )(?:cat|(?:read|get|view|open|show) (?:\w+ )?(?:files?|notebook)(?: contents?)?)$/;
+
+/** Whether a tool's name says that its result is the text of a file. */
+export function readsFile(tool: string): boolean {
+  return READS_FILE.test(wordsOf(tool).join(" "));
+}

@@ -17,6 +17,9 @@ command as typed, keeps its exit status, and prints each failure in a short repo
   modes, or for a command that you have been refused.
 - If \`cartoon\` is not installed, run the command without it.
 
+For an MCP server that you have no tools for, use \`cartoon mcp search <words>\`, \`cartoon mcp inspect <server> [tool]\` and
+\`cartoon mcp call <server> <tool> key=value\`. Pass \`--destructive\` only after a refusal, for an action that the user wants.
+
 ${END}
 `;
 

@@ -11,6 +11,8 @@ import { pluginEdit } from "./plugin.ts";
 export interface Options {
   project?: boolean;
   deny?: boolean;
+  /** Also compact the results of the agent's own tools. Once installed, that stays until an uninstall. */
+  tools?: boolean;
 }
 
 /** How one agent stands in one scope. */
@@ -25,10 +27,29 @@ export interface Wiring {
   problem?: string;
 }
 
+const TOOLS_NOTE = "Its MCP, search and listing results are compacted, except those that another hook gets.";
+
 const REWRITE_WARNING = "Your permission rules are now matched against the wrapped command: a rule for `pytest` " +
   "does not apply to `cartoon pytest`, whether it allows or denies. Never allow `cartoon *`, which would allow any command.";
 
-async function editsOf(name: AgentName, { project = false, deny = false }: Options): Promise<Edit[]> {
+/** The edits of an install, with the choice of tools that an earlier one has made. */
+async function editsOf(name: AgentName, options: Options): Promise<Edit[]> {
+  const plain = await editsWith(name, { ...options, tools: false });
+  const tools = AGENTS[name].hook?.ownTools && (options.tools || hasTools(name, plain[0]));
+  return tools ? editsWith(name, { ...options, tools: true }) : plain;
+}
+
+function hasTools(name: AgentName, settings: Edit): boolean {
+  try {
+    return readState(settings).text.includes(`cartoon hook ${name} --tools`);
+  } catch {
+    // Whoever uses the edits reports that.
+    return false;
+  }
+}
+
+async function editsWith(name: AgentName, { project = false, deny = false, tools = false }: Options): Promise<Edit[]> {
+  const ownEntry = tools ? `${name} --tools` : name;
   const { title, edits, hook, userFolder, projectFolder } = AGENTS[name];
   const { extraTools = [] } = (await loadConfig()).tokenjuice;
   const folder = project ? resolve(projectFolder) : userFolder();
@@ -37,14 +58,15 @@ async function editsOf(name: AgentName, { project = false, deny = false }: Optio
     project,
     deny,
     extraTools,
-    hookLine: (entry = name) => hookLine(entry, project),
+    tools,
+    hookLine: (entry = ownEntry) => hookLine(entry, project),
     hooksFile(file, entries, frame) {
       // In a file of cartoon's own, the pre-tool hook is ours too.
       const entry = basename(file).startsWith("cartoon") ? "" : `${name}\\b`;
       return hooksEdit(join(folder, file), entries, new RegExp(`\\bcartoon hook ${entry}`), frame);
     },
     pluginFile: (file, source) =>
-      pluginEdit(join(folder, file), title, hookLine(name, project), [...hook!.shellTools, ...extraTools], source),
+      pluginEdit(join(folder, file), title, hookLine(ownEntry, project), [...hook!.shellTools, ...extraTools], source),
   });
 }
 
@@ -57,10 +79,11 @@ export async function install(agent: AgentName, options: Options): Promise<strin
   // Settings that cannot be read end the install before it has written anything.
   readState(settings);
   const changed = [...named, settings].map(applyEdit).includes(true);
-  const { title, advice } = AGENTS[agent];
+  const { title, advice, hook } = AGENTS[agent];
   const lines = [
     `${title}: ${changed ? "installed" : "already installed"} in ${settings.path}`,
     options.deny || agent === "vscode" ? REWRITE_WARNING : advice,
+    options.tools && (hook?.ownTools ? TOOLS_NOTE : "--tools does not apply to it."),
   ];
   return `${lines.filter(Boolean).join("\n")}\n`;
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { isText, optional, recordOf } from "../../formats/shape.ts";
 import { membersOf, objectOf } from "../../formats/json/members.ts";
 import { isObject, tryParse } from "../../formats/json/values.ts";
-import { asLine, wordsOf } from "../names.ts";
+import { asLine, readsFile } from "../names.ts";
 import type { Block, ResourceContents, ToolResult } from "../types.ts";
 import { join } from "node:path";
 import { writeState } from "../../store/state-folders.ts";
@@ -23,7 +23,6 @@ export interface Part {
   source?: boolean;
 }
 
-const READS_FILE = /(?:^| )(?:cat|(?:read|get|view|open|show) (?:\w+ )?(?:files?|notebook)(?: contents?)?)$/;
 const HUNK = /^@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@/m;
 
 const field = (value: unknown) => value === null || optional(isText)(value);
@@ -76,8 +75,8 @@ function filePart(type: string, base64: string, mimeType: string | undefined): P
  */
 export function toolParts(tool: string, result: ToolResult, format: OutputFormat): Part[] {
   const blocks = [result.content ?? []].flat();
-  const readsFile = READS_FILE.test(wordsOf(tool).join(" "));
-  const parts = blocks.map(blockPart).map((part) => readsFile ? { ...part, source: true } : part);
+  const isFile = readsFile(tool);
+  const parts = blocks.map(blockPart).map((part) => isFile ? { ...part, source: true } : part);
   const asData = format === "json" || format === "compact" ||
     (format === "toon" && !parts.some(({ source }) => source));
   const structured = result.structuredText ?? JSON.stringify(result.structuredContent);
