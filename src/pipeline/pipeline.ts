@@ -259,7 +259,7 @@ export class Pipeline {
 
   #disownDoubtfulRuns(passed: boolean): void {
     const { runs } = this.#router;
-    if (this.mode.text === "source") disownViewedRuns(runs, this.plan);
+    if (this.mode.text === "source") disownViewedRuns(runs, this.#held.blocks, this.plan);
     // A command that passed was not cut short, so such a run only looked like one.
     for (const run of runs) run.disowned ||= passed && run.report?.unfinished;
   }

@@ -1,3 +1,4 @@
+import { type Block, UNCLAIMED } from "../lines/block.ts";
 import { argumentsTo } from "../shell/launchers.ts";
 import { type Plan, type Segment, showsSource } from "../shell/plan.ts";
 import type { Run } from "./readers.ts";
@@ -11,7 +12,7 @@ const SHOWS_NO_FILE = /^(?:diff|log|show|blame|status|stash)$/;
  * Gives back the lines of the runs that may be the text of a file. On a line such as `pytest; cat saved.log` nothing in
  * the output tells where one command ends, so a run counts only where the plan has a place for it.
  */
-export function disownViewedRuns(runs: readonly Run[], { segments }: Plan): void {
+export function disownViewedRuns(runs: readonly Run[], blocks: readonly Block[], { segments }: Plan): void {
   const viewers = segments.filter(showsSource);
   // A diff and a log of commits are known by their form. Beside anything else, only a tool's report is certain enough.
   const showsFiles = viewers.some(({ call }) => !isGit(call));
@@ -29,6 +30,35 @@ export function disownViewedRuns(runs: readonly Run[], { segments }: Plan): void
     );
     for (const run of own) run.disowned ||= !accepted.has(run);
   }
+  if (!showsFiles || programs.length === 0) return;
+  if (segments.slice(0, segments.indexOf(programs.at(-1)!)).some(showsSource)) giveBackEdge("start", runs, blocks);
+  if (segments.slice(segments.indexOf(programs[0])).some(showsSource)) {
+    // A run without an end would take the file for the rest of a failure.
+    for (const run of runs) run.disowned ||= run.open && run.report?.unfinished;
+    giveBackEdge("end", runs, blocks);
+  }
+}
+
+/**
+ * A reader takes blank and indented lines around its run, which beside a file may be the file's. So each run is cut
+ * back to its outermost line with a cue.
+ */
+function giveBackEdge(edge: "start" | "end", runs: readonly Run[], blocks: readonly Block[]): void {
+  const unsettled = new Set(runs.filter(({ disowned }) => !disowned));
+  for (const block of edge === "start" ? blocks : blocks.toReversed()) {
+    for (let step = 0; step < block.count && unsettled.size > 0; step++) {
+      const index = edge === "start" ? step : block.count - 1 - step;
+      const run = runs[block.owners[index] - 1];
+      if (!unsettled.has(run)) continue;
+      const line = `\n${block.text(index)}\n`;
+      if (!run.entry.cues.some((cue) => line.includes(cue))) block.owners[index] = UNCLAIMED;
+      else {
+        unsettled.delete(run);
+        if (edge === "end") Object.assign(run.end, { stream: block.stream, line: block.number(index) });
+      }
+    }
+  }
+  for (const run of unsettled) run.disowned = true;
 }
 
 function isGit([program]: readonly string[]): boolean {

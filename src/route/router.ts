@@ -3,7 +3,7 @@ import { ADAPTER_LINE_CHARS, LINE_BYTES } from "../config/limits.ts";
 import { type Block, SOURCE, UNCLAIMED } from "../lines/block.ts";
 import type { Origin } from "../lines/types.ts";
 import { argumentsTo } from "../shell/launchers.ts";
-import { echoedHeadings, type Plan } from "../shell/plan.ts";
+import { echoedHeadings, type Heading, type Plan } from "../shell/plan.ts";
 import { messageOf } from "../text/message-of.ts";
 import { CueScanner } from "./cue-scanner.ts";
 import { DiffTracker } from "./diff-tracker.ts";
@@ -37,7 +37,7 @@ export class Router {
   readonly #scanner: CueScanner<AdapterEntry>;
   /** The adapters that need no cue. */
   readonly #uncued: AdapterEntry[];
-  readonly #headings: readonly RegExp[];
+  readonly #headings: readonly Heading[];
   readonly #diffs = new DiffTracker();
   readonly #adapters = new Map<AdapterEntry, Adapter>();
   /** The readers for the latest line. */
@@ -109,9 +109,11 @@ export class Router {
     if (task?.name !== this.#current.task?.name) this.#turnTo(task);
 
     let line: OfferedLine | undefined;
-    if (this.#headings.length > 0 && !record && this.runs.length > 0) {
+    let heading: Heading | undefined;
+    if (this.#headings.length > 0 && this.#current.readers.size > 0) {
       line = this.#lineAt(block, index);
-      if (this.#headings.some((heading) => heading.test(line!.text))) return void this.#finishReaders(false);
+      heading = this.#headings.find(({ pattern }) => pattern.test(line!.text));
+      if (heading?.distinct) return void this.#finishReaders(false);
     }
     const { awake } = this.#current;
     if (awake.length > 0) {
@@ -123,6 +125,7 @@ export class Router {
     }
 
     const found = this.#scanner.scan(block, index);
+    if (heading) return void this.#finishReaders(false);
     const cued = this.#uncued.length > 0 ? [...this.#uncued, ...found ?? []] : found;
     if (!cued) return void this.#openDiff(block, index);
     const cuedLine = line ?? this.#lineAt(block, index);
@@ -269,6 +272,7 @@ export class Router {
       task.readers.clear();
       task.awake = [];
     }
+    this.#record = undefined;
     for (const run of this.runs) run.disowned ||= this.faults.has(run.entry.name);
   }
 

@@ -6,8 +6,8 @@ export interface ParsedPipeline {
   stages: string[][];
   /** Its last stage's stdout goes to a file. */
   redirected: boolean;
-  /** It stands in a loop, so it may run several times. */
-  repeated: boolean;
+  /** If its first stage fails, so does the whole string. */
+  decisive: boolean;
   /** Where its first command starts in the string. */
   position?: number;
 }
@@ -17,10 +17,15 @@ interface Node {
   pos?: number;
   commands?: readonly Node[];
   command?: Node;
+  body?: Node;
+  operators?: readonly string[];
+  prefixes?: readonly Node[];
+  background?: boolean;
   redirects?: readonly Redirection[];
 }
 
-const LOOPS = new Set(["For", "ArithmeticFor", "While", "Select", "Function"]);
+/** These end with the status of the one command, or the last command, inside them. */
+const WRAPPERS = new Set(["Script", "CompoundList", "Statement", "Subshell", "BraceGroup", "Redirected"]);
 
 /**
  * The pipelines of a shell string, in order. The commands of a group that starts a pipeline each get its later stages.
@@ -38,14 +43,22 @@ export function parsePipelines(script: string): ParsedPipeline[] {
     } else if (node.type === "Pipeline") {
       const [first, ...later] = node.commands!;
       const stages = [...later.map(wordsOf), ...around.stages];
-      visit(first, { ...around, stages, redirected: redirected || later.some(writesToFile) });
+      const decisive = around.decisive && later.length === 0 && !node.prefixes?.some(({ type }) => type === "Negation");
+      visit(first, { stages, decisive, redirected: redirected || later.some(writesToFile) });
+    } else if (node.type === "AndOr") {
+      node.commands!.forEach((command, at) => {
+        visit(command, { ...around, decisive: around.decisive && !node.operators!.slice(at).includes("||") });
+      });
+    } else if (WRAPPERS.has(node.type ?? "")) {
+      (node.commands ?? [node.command ?? node.body]).forEach((child, at, { length }) => {
+        visit(child, { ...around, redirected, decisive: around.decisive && at === length - 1 && !node.background });
+      });
     } else {
-      const inside = { ...around, redirected, repeated: around.repeated || LOOPS.has(node.type ?? "") };
-      for (const child of node.type === "Redirected" ? [node.command] : Object.values(node)) visit(child, inside);
+      for (const child of Object.values(node)) visit(child, { ...around, decisive: false });
     }
   }
 
-  visit(parse(script), { stages: [], redirected: false, repeated: false });
+  visit(parse(script), { stages: [], redirected: false, decisive: true });
   return pipelines;
 }
 

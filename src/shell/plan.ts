@@ -11,8 +11,8 @@ export interface Segment {
   call: string[];
   /** The programs that its output then passes through. */
   filters: string[][];
-  /** It stands in a loop. */
-  repeated: boolean;
+  /** If its program fails, so does the whole line. */
+  decisive: boolean;
 }
 
 /** What a command line is made of. Every entrance judges a line by this alone. */
@@ -28,7 +28,7 @@ export interface Plan {
   viewer: boolean;
   /** A program's output passes a filter that leaves lines out, so a run may be seen only in part. */
   partial: boolean;
-  /** The line's exit status is that of its one program, and not that of a filter or of a later command. */
+  /** Status 0 means that every program passed. It is not the status of a filter or of a later command. */
   ownStatus: boolean;
   /** It is cartoon itself, whose output is never reduced again. */
   reduced: boolean;
@@ -41,6 +41,8 @@ const MIN_HEADING_CHARS = 2;
 
 /** Whether the command that starts at a position of a shell string is part of the plan. */
 export type Includes = (position: number) => boolean;
+
+const EXPANSION = /\$(?:\w+|[?#@*]|\{[^}]*\}|\(.*\))|`.*`/;
 
 const SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh"]);
 
@@ -56,7 +58,7 @@ const SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh"]);
 export async function planCommand(command: string | readonly string[], includes?: Includes): Promise<Plan> {
   const segments = typeof command === "string"
     ? await segmentsOfScript(command, includes)
-    : await segmentsOf({ stages: [[...command]], redirected: false, repeated: false });
+    : await segmentsOf({ stages: [[...command]], redirected: false, decisive: true });
   const calls = segments.map(({ call }) => call);
   const programs = segments.filter(({ kind }) => kind === "program");
   const main = segments.find(({ kind }) => kind !== "quiet" && kind !== "plain") ?? segments.at(-1);
@@ -67,7 +69,7 @@ export async function planCommand(command: string | readonly string[], includes?
     calls,
     viewer: segments.some(showsSource),
     partial: programs.some(({ filters }) => filters.some(leavesLinesOut)),
-    ownStatus: programs.every((program) => program === segments.at(-1) && program.filters.length === 0),
+    ownStatus: programs.every(({ decisive }) => decisive),
     reduced: calls.some(([program]) => program === "cartoon" || program === "mcptoon"),
     interactive: calls.some(isInteractive),
   };
@@ -78,14 +80,24 @@ export function showsSource({ kind }: Segment): boolean {
   return kind === "view" || kind === "search" || kind === "listing";
 }
 
-/** Patterns for the lines that the command's own `echo`s print. Such a line ends every run before it. */
-export function echoedHeadings({ segments }: Plan): RegExp[] {
+/** A line that the command's own `echo` prints. It ends every run before it. */
+export interface Heading {
+  pattern: RegExp;
+  /** It has words of its own. A mere rule such as `---` may also be a line of a tool. */
+  distinct: boolean;
+}
+
+export function echoedHeadings({ segments }: Plan): Heading[] {
   return segments.flatMap(({ kind, call: [program, ...args], filters }) => {
     if (kind !== "plain" || program !== "echo" || filters.length > 0) return [];
-    const text = args.filter((arg) => !/^-[neE]+$/.test(arg)).join(" ").replace(/^(?:\\n)+/, "");
-    const [literal] = text.split(/[$`\\\n]/, 1);
-    const pattern = literal.replace(/\W/g, "\\$&");
-    return literal.trim().length < MIN_HEADING_CHARS ? [] : new RegExp(`^${pattern}${literal === text ? "$" : ""}`);
+    const text = args.filter((arg) => !/^-[neE]+$/.test(arg)).join(" ");
+    const [line = ""] = text.split(/\\n|\n/).filter((one) => one.trim() !== "");
+    const literals = line.split(EXPANSION);
+    const [first, last] = [literals[0], literals.at(-1)!].map((literal) => literal.replace(/\W/g, "\\$&"));
+    const known = literals.length === 1 ? line : literals[0] + literals.at(-1);
+    if (known.trim().length < MIN_HEADING_CHARS) return [];
+    const pattern = new RegExp(literals.length === 1 ? `^${first}$` : `^${first}.*${last}$`);
+    return { pattern, distinct: /\p{L}{2}/u.test(known) && (literals.length === 1 || /^\W\W/.test(known)) };
   });
 }
 
@@ -99,7 +111,7 @@ async function segmentsOfScript(script: string, includes: Includes = () => true)
   return (await Promise.all(pipelines.map(segmentsOf))).flat();
 }
 
-async function segmentsOf({ stages, redirected, repeated }: ParsedPipeline): Promise<Segment[]> {
+async function segmentsOf({ stages, redirected, decisive }: ParsedPipeline): Promise<Segment[]> {
   const unwrapped = stages.map(unwrap);
   // Later stages only filter, so `pytest | grep FAILED` shows no file. But `xargs` runs a command of its own.
   const [call, ...filters] = unwrapped.slice(Math.max(0, unwrapped.findLastIndex(([name]) => name === "xargs")));
@@ -107,11 +119,11 @@ async function segmentsOf({ stages, redirected, repeated }: ParsedPipeline): Pro
   const flag = SHELLS.has(call[0]) ? call.findIndex((arg) => /^-[a-z]*c$/.test(arg)) : -1;
   const parts = flag > 0 && flag + 1 < call.length
     ? await segmentsOfScript(call[flag + 1])
-    : [{ kind: undefined, call, filters: [], repeated }];
+    : [{ kind: undefined, call, filters: [], decisive }];
   return parts.map((part) => {
     const all = [...part.filters, ...filters];
     const kind = redirected || part.kind === "quiet" ? "quiet" : kindOf(part.call, all);
-    return { kind, call: part.call, filters: all, repeated: repeated || part.repeated };
+    return { kind, call: part.call, filters: all, decisive: decisive && part.decisive };
   });
 }
 

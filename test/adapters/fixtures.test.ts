@@ -10,6 +10,7 @@ import { explainsFailure } from "../../src/report/headline.ts";
 import { defaultCaps } from "../../src/report/table.ts";
 
 const FOREIGN = "zebra: the mirror at 10.1.2.3 is stale";
+const SOURCE_FILES = ["\n\n    total = 0\n    return total\n\n\n", "  1 | x\n  }\n}\n\n  at last\n"];
 const SAMPLES = 12;
 
 /** Up to SAMPLES evenly spread items. CASES tries them all. */
@@ -64,6 +65,20 @@ for (const fixture of loadCases(process.env.CASES?.split(","))) {
       const foreign = lines.toSpliced(point, 0, `${FOREIGN}\n`).join("");
       const { text } = await reduceCase(fixture, { text: foreign, pointer: undefined });
       assert.ok(text.includes(FOREIGN) || cuts(text) !== usualCuts, `lost before line ${point + 1}`);
+    }
+  });
+
+  test("leaves a file that the same line shows byte for byte", async () => {
+    for (const file of SOURCE_FILES) {
+      for (
+        const [command, text] of [[`${fixture.command}; cat a.py`, raw + file], [
+          `cat a.py; ${fixture.command}`,
+          file + raw,
+        ]]
+      ) {
+        const shown = (await reduceCase(fixture, { command, text })).text;
+        assert.ok(shown.includes(file), `${command}:\n${shown}`);
+      }
     }
   });
 
