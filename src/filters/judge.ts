@@ -11,8 +11,13 @@ import { isFewerTokens } from "../tokens/is-fewer-tokens.ts";
 /** The most that the agent gets above its filter's own lines. */
 export const EXTRA_CHARS = 2000;
 
+const END_BYTES = 1 << 19;
+
 /** The status of a command that `timeout` has ended. */
 const TIMED_OUT = 124;
+
+/** Shorter lines than these cannot pay for a pointer. */
+const SHORT_CHARS = 400;
 
 /** Fewer lines from `grep` than this are what the agent came for. */
 const FEW_MATCHES_CHARS = 1000;
@@ -36,9 +41,11 @@ export interface FilteredRun {
   extraChars: number;
 }
 
-/** The runs that adapters recognise in a program's output. */
+/** The runs that adapters recognise in a program's output. Of a long one, only the ends are read. */
 export async function reportsIn(output: Buffer, { command, cwd }: SessionOptions, exit?: number): Promise<Report[]> {
-  const { reports } = await reduce({ text: output.toString(), command: command.text, exitCode: exit, root: cwd });
+  const ends = [output.subarray(0, END_BYTES), output.subarray(-END_BYTES)];
+  const text = output.length > 2 * END_BYTES ? ends.join("\n") : output.toString();
+  const { reports } = await reduce({ text, command: command.text, exitCode: exit, root: cwd });
   return reports;
 }
 
@@ -55,16 +62,16 @@ export async function judgeFilteredRun(run: FilteredRun, options: SessionOptions
   const isWhole = shown.length >= output.length;
   const hidesFailure = !isWhole &&
     (reports.length > 0 ? Boolean(exit) || reports.some(explainsFailure) : hidesTrouble(run));
+  const replaces = mayReplaceLines(run);
+  // Progress and other noise may go without a report, but only from a run that is known to have ended.
+  const mayShrink = reports.length > 0 || (exit !== undefined && shown.length >= SHORT_CHARS);
 
-  if (reports.length > 0 && mayReplaceLines(run) || hidesFailure) {
-    const replaces = mayReplaceLines(run);
-    if (replaces || !namesEveryFailure(shown.toString(), reports)) {
-      const room = (replaces ? shown.length : 0) + run.extraChars;
-      const report = await reportOn(run, options, hidesFailure ? room : undefined, replaces);
-      if (report !== undefined) return replaces ? Buffer.from(report) : afterLines(report);
-      const whole = `${output}${output.at(-1) === 10 ? "" : "\n"}${exitLine(exit)}`;
-      if (hidesFailure && whole.length <= room) return replaces ? Buffer.from(whole) : afterLines(whole);
-    }
+  if (replaces ? hidesFailure || mayShrink : hidesFailure && !namesEveryFailure(shown.toString(), reports)) {
+    const room = (replaces ? shown.length : 0) + run.extraChars;
+    const report = await reportOn(run, options, hidesFailure ? room : undefined, replaces);
+    if (report !== undefined) return replaces ? Buffer.from(report) : afterLines(report);
+    const whole = `${output}${output.at(-1) === 10 ? "" : "\n"}${exitLine(exit)}`;
+    if (hidesFailure && whole.length <= room) return replaces ? Buffer.from(whole) : afterLines(whole);
   }
 
   const hidesStatus = Boolean(exit) && !run.showsExit && (!isWhole || reports.length > 0 || exit === TIMED_OUT);
@@ -113,8 +120,10 @@ async function reportOn(
   const status = exit === 0 ? exitLine(exit) : "";
   const maxChars = room && Math.min(room, limit) - status.length;
   const settings = { ...options.settings, maxChars, maxCharsOnFailure: undefined, stateExit: true };
+  // Lines that leave something out would get a pointer too.
+  const otherwise = shown.length < output.length ? `${shown}raw_log: cartoon logs 1\n` : shown.toString();
   const accept = (text: string) =>
-    room ? text.length <= room : isFewerTokens(status + text, shown.toString(), settings.tokenizer);
+    room ? text.length <= room : isFewerTokens(status + text, otherwise, settings.tokenizer);
   const wouldShow = replaces ? shown : Buffer.alloc(0);
   const text = await reduceFinishedRun({ ...options, settings, wouldShow }, output, { exit }, accept);
   return text === undefined ? undefined : status + text;

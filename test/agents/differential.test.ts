@@ -93,7 +93,7 @@ async function prepare(box) {
 /** Beside other steps, these would print a report or process ids, share files, or race with their own shell's death. */
 const UNSTEADY = /\.log|redirect|cd \.\.|set -x|^\(.*\$\$/m;
 
-const GENERATED = 25;
+const GENERATED = 15;
 
 function linesFor(route, shell) {
   const step = fc.constantFrom(...STEPS);

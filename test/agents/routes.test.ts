@@ -134,6 +134,8 @@ sandboxTest("a filter's lines stand where they are what the agent came for", asy
   );
   const long = await run("make early 5000 | tail -1");
   assert.ok(long.length < 2020 && long.includes("Permission denied") && long.includes("step 5000"), long);
+  box.tool("fetch", "printf 'Receiving objects: %d%% (1/9)\\r' $(seq 99); echo 'Receiving objects: 100% (9/9), done.'");
+  assert.doesNotMatch(await run("fetch | tail -3"), /50%/);
   box.tool("hangs", "exec sleep 5");
   assert.equal(await run("timeout 0.1 hangs | tail"), "exit: 124\n");
   assert.equal((await box.cartoon(["--raw", "-c", "pytest | head -1"])).stdout, `${pytestOutput().split("\n")[0]}\n`);
