@@ -76,13 +76,15 @@ async function observe(box, route, shell, line, isWired, name) {
     .map(({ name }) => [name, readFileSync(join(cwd, name), "latin1")]);
   const text = JSON.stringify({ ...result, files }, null, 1).replaceAll(cwd, "<folder>");
   // Process ids and the folder of each call differ from run to run.
-  return text.replace(/call-\d+|: +\d+ +(?=Killed|Terminated|Done)/g, "").replaceAll("\\n", "\n");
+  return text.replace(/call-\d+| +\d+ +(?=Killed|Terminated|Done)/g, "").replaceAll("\\n", "\n");
 }
 
 async function prepare(box) {
   await installRoutes(box);
   const words = Array.from({ length: 12 }, (_, at) => `word${at} ${crypto.randomUUID().replace(/\d/g, "x")}\n`);
-  box.tool("say", `cat '${box.write("words", words.join(""))}'; echo "said $*"`);
+  box.write("words", words.join(""));
+  // It writes once, so that no race with `head` decides its status.
+  box.tool("say", `exec cat <<E\n${words.join("")}said $*\nE`);
   box.write("redirect.sh", "exec >redirected 2>&1\n");
   box.write("nested.sh", "#!/bin/bash\npytest\npytest | tail -1\n", 0o755);
   const bytes = Buffer.from("x\x01\x7f\xff\\ \t\r\n\n x\xe2\x82\x00y\x01\n", "latin1");
@@ -91,7 +93,7 @@ async function prepare(box) {
 }
 
 /** Beside other steps, these would print a report or process ids, share files, or race with their own shell's death. */
-const UNSTEADY = /\.log|redirect|cd \.\.|set -x|^\(.*\$\$/m;
+const UNSTEADY = /\.log|redirect|rmdir|cd \.\.|set -x|^\(.*\$\$/m;
 
 const GENERATED = 15;
 
