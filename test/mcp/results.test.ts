@@ -74,9 +74,10 @@ Deno.test("text is cut by importance, and each gap names its lines", () => {
   const lines = Array.from({ length: 2000 }, (_, n) => `- listitem [ref=e${n}]: Product ${n}`);
   lines[1200] = '- alert: "Error: the card was declined"';
   const text = `${lines.join("\n")}\n`;
-  const { kept, omitted } = cutText(text, 3000, { raw: text });
-  assert.ok(kept.length <= 3000 && kept.includes(lines[1200]), kept);
+  const { kept, omitted } = cutText(text, 20_000, { raw: text });
+  assert.ok(kept.length <= 20_000 && kept.includes(lines[1200]), kept);
   const gaps = [...kept.matchAll(/^… \d+ lines? \(--lines (\d+)-(\d+)\)\n/gm)];
+  assert.ok(gaps.length < 6, kept);
   assert.equal(
     gaps.reduce((text, [gap, from, to]) => text.replace(gap, `${lines.slice(from - 1, to).join("\n")}\n`), kept),
     text,

@@ -5,6 +5,7 @@ import type { Row } from "../../lines/types.ts";
 import { cuttableRows } from "../../rank/cuttable-rows.ts";
 import { fit } from "../../rank/fit.ts";
 import { clipRow } from "../../rank/gaps.ts";
+import type { Item } from "../../rank/types.ts";
 import { plural } from "../../text/plural.ts";
 
 /** What is left of a result, and a count of the rest. */
@@ -24,6 +25,8 @@ export interface TextKind {
 /** The share of the room that the lines get which are too long for it. */
 const LONG_LINES_SHARE = 0.8;
 const LEAST_LINE_CHARS = 400;
+/** A document is cut in passages of about this share of the room, since single lines of it say little. */
+const PASSAGE_SHARE = 1 / 80;
 
 /** The most important lines that fit in `room` characters, with a count at every gap. */
 export function cutText(text: string, room: number, { raw, isSource = false, failed = false }: TextKind): Cut {
@@ -42,9 +45,24 @@ export function cutText(text: string, room: number, { raw, isSource = false, fai
   });
   const cuttable = cuttableRows(rows, { ...DEFAULT_SETTINGS, source: isSource }, { exit: Number(failed) });
   const budget = { chars: room, tokens: Infinity, count: () => 0 };
-  const pieces = fit({ items: cuttable.items, render: (kept) => toPieces(cuttable.rows(kept)) }, budget);
+  const passages = inPassages(cuttable.items(), room * PASSAGE_SHARE);
+  const pieces = fit({
+    items: () => [...new Set(passages.values())],
+    render: (kept) => toPieces(cuttable.rows(kept && ((item) => kept(passages.get(item)!)))),
+  }, budget);
   const kept = joinPieces(pieces ?? []);
   return { kept, omitted: countMissing(lines, linesOf(kept)) };
+}
+
+/** For each item, the passage that it stands in, which weighs as much as its heaviest. */
+function inPassages(items: readonly Item[], chars: number): Map<Item, Item> {
+  let passage: Item = { weight: 0, size: 0 };
+  return new Map(items.map((item) => {
+    if (passage.size + item.size > chars) passage = { weight: 0, size: 0 };
+    passage.size += item.size;
+    passage.weight = Math.max(passage.weight, item.weight);
+    return [item, passage];
+  }));
 }
 
 function linesOf(text: string): string[] {
