@@ -33,7 +33,8 @@ export const kilo = openCodeFamily("kilo", "Kilo");
 
 function openCodeFamily(name: string, title: string): Agent {
   const variable = name.toUpperCase();
-  const configs = [`${name}.json`, `${name}.jsonc`];
+  // Kilo reads files of either name.
+  const configs = [...new Set([name, "opencode"])].flatMap((stem) => [`${stem}.json`, `${stem}.jsonc`]);
   const plugins = ["plugin/*.{js,ts}", "plugins/*.{js,ts}"];
   const inProject = (files: string[]) => files.map((file) => `.${name}/${file}`);
 

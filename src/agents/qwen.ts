@@ -1,4 +1,5 @@
-import { dirname } from "node:path";
+import { join } from "node:path";
+import { sha256 } from "../runtime/native.ts";
 import {
   type Agent,
   homeFolder,
@@ -83,8 +84,8 @@ function readResult(payload: Payload): ToolResult | undefined {
     output: `${text.slice(start, end)}\n`,
     exit: Number(exit),
     showsExit: true,
-    // It reads the folder of its project's transcripts without asking.
-    readableFolder: () => dirname(dirname(payload.transcript_path)),
+    // The project's temporary folder lies beside the transcripts' `projects/<name>/chats`.
+    readableFolder: () => join(payload.transcript_path, "../../../../tmp", sha256(payload.cwd)),
     reply(report) {
       const llmContent = `${text.slice(0, start)}\n${report.trimEnd()}${text.slice(end)}`;
       return hasFailed

@@ -68,7 +68,12 @@ const CLIENTS = {
       const event = exit
         ? { hook_event_name: "PostToolBatch", tool_calls: [call] }
         : { hook_event_name: "PostToolUse", ...call };
-      return { timestamp: TIMESTAMP, transcript_path: join(box.home, "tmp/chats/session.jsonl"), ...event };
+      return {
+        timestamp: TIMESTAMP,
+        cwd: box.project,
+        transcript_path: join(box.home, ".qwen/projects/a/chats/1.jsonl"),
+        ...event,
+      };
     },
     text: (reply) => reply.stopReason ?? reply.hookSpecificOutput.updatedToolOutput.llmContent,
   },

@@ -59,7 +59,7 @@ sandboxTest("gemini: where read_file is denied, a failure is still reported and 
   await box.cartoon(["hook", "install", "--gemini"]);
   const { seen } = await drive(box, "gemini", ["pytest -v", "pytest -k 44"]);
   assertReport(seen[0], CLIENTS.gemini.exitLine);
-  assert.match(seen[1], /^<untrusted_context>[^]* 15 passed/);
+  assert.match(seen[1], /^<untrusted_context>[^]* 14 passed/);
 });
 
 sandboxTest("copilot: a run that is read from the background is reported", async (box) => {

@@ -10,10 +10,12 @@ function openCodeFamily(name) {
     env: {
       [`${prefix}_DISABLE_MODELS_FETCH`]: "1",
       [`${prefix}_DISABLE_AUTOUPDATE`]: "1",
+      [`${prefix}_TELEMETRY_LEVEL`]: "off",
       // It would otherwise retry for a minute to install its plugins' types.
       npm_config_offline: "true",
       [`${prefix}_CONFIG_CONTENT`]: json({
         model: "mock/mock",
+        enabled_providers: ["mock"],
         provider: { mock: { npm: "@ai-sdk/openai-compatible", options, models: { mock: {} } } },
         permission: { bash: { "pytest*": "allow", "tsc*": "ask", "eslint*": "deny" } },
         experimental: { continue_loop_on_deny: true },
