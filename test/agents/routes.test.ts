@@ -207,3 +207,23 @@ Deno.test("the programs that the shell knows by itself are no tools in the plan 
     assert.notEqual((await planCommand(`${name} a`)).segments[0].kind, "program", name);
   }
 });
+
+sandboxTest("a configured JUnit file is read on each route", async (box) => {
+  await installRoutes(box);
+  box.configure('[command.check]\njunit = "results.xml"\n');
+  const xml =
+    '<testsuite tests="1" failures="1"><testcase name="adds"><failure message="2 is not 3"/></testcase></testsuite>';
+  box.tool("check", `sleep 0.05; echo '${xml}' >results.xml; seq -f 'step %g of many' 50; exit 1`);
+  for (const route of routes) assert.match((await runLine(box, route, "bash", "check")).stdout, /adds.*2 is not 3/);
+});
+
+sandboxTest("Codex's project file names no home, and doctor knows that it leaves zsh out", async (box) => {
+  await installRoutes(box);
+  await box.cartoon(["hook", "install", "--codex", "--project"]);
+  const config = box.read(".codex/config.toml");
+  assert.ok(!config.includes(box.folder), config);
+  const env = { BASH_ENV: /^BASH_ENV = "(.*)"$/m.exec(config)[1] };
+  assert.match((await runLine(box, "exec", "bash", "pytest", { env })).stdout, REPORT);
+  const { status, stdout } = await box.cartoon(["doctor"], { env: { SHELL: "/bin/zsh" } });
+  assert.deepEqual([status, /zsh needs your own configuration/.test(stdout)], [1, true], stdout);
+});
