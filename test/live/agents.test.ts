@@ -71,3 +71,17 @@ sandboxTest("copilot: a run that is read from the background is reported", async
   ]);
   assertReport(seen[1], CLIENTS.copilot.exitLine);
 });
+
+sandboxTest("claude: in its sandbox, a run is reported, can be read, and shows in the user's logs", async (box) => {
+  prepare(box, "claude");
+  const sandbox = { enabled: true, autoAllowBashIfSandboxed: false };
+  const permissions = { allow: ["Bash(pytest:*)", "Bash(tail:*)"] };
+  box.write(join(box.home, ".claude/settings.json"), JSON.stringify({ sandbox, permissions }));
+  await box.cartoon(["hook", "install"]);
+  const { seen } = await drive(box, "claude", ["pytest -v", CLIENTS.claude.readFile("<raw_file>"), PIPED]);
+  assertReport(seen[0], CLIENTS.claude.exitLine);
+  assert.match(seen[1], /accepted\[0\] PASSED/);
+  assertReport(seen[2], /^exit: 1$/m);
+  assert.match((await box.cartoon(["logs"])).stdout, /^ +t1,.*,1,pytest -v$/m);
+  assert.match((await box.cartoon(["stats"])).stdout, /^ +pytest,2,/m);
+});

@@ -180,7 +180,7 @@ __cartoon_read_start() {
 __cartoon_end() {
   if [ -n "\${ZSH_VERSION-}" ]; then emulate zsh; fi
   set +aeux
-  local start length file=/proc/$$/fd/1
+  local start length file=/proc/self/fd/1
   # bash comes here when it is killed too, with the status of an earlier command.
   case $1:\${BASH_VERSION:+$2} in 0:|0:pwd\\ *|0:exit*) ;; 0:*) return ;; esac
   if [ -r $file ]; then __cartoon_read_start <$file || return

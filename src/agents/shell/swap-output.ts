@@ -25,8 +25,10 @@ export async function swapOutput(
   const file = fstatSync(STDOUT);
   if (!file.isFile() || file.size > LARGEST_BYTES) return;
   const writers = procPath ? writersInProc(file) : writersByLsof(file);
-  const own = writers.find(({ pid }) => pid === process.pid);
-  if (!own || writers.some(({ pid }) => pid !== process.pid && !isAncestor(pid, procPath))) return;
+  // The shell waits for us, and on Linux a sandbox's launchers wait for the shell.
+  const family = procPath ? lineageInProc("self") : [process.pid, process.ppid];
+  const own = writers.find(({ pid }) => pid === family[0]);
+  if (!own || writers.some(({ pid }) => !family.includes(pid))) return;
 
   const output = readFileSync(own.path);
   const isStillWhole = () => fstatSync(STDOUT).size === output.length;
@@ -66,12 +68,8 @@ function leadsTo(path: string, file: Stats): boolean {
   }
 }
 
-/** The shell waits for us, and on Linux a sandbox's launchers wait for the shell. */
-function isAncestor(pid: number, procPath: string | undefined): boolean {
-  for (let ancestor = process.ppid; ancestor > 0;) {
-    if (ancestor === pid) return true;
-    if (!procPath) return false;
-    ancestor = Number(/^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${ancestor}/status`, "latin1"))?.[1]);
-  }
-  return false;
+/** A process and its ancestors. In Claude Code's sandbox, /proc numbers them otherwise than they do themselves. */
+function lineageInProc(name: string): number[] {
+  const [, pid, parent] = /^Pid:\s*(\d+)\nPPid:\s*(\d+)/m.exec(readFileSync(`/proc/${name}/status`, "latin1"))!;
+  return [Number(pid), ...parent === "0" ? [] : lineageInProc(parent)];
 }
