@@ -1,11 +1,21 @@
 import { diffLines } from "../../src/formats/diff.ts";
-import { parseJavaException } from "../../src/formats/traces/java.ts";
+import { isJavaFrame, isJavaLibraryFrame, parseJavaException } from "../../src/formats/traces/java.ts";
 import { dedent } from "../kit/mod.ts";
 import type { Failure } from "../types.ts";
 
 /** Where there is a message, the type of a failed assertion adds nothing to it. */
 const ASSERTION_TYPE =
   /^(?:\t|Suppressed: )?(?:java\.lang|org\.opentest4j|org\.junit|junit\.framework)\.(?:(?:Assertion|AssertionFailed|MultipleFailures)Error|ComparisonFailure):(?: |$)/;
+/** Spring ends its message on a context that failed with a dump of every setting, whatever the cause was. */
+const SPRING_SETTINGS = /(?<= for \[\w{0,20}MergedContextConfiguration)@\w+ testClass = .*\]$/;
+/** What Spring logs around a failed context, beside the exception. */
+const SPRING_ECHO =
+  /^=+$|^Error starting ApplicationContext\. To display | Application run failed$| Caught exception while allowing TestExecutionListener /;
+/** A shorter line of an exception may stand in a print by chance. */
+const TELLING_CHARS = 60;
+const MAX_MESSAGES = 20;
+/** What differs between an exception's lines in a log and in a test's result. */
+const LOGGED_FORM = /^Caused by: | ~?\[[^\][]{1,200}\]$|\d{1,6} (?:more|common frames omitted)$/g;
 const EXPECTED = "expected: <";
 const ACTUAL = "> but was: <";
 
@@ -20,13 +30,24 @@ export function readJvmException(printed: readonly string[], testClass: string):
   const className = /(?:^|\.)([A-Z]\w*)\W/.exec(testClass)?.[1];
   const isList = /\(\d+ failures?\)$/.test(message);
   return {
-    message: message.trim(),
+    message: message.trim().replace(SPRING_SETTINGS, " …]"),
     details: isList ? [...checks.values()] : lines,
     causes: trace.causes?.filter((cause) => !checks.has(cause.message.replace(ASSERTION_TYPE, ""))),
     frames: trace.frames.some(({ library }) => !library) ? trace.frames : [],
     testFile: trace.frames.find(({ file, library }) => !library && file.startsWith(`${className}.`))?.file,
     diff: compared?.diff,
   };
+}
+
+/** What a test printed, without the exception that failed it, which a framework often logs first. */
+export function besideException(printed: readonly string[], exception: readonly string[]): string[] {
+  const bare = (text: string) => text.replace(LOGGED_FORM, "");
+  const said = new Set(exception.map(bare));
+  const messages = [...said].filter((text) => text.length > TELLING_CHARS && !isJavaFrame(text)).slice(0, MAX_MESSAGES);
+  return printed.filter((text) =>
+    !said.has(bare(text)) && !isJavaLibraryFrame(text) && !SPRING_ECHO.test(text) &&
+    !messages.some((message) => text.endsWith(message))
+  );
 }
 
 /** JUnit 5 prints two texts whole, one after the other. Their diff shows the change, and survives a cut. */

@@ -1,7 +1,7 @@
 import { sumCounts } from "../../src/report/headline.ts";
-import { BlockReader, dedent, TestRun } from "../kit/mod.ts";
-import type { Failure, Host, Line, Reader, Stream } from "../types.ts";
-import { readJvmException } from "./exception.ts";
+import { BlockReader, dedent, flakeWarning, TestRun } from "../kit/mod.ts";
+import type { Failure, Host, Line, Reader, Report, Stream } from "../types.ts";
+import { besideException, readJvmException } from "./exception.ts";
 import { Prints } from "./prints.ts";
 
 const LAUNCHER = /(?:^|\/)gradlew?$/;
@@ -24,6 +24,7 @@ const TOTALS = /^(\d+) tests? completed, (\d+) failed(?:, (\d+) skipped)?$/;
 /** Gradle's default for an exception: its type and the test's line, without the message, which a JUnit file can add. */
 const SHORT_FORM = /^([\w.$]+) at (([\w$]+)\.\w+):(\d+)$/;
 const CAUSE = "Caused by: ";
+const TOLERATED = "retried or ignored";
 const TEST_CLASS = /(?:Tests?|IT|Spec|TestCase)$|^Test/;
 
 export function createReader(host: Host): Reader {
@@ -37,6 +38,8 @@ interface Build {
   printer?: { id: string; headings: Line[] };
   /** Test tasks that ran nothing, by the reason: the build's success then says little. */
   idleTestTasks: Map<string, number>;
+  /** For each test that failed, whether it passed later. */
+  recovered: Map<string, boolean>;
   where?: RegExpExecArray;
   verdictStream?: Stream;
 }
@@ -69,17 +72,17 @@ class GradleReader extends BlockReader {
 
   protected override endRun(): void {
     const { started, verdict, failures, seen, running } = this.run;
-    const { prints, printer, idleTestTasks } = this.#build;
+    const { prints, printer, idleTestTasks, recovered } = this.#build;
     if (!started) return;
     if (verdict === "BUILD SUCCESSFUL" || (verdict && printer)) this.#passPrinter();
     // A task without failures prints no totals, so its events count.
     const hasEvents = (verdict || this.host.partial) && seen.passed + seen.failed > 0;
-    const tests = sumCounts(this.run.counts, hasEvents ? seen : undefined);
+    const stated = { counts: sumCounts(this.run.counts, hasEvents ? seen : undefined), failures };
+    const { counts: tests, ...findings } = verdict === "BUILD SUCCESSFUL" ? tolerate(stated, recovered) : stated;
     const counts = sumCounts(tests, prints.counts);
     const idle = [...idleTestTasks].map(([outcome, count]) => `; test tasks ${outcome}: ${count}`).join("");
-    // Failed tests imply a failed build. But one may have passed on a retry, or the build may ignore them.
     const isImplied = verdict === "BUILD FAILED" && Boolean(tests?.failed);
-    const report = { tool: this.tool, verdict: verdict && !isImplied ? verdict + idle : undefined, failures };
+    const report = { tool: this.tool, verdict: verdict && !isImplied ? verdict + idle : undefined, ...findings };
     this.host.report(
       this.host.partial && (tests || !verdict)
         ? { ...report, seen: counts, unfinished: true, partial: true }
@@ -91,7 +94,7 @@ class GradleReader extends BlockReader {
   }
 
   #newBuild(): Build {
-    return { prints: new Prints(this.host), idleTestTasks: new Map() };
+    return { prints: new Prints(this.host), idleTestTasks: new Map(), recovered: new Map() };
   }
 
   #opens(text: string): boolean {
@@ -123,13 +126,15 @@ class GradleReader extends BlockReader {
       return false;
     }
     this.run.saw(kind.toLowerCase());
-    if (kind !== "FAILED") return true;
-    const output = build.printer && dedent(build.prints.take());
-    this.#claimHeadings();
     // Several projects, or several kinds of test, may have a class of one name.
     const { running = ":test", failures } = this.run;
     const name = running === ":test" ? id : `${running} ${id}`;
+    if (kind === "FAILED" || build.recovered.has(name)) build.recovered.set(name, kind === "PASSED");
+    if (kind !== "FAILED") return true;
+    const printed = build.printer && build.prints.take();
+    this.#claimHeadings();
     return this.openBlock(line, (text) => text === "" || text.startsWith("    "), (body) => {
+      const output = printed && besideException(dedent(printed), dedent(body));
       failures.push({ id: name, output, ...readShortForm(dedent(body), id) ?? readJvmException(body, id) });
     });
   }
@@ -161,6 +166,27 @@ class GradleReader extends BlockReader {
       this.#build.where = undefined;
     });
   }
+}
+
+/**
+ * In a build that succeeded, a failed test has passed on a retry or the build ignores failures. Gradle shows which only
+ * where it prints passing tests.
+ */
+function tolerate(
+  { counts, failures = [] }: Pick<Report, "counts" | "failures">,
+  recovered: ReadonlyMap<string, boolean>,
+): Pick<Report, "counts" | "failures" | "diagnostics"> {
+  if (!counts?.failed) return { counts, failures };
+  const { failed, passed, ...others } = counts;
+  const flaky = [...recovered.values()].filter(Boolean).length;
+  const unexplained = failed - failures.filter(({ id }) => recovered.get(id)).length;
+  return {
+    counts: { flaky, [TOLERATED]: unexplained, passed: passed - flaky, ...others },
+    diagnostics: failures.map((failure) => ({
+      ...flakeWarning(failure),
+      ...!recovered.get(failure.id) && { code: "FAILED" },
+    })),
+  };
 }
 
 function readShortForm([first = "", ...rest]: string[], id: string): Omit<Failure, "id"> | undefined {

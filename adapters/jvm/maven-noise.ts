@@ -8,6 +8,7 @@ const INFO = [
   /\d+ (?:error|warning)s? ?$|\S+\.java: Recompile with -Xlint|Installing \S+ to \S+$|argLine set to /,
   /Rule \d+: \S+ passed$|Execut(?:ing|ed) tasks$|Loading execution data file |Analyzed bundle '|Writing manifest: /,
   /\S+\.java: .* (?:overrides? a deprecated API|unchecked or unsafe operations)\.$/,
+  /Checking (?:compile|runtime|test) classpath$|Ignoring POM project!$/,
   /Inspecting build with total of \d+ modules|Installing (?:Central Publishing|Nexus Staging) features/,
   / {2}\.\.\. total of \d+ executions of maven-deploy-plugin replaced /,
   / T E S T S$|Using (?:auto detected|configured) provider |(?:Sure|Fail)[a-z]+ report directory: /,
@@ -18,13 +19,14 @@ const ERROR = [
   /To see the full stack trace of the errors|Re-run Maven using the '?-X|For more information about the errors/,
   /After correcting the problems, you can resume| {2}mvn <\w+> -r/,
   /(?:See|Please refer to) (?:dump files |\S.* for the individual test results)/,
+  /It is highly recommended to fix these problems |For this reason, future Maven versions might no longer /,
   // A crashed fork's command line tells something only where it has options for the JVM.
   /Command was \S+ -c cd \S+ && \S+ '?-jar/,
 ];
 
 const DOWNLOAD =
   /^(?:Download(?:ing|ed)(?: from \S+)?: (?:https?|file):\/|Progress \(\d+\): (?:\S+ \()?[\d./]+ [kM]?B)/;
-const UNLEVELLED = /^(?:-{55}| T E S T S)$/;
+const UNLEVELLED = /^(?:-{55}| T E S T S|Please refer to (?:dump files .*|\S.* for the individual test results\.))$/;
 
 const anyOf = (patterns: RegExp[]) => new RegExp(`^(?:${patterns.map(({ source }) => source).join("|")})`);
 const BY_LEVEL: Record<string, RegExp> = { INFO: anyOf(INFO), WARNING: anyOf(ERROR), ERROR: anyOf(ERROR) };

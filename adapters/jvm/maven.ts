@@ -1,8 +1,9 @@
 import { isJavaFrame, isJavaLibraryFrame } from "../../src/formats/traces/java.ts";
 import { sumCounts } from "../../src/report/headline.ts";
+import { matters } from "../../src/text/matters.ts";
 import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { isDownload, isMavenNoise } from "./maven-noise.ts";
-import { isSpringBanner, Prints } from "./prints.ts";
+import { HELD_LINES, isSpringBanner, Prints } from "./prints.ts";
 import { Surefire } from "./surefire.ts";
 
 const LEVEL = /^\[(INFO|WARNING|ERROR)\](?: |$)/;
@@ -12,8 +13,11 @@ const SIGN =
   /^\[(?:INFO|WARNING|ERROR)\] (?:Tests run: \d|--- \S+ .*@|BUILD (?:SUCCESS|FAILURE)$|COMPILATION ERROR|Failed to execute goal)|<<< (?:FAILURE|ERROR)!|^\[ERROR\] .+ -> \[Help 1\]$/;
 const MODULE = /^(.{1,200}?) \.* ?(FAILURE \[[^\]]+\]|SKIPPED)$/;
 const GOAL = /^Failed to execute goal (?:[\w.-]+:(\S+) \(\S+\) )?on project (\S+): ?/;
+const TESTS_FAILED = "There are test failures.";
 const LAUNCHER = /(?:^|\/)mvn[wd]?$/;
 const STEP = /^--- \S+ .*@ (\S+) ---$/;
+/** With a goal named, a plugin's lines may be the answer. With these flags, the next step does not show that one passed. */
+const NEEDS_STEP_LINES = /^(?:[\w.-]+:[\w.:@-]+|-fae|-fn|--fail-(?:at-end|never)|-X|--debug)$/;
 const PLACED = /\.\w{1,8}: ?[[(]?\d/;
 const HELP = / -> \[Help \d+\]$/;
 const ENCODING = /^(?:Using platform encoding|File encoding has not been set)/;
@@ -91,18 +95,30 @@ class Build {
   #compiling: string | undefined;
   #sawPlacedError = false;
   #warnedOfEncoding = false;
+  /** The unclaimed `INFO` lines of the plugin at work, where the command ran it only as part of a phase. */
+  readonly #stepLines: Line[] | undefined;
 
   constructor(host: Host, sawStart: boolean) {
     this.prints = new Prints(host);
     this.tests = new Surefire(host, this.prints, sawStart && !host.partial);
     this.#isPartial = Boolean(host.partial);
     this.#sawStart = sawStart;
+    if (host.args && !host.partial && !host.mentions(NEEDS_STEP_LINES)) this.#stepLines = [];
   }
 
   read(line: Line, level: string | undefined, text: string): boolean {
     const claimed = this.#readOwn(line, level, text);
     if (!claimed && (!level || this.tests.running)) this.prints.add(line);
+    else if (level === "INFO") this.#noteStep(line, text, claimed);
     return claimed;
+  }
+
+  /** A plugin's lines are routine once the build has gone on. */
+  #noteStep(line: Line, text: string, claimed: boolean): void {
+    const lines = this.#stepLines;
+    if (!lines || this.#isParallel) return;
+    if (STEP.test(text) || text === "BUILD SUCCESS") this.prints.passRoutine(lines.splice(0));
+    else if (!claimed && lines.length < HELD_LINES && !matters(text) && !/skip|^No tests/i.test(text)) lines.push(line);
   }
 
   #readOwn(line: Line, level: string | undefined, text: string): boolean {
@@ -112,6 +128,8 @@ class Build {
     }
     if (!this.tests.inRecord && isMavenNoise(level, text)) return true;
     if (this.tests.read(line, level, text)) return true;
+    // So Maven goes on after failures that it was told to ignore.
+    if (text === TESTS_FAILED && this.tests.counts) return true;
     if (level === "ERROR") return this.#readFault(text);
     if (level === "WARNING" && ENCODING.test(text)) {
       const repeated = this.#warnedOfEncoding;
@@ -127,7 +145,7 @@ class Build {
     const { counts, seen, diagnostics, running, awaitsTotals } = this.tests;
     const testsFailed = Boolean(counts?.failed || counts?.errors);
     for (const { phase, lines } of this.#faults) {
-      if (testsFailed) lines.delete("There are test failures.");
+      if (testsFailed) lines.delete(TESTS_FAILED);
       const [message, ...details] = lines;
       if (message) failures.push({ id: "", phase, message, details });
     }

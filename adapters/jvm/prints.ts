@@ -2,7 +2,7 @@ import { logLevel } from "../../src/text/log-level.ts";
 import type { Host, Line } from "../types.ts";
 
 /** The pipeline holds only so many lines for a later claim. */
-const HELD_LINES = 2000;
+export const HELD_LINES = 2000;
 /** So few records are more likely a question of the user's than noise. */
 const FEW_RECORDS = 10;
 
@@ -62,10 +62,15 @@ export class Prints {
   pass(): boolean {
     const routine = this.#takeRoutine();
     const others = this.#open.splice(0);
-    this.#passed.push(...routine);
-    this.#passedRecords += routine.length;
-    if (this.#passedRecords > FEW_RECORDS) this.#omit(this.#passed.splice(0));
+    this.passRoutine(routine);
     return others.length > 0 || (routine.length > 0 && this.#passed.length > 0);
+  }
+
+  /** Notes routine records of something that went well. They are counted once there are many. */
+  passRoutine(lines: readonly Line[]): void {
+    for (const line of lines) this.#passed.push(line);
+    this.#passedRecords += lines.length;
+    if (this.#passedRecords > FEW_RECORDS) this.#omit(this.#passed.splice(0));
   }
 
   /** Leaves the lines so far where they are. */

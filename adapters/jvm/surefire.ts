@@ -1,8 +1,8 @@
-import { isJavaFrame, isJavaLibraryFrame } from "../../src/formats/traces/java.ts";
+import { endsInQuotes, isJavaFrame } from "../../src/formats/traces/java.ts";
 import { sumCounts } from "../../src/report/headline.ts";
 import { flakeWarning } from "../kit/mod.ts";
 import type { Diagnostic, Failure, Host, Line } from "../types.ts";
-import { readJvmException } from "./exception.ts";
+import { besideException, readJvmException } from "./exception.ts";
 import type { Prints } from "./prints.ts";
 
 const RUNNING = /^Running ([\w.$]+)$/;
@@ -13,6 +13,10 @@ const FAULT = / Time elapsed: [\d.,]+ s(?:ec)? {1,2}<<< (?:FAILURE|ERROR)!$/;
 const RECAP_HEADING = /^(?:Results ?:$|(?:Failures|Errors|Flakes|Tests in error): ?$|(?:Failed|Flaked) tests:)/;
 /** A recap's entry in versions that print no level. */
 const PLAIN_RECAP = /^ {2}(?:Run \d+: |[\w$]+(?:[.>][\w$]+|\([\w.$]+\)| »|(?:\[.*\])\())/;
+/** A test as Surefire names it today, as it did before version 2.22, and without its class, as 2.22 does. */
+const CLASS_AND_METHOD = /^((?:[\w$]+\.){0,20}[A-Z][\w$]*)\.([\w$]+(?:[([{].*)?)$/;
+const METHOD_AND_CLASS = /^([\w$]+(?:\[.*\])?)\(((?:[\w$]+\.)+[A-Z][\w$]*)\)$/;
+const ONLY_METHOD = /^[a-z_][\w$]*(?:[([{].*)?$/;
 const RERUN = /^ {2}Run \d+: /;
 
 /** Reads what Surefire and Failsafe print within a Maven build, and adds up its modules. */
@@ -29,11 +33,13 @@ export class Surefire {
   readonly #sawStart: boolean;
   readonly #prints: Prints;
   /** By module, id and message, since a rerun repeats a failure. */
-  readonly #failures = new Map<string, { failure: Failure; module?: string }>();
+  readonly #failures = new Map<string, { failure: Failure; module?: string; owner?: string }>();
   /** The keys of those since the last totals. */
   #latest: string[] = [];
   /** Each test class's package; empty where several have one of that name. */
   readonly #packages = new Map<string, string>();
+  /** The class whose results came last. Its failures follow them. */
+  #owner: string | undefined;
   #open: { id: string; body: string[] } | undefined;
   /** What the class printed, when only one of its tests failed. */
   #printed: string[] = [];
@@ -66,7 +72,7 @@ export class Surefire {
     if (this.#open) {
       const { body } = this.#open;
       const ended = isJavaFrame(body.at(-1) ?? "")
-        ? !/^(?:\s+\S|Caused by: )/.test(line.text)
+        ? !/^(?:\s+\S|Caused by: )/.test(line.text) && !(text.startsWith('"') && endsInQuotes(body))
         : fault > 0 || (body.at(-1) === "" && (level === "INFO" || tally || running || text === "Results :"));
       const isFiltered = level !== undefined && (body.length === 0 || this.#host.partial);
       if (!ended && !isFiltered) {
@@ -78,7 +84,7 @@ export class Surefire {
     if (fault > 0 || running) this.#noteClass(running?.[1] ?? text);
     if (fault > 0) this.#open = { id: text.slice(0, fault).replace(/ (?:--)?$/, ""), body: [] };
     else if (running) this.#startClass(running[1]);
-    else if (tally?.[6]) this.#endClass(toCounts(tally));
+    else if (tally?.[6]) this.#endClass(toCounts(tally), / in ([\w.$]+)$/.exec(text)?.[1]);
     else if (tally && (this.#recap || this.#mayBeTotals(level))) this.#total(toCounts(tally));
     else return this.#readRecap(line, level, text);
     return true;
@@ -88,8 +94,8 @@ export class Surefire {
     this.#close();
     const failures = [...this.#failures.values()];
     const spansModules = failures.some(({ module }) => module !== failures[0].module);
-    return failures.map(({ failure, module }) => {
-      const id = this.#withoutPackage(failure.id);
+    return failures.map(({ failure, module, owner }) => {
+      const id = this.#withoutPackage(toSelector(failure.id, owner));
       return { ...failure, id: spansModules && module ? `-pl :${module} ${id}` : id };
     });
   }
@@ -114,7 +120,9 @@ export class Surefire {
     this.running = name;
   }
 
-  #endClass(counts: Record<string, number>): void {
+  #endClass(counts: Record<string, number>, name: string | undefined): void {
+    this.#owner = name;
+    if (name) this.#noteClass(name);
     const faults = counts.failed + counts.errors;
     if (faults === 0) this.#prints.pass();
     this.#printed = faults === 1 && this.running ? this.#prints.take() : [];
@@ -170,27 +178,24 @@ export class Surefire {
 
   #separateFlakes(failing: Set<string>): void {
     for (const key of this.#latest.splice(0)) {
-      const { failure } = this.#failures.get(key)!;
+      const { failure, owner } = this.#failures.get(key)!;
       if (failing.has(failure.id)) continue;
       this.#failures.delete(key);
-      this.diagnostics.push(flakeWarning(failure));
+      this.diagnostics.push(flakeWarning({ ...failure, id: this.#withoutPackage(toSelector(failure.id, owner)) }));
     }
   }
 
   #close(): void {
     if (!this.#open) return;
     const { id, body } = this.#open;
-    const testClass = /^[^.(]+\(([\w.$]+)\)$/.exec(id)?.[1] ?? id;
-    // A framework often logs the exception that then fails the test.
-    const thrown = new Set(body);
-    const output = this.#printed.filter((text) => !thrown.has(text) && !isJavaLibraryFrame(text));
-    const failure = { id, ...readJvmException(body, testClass), output };
-    for (const text of body.concat(id)) if (!isJavaFrame(text)) this.#said.add(text.trim());
-    const key = `${this.module}\n${id}\n${failure.message}`;
+    const testClass = /^[^.(]+\(([\w.$]+)\)$/.exec(id)?.[1] ?? (ONLY_METHOD.test(id) && this.#owner || id);
+    const failure = { id, ...readJvmException(body, testClass), output: besideException(this.#printed, body) };
+    for (const text of body.concat(id)) this.#said.add(text.trim());
+    const key = `${this.module}\n${testClass}\n${id}\n${failure.message}`;
     const earlier = this.#failures.get(key)?.failure;
     if (earlier) earlier.details = [...new Set([...earlier.details ?? [], ...failure.details ?? []])];
     else {
-      this.#failures.set(key, { failure, module: this.module });
+      this.#failures.set(key, { failure, module: this.module, owner: this.#owner });
       this.#latest.push(key);
     }
     // A record without its trace says less than the recap does.
@@ -198,6 +203,12 @@ export class Surefire {
     this.#printed = [];
     this.#open = undefined;
   }
+}
+
+/** A test's name as `-Dtest` takes it. */
+function toSelector(id: string, owner: string | undefined): string {
+  if (METHOD_AND_CLASS.test(id)) return id.replace(METHOD_AND_CLASS, "$2#$1");
+  return owner && ONLY_METHOD.test(id) ? `${owner}#${id}` : id.replace(CLASS_AND_METHOD, "$1#$2");
 }
 
 function toCounts(tally: RegExpExecArray): Record<string, number> {

@@ -109,9 +109,11 @@ export class TestRun {
 }
 
 /** A test that passed on a rerun did not fail the run, so its failed attempt is a warning. */
-export function flakeWarning({ id, message, details, frames, ...stated }: Failure): Diagnostic {
+export function flakeWarning({ id, message, details = [], causes = [], frames, ...stated }: Failure): Diagnostic {
   const { file, line } = frames?.find(({ library }) => !library) ?? stated;
-  return { severity: "warning", code: "flaky", file, line, message: `${id}: ${message}`, details };
+  const root = causes.slice(-1).map((cause) => `caused by: ${cause.message}`);
+  const [first = "", ...rest] = [...message ? [message] : [], ...details, ...root];
+  return { severity: "warning", code: "flaky", file, line, message: `${id}: ${first}`, details: rest };
 }
 
 function worstFirst(counts: Record<string, number>): Record<string, number> {

@@ -28,7 +28,7 @@ Deno.test("Surefire keeps the package only of namesakes, and a lone failure gets
     `[ERROR] ${name}.adds -- Time elapsed: 0,1 s <<< FAILURE!\njava.lang.AssertionError: no\n\tat ${name}.adds(A.java:3)\n\n`;
   const log = "[INFO] Scanning for projects...\n" + ["a.CartTest", "b.CartTest", "b.TaxTest"].map(failing).join("");
   const [{ failures }] = (await run(log)).reports;
-  assert.deepEqual(failures.map(({ id }) => id), ["a.CartTest.adds", "b.CartTest.adds", "TaxTest.adds"]);
+  assert.deepEqual(failures.map(({ id }) => id), ["a.CartTest#adds", "b.CartTest#adds", "TaxTest#adds"]);
   assert.deepEqual(failures[2].output, ["printed by b.TaxTest"]);
 });
 
@@ -110,7 +110,7 @@ Deno.test("failures in several modules or tasks name theirs", async () => {
     "[ERROR] a.CartTest.adds -- Time elapsed: 0.1 s <<< FAILURE!\njava.lang.AssertionError: no\n\tat a.CartTest.adds(CartTest.java:3)\n\n";
   const task = (name) => `> Task :${name}:test\nCartTest > adds() FAILED\n    java.lang.Error at CartTest.java:3\n\n`;
   const ids = async (text) => (await run(text)).reports[0].failures.map(({ id }) => id);
-  assert.deepEqual(await ids(module("core") + module("web")), ["-pl :core CartTest.adds", "-pl :web CartTest.adds"]);
+  assert.deepEqual(await ids(module("core") + module("web")), ["-pl :core CartTest#adds", "-pl :web CartTest#adds"]);
   assert.deepEqual(await ids(task("core") + task("web")), [
     ":core:test CartTest > adds()",
     ":web:test CartTest > adds()",
@@ -131,6 +131,33 @@ Deno.test("Gradle says that a build passed although a test failed, and counts it
   const log = "> Task :test\nCartTest > adds() FAILED\n    java.lang.Error at CartTest.java:3\n\n" +
     "2027-01-02T10:00:00.000Z  INFO 7 --- [ionShutdownHook] com.zaxxer.hikari.HikariDataSource : Shutdown completed.\n" +
     "3 tests completed, 1 failed\nBUILD SUCCESSFUL in 1s\n";
-  const [{ verdict, counts }] = (await run(log, 0)).reports;
-  assert.deepEqual([verdict, counts.failed, counts["log lines omitted"]], ["BUILD SUCCESSFUL", 1, 1]);
+  const { text } = await run(log, 0);
+  assert.match(text, /BUILD SUCCESSFUL, 1 retried or ignored, 2 passed, 1 log lines omitted/);
+  assert.match(text, /^warnings.*\n.*CartTest.java:3.*FAILED.*adds\(\): java.lang.Error/m);
+  const retried = await run(log.replace("3 tests", "CartTest > adds() PASSED\n3 tests"), 0);
+  assert.match(retried.text, /BUILD SUCCESSFUL, 1 flaky, 1 passed/);
+});
+
+Deno.test("Surefire 2.22 names only the method, and a message may quote a stack trace", async () => {
+  const quoted =
+    'Expected: "none"\n     but: was "shop.Refusal\n\tat shop.Till.open(Till.java:4)\n\tat org.junit.A.b(A.java:1)\n"\n';
+  const { text, reports: [{ failures: [{ id, file, line }] }] } = await run(
+    "[INFO] Scanning for projects...\n[INFO] Running shop.TillTest\n" +
+      "[ERROR] Tests run: 1, Failures: 1, Errors: 0, Skipped: 0, Time elapsed: 0.1 s <<< FAILURE! - in shop.TillTest\n" +
+      `[ERROR] opens  Time elapsed: 0.1 s  <<< FAILURE!\njava.lang.AssertionError: \n\n${quoted}` +
+      `\tat shop.TillTest.opens(TillTest.java:9)\n\n[INFO] Results:\n[ERROR] Failures: \n[ERROR]   TillTest.opens:9 \n${quoted}` +
+      "[ERROR] Tests run: 1, Failures: 1, Errors: 0, Skipped: 0\n[ERROR] There are test failures.\n\n" +
+      "Please refer to /project/target/surefire-reports for the individual test results.\n[INFO] BUILD SUCCESS\n",
+    0,
+  );
+  assert.deepEqual([id, file, line], ["TillTest#opens", "TillTest.java", 9]);
+  assert.match(text, /^maven: [^]*Till\.java:4/);
+});
+
+Deno.test("Maven counts a plugin's lines once the build has gone on, unless the command names a goal", async () => {
+  const step = (name) => `[INFO] --- ${name}:1.0:run (default) @ shop ---\n` + `[INFO] ${name} at work\n`.repeat(12);
+  const text = `[INFO] Scanning for projects...\n${step("weave")}${step("bundle")}[INFO] BUILD FAILURE\n`;
+  const shown = async (command) => (await reduce({ text, command, exitCode: 1 })).text;
+  assert.match(await shown("mvn verify"), /^\[INFO\] bundle at work[^]*12 log lines omitted/);
+  assert.match(await shown("mvn verify weave:run"), /weave at work/);
 });

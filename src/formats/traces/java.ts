@@ -101,8 +101,23 @@ function endOfFrames(lines: readonly string[], start: number): number | undefine
   return end;
 }
 
-function splitChain(lines: readonly string[]): Thrown[] {
-  const chain: Thrown[] = [{ text: [], calls: [], isAside: false }];
+/** Whether an exception's lines so far end inside a quoted value, which may itself hold a stack trace. */
+export function endsInQuotes(lines: readonly string[]): boolean {
+  return lines.reduce((quotes, text) => quotes + (text.match(/(?<!\\)"/g)?.length ?? 0), 0) % 2 === 1;
+}
+
+/** How many lines belong to a message that quotes a stack trace, or else 0. */
+function quotedLength(lines: readonly string[]): number {
+  const first = lines.findIndex(isJavaFrame);
+  if (first < 0 || !endsInQuotes(lines.slice(0, first))) return 0;
+  return 1 + lines.findLastIndex((text, at) => at > first && text.startsWith('"') && isJavaFrame(lines[at + 1] ?? ""));
+}
+
+function splitChain(printed: readonly string[]): Thrown[] {
+  const quoted = quotedLength(printed);
+  const lines = printed.slice(quoted);
+  const text = printed.slice(0, quoted).filter((line) => !isJavaLibraryFrame(line));
+  const chain: Thrown[] = [{ text, calls: [], isAside: false }];
   const margin = Math.max(0, lines[0]?.search(/\S/) ?? 0);
   let isBelowFrames = false;
   /** Gradle indents a cause, and puts its label on a line of its own. */
