@@ -29,8 +29,8 @@ interface FailedTest {
   race?: Omit<Failure, "id">;
 }
 
-/** Is told of each test that did not fail, with the unclaimed lines that it wrote. */
-export type OnPass = (name: string, status: "PASS" | "SKIP", lines: readonly Line[]) => void;
+/** Is told of each test that did not fail, with the unclaimed lines that it wrote and the column of its result. */
+export type OnPass = (name: string, status: "PASS" | "SKIP", lines: readonly Line[], indent: number) => void;
 
 /** Reads what one package's test binary prints. */
 export class PackageRun {
@@ -106,7 +106,7 @@ export class PackageRun {
     this.#announced = undefined;
     const passed = text.startsWith(PASS) && text.startsWith(name, PASS.length) &&
       text.startsWith(" (", PASS.length + name.length) && text.endsWith("s)");
-    if (passed) this.#onPass(name, "PASS", NOTHING);
+    if (passed) this.#onPass(name, "PASS", NOTHING, 0);
     else this.#readEvent("RUN", name);
     return passed;
   }
@@ -256,7 +256,7 @@ export class PackageRun {
 
     while (this.#nesting.length > 0 && this.#nesting.at(-1)!.indent >= indent) this.#nesting.pop();
     if (status === "FAIL") this.#addFailure(name, indent);
-    else this.#onPass(name, status as "PASS" | "SKIP", lines ?? NOTHING);
+    else this.#onPass(name, status as "PASS" | "SKIP", lines ?? NOTHING, indent);
     this.#open.delete(name);
     if (name === this.#blocker) this.#blocker = undefined;
     this.#echoes = false;

@@ -7,6 +7,7 @@ const PACKAGE_RESULT =
   /^(?<status>ok {2}|FAIL|\? {3})\t(?<name>\S+)(?:\t(?<time>[\d.]+s|\(cached\)))?(?:\t(?<coverage>coverage: .*?))?(?:\s(?<note>\[(?:no test|build|setup)[\w ]+\]))?$/;
 const PASSED_NAMES = 20;
 const SOUGHT_NAMES = 5;
+const FEW_FAILURES = 5;
 const UNBUILT_NAMES = 5;
 
 export function createReader(host: Host): Reader {
@@ -112,7 +113,10 @@ class Call {
     const failed = hasFailed && !note ? this.run.fail(name) : this.run.flush();
     this.#packages.push({ name, failed });
     if (hasFailed && note) appendTo(this.#unbuilt, note, name);
-    this.#wasCutShort ||= hasFailed && this.run.isUnfinished;
+    const hasDied = hasFailed && this.run.isUnfinished;
+    this.#wasCutShort ||= hasDied;
+    // What killed the binary comes last, where a cut would hide it.
+    if (hasDied && failed.length > FEW_FAILURES) failed.unshift(failed.pop()!);
     this.#tally.omitted += this.run.omitted;
     this.run = this.#startRun();
     if (hasFailed) {
@@ -136,10 +140,23 @@ class Call {
   }
 
   #startRun(): PackageRun {
-    return new PackageRun(this.#host, (name, status, lines) => {
+    // A test with subtests is not counted beside them. Its result stands above theirs, or in text made from JSON, below.
+    let latest: { name: string; indent: number } | undefined;
+    const parents = new Set<string>();
+    return new PackageRun(this.#host, (name, status, lines, indent) => {
       this.#passingOutput.add(name, lines);
-      if (status === "SKIP") this.#tally.skipped++;
-      else if (this.#tally.passed++ < PASSED_NAMES) this.#passedNames.push(name);
+      if (latest && indent > latest.indent && name.startsWith(`${latest.name}/`)) {
+        this.#tally.passed--;
+        if (this.#passedNames.at(-1) === latest.name) this.#passedNames.pop();
+      }
+      latest = undefined;
+      if (indent === 0 && name.includes("/")) {
+        parents.add(name.slice(0, name.indexOf("/"))).add(name.slice(0, name.lastIndexOf("/")));
+      }
+      if (parents.delete(name)) return;
+      if (status === "SKIP") return void this.#tally.skipped++;
+      if (this.#tally.passed++ < PASSED_NAMES) this.#passedNames.push(name);
+      latest = { name, indent };
     });
   }
 }

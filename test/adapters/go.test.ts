@@ -226,3 +226,20 @@ Deno.test("go get: looking for modules is noise, and what changed is not", async
   const { text } = await reduce({ text: [...search, "go: added a.test/x v1.2.0\n"].join("\n"), exitCode: 0 });
   assert.match(text, /^go: added a.test\/x v1.2.0\n/);
 });
+
+Deno.test("go test: a test with subtests is not counted beside them, in either order", async () => {
+  const names = ["TestRoute", "TestRoute//users", "TestRoute//users/1", "TestRoute/deep", "TestRoute/deep/er"];
+  const started = names.map((name) => `=== RUN   ${name}`);
+  const nested = names.map((name, at) => `${"    ".repeat([0, 1, 1, 1, 2][at])}--- PASS: ${name} (0.00s)`);
+  assert.equal((await report([...started, ...nested, ...OK])).counts.passed, 3);
+  const fromJson = [4, 3, 1, 0].map((at) => nested[at].trim());
+  assert.equal((await report([...started.toSpliced(2, 1), ...fromJson, ...OK])).counts.passed, 2);
+});
+
+Deno.test("go test: among many failures, the one that ended the binary comes first", async () => {
+  const failing = [1, 2, 3, 4, 5, 6].flatMap((
+    n,
+  ) => [`--- FAIL: Test${n} (0.00s)`, `    a_test.go:${n}: got 1, want 2`]);
+  const crash = ["panic: no till", "", "goroutine 7 [running]:", "shop.TestTill(0x1)", "\t/shop/a_test.go:30 +0x1"];
+  assert.equal((await report([...failing, ...crash, FAILED[1]])).failures[0].id, "TestTill");
+});
