@@ -14,7 +14,7 @@ const RECAP =
   /^(?:compilation terminated\.|\d+ (?:warning|error)s?(?: and \d+ errors?)? generated\.|cc1\w*: (?:all|some) warnings being treated as errors|ninja: build stopped: subcommand failed\.)$/;
 const SHOWS_COMMANDS = /^(?:-[a-z]*n[a-z]*|-v|--(?:dry-run|just-print|recon|verbose|trace)|V=1|VERBOSE=\w+)$/;
 const STEP =
-  /^\[ {0,2}(\d+)(?:%|\/(\d+))\] (?:Building \S+ object |Linking (?:\S+ (?:executable|\w+ (?:library|module))|(?:static )?target) |Built target |Compiling \S+ object |Generating symbol file )/;
+  /^\[ {0,2}(\d+)(?:%|\/(\d+))\] (?:Building \S+ object |Linking (?:\S+ (?:executable|\w+ (?:library|module))|(?:static )?target) |Built target |Compiling \S+ object |Generating symbol file |Creating (?:library|executable) symlink )/;
 const CHATTER = new RegExp(
   "^(?:(?:Scanning|Consolidate compiler generated) dependencies of target | {2}(?:CC|CXX|CCLD|CXXLD|AR|LD) {2,9}\\S+$" +
     "|Making (?:all|check|install) in \\S+$|INFO: (?:autodetecting backend as|calculating backend command to run:) )",
@@ -22,7 +22,7 @@ const CHATTER = new RegExp(
 /** What automake's rules and libtool echo around each compiler command. */
 const AUTOTOOLS = new RegExp(
   "^(?:depbase=`echo |mv -f \\S+\\.Tpo \\S+\\.Pl?o$|libtool: (?:compile|link|relink|install|finish): " +
-    "|\\S*sh \\S*libtool .*--mode=(?:compile|link) |\\S*make {2}(?:all|check|install)-[\\w-]+$)",
+    "|\\S*sh \\S*libtool .*--mode=(?:compile|link) |\\S*make {2}\\w[\\w./ -]*$)",
 );
 const COMMAND =
   /^(?:libtool: \w+: +|ccache |: && )?(?:\S*[\\/-])?(?:cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(?:-\d+)? (?:.* )?-[co] /;

@@ -112,7 +112,9 @@ function readResult(
   // With `--repeat` the last try counts.
   if (state.failed.delete(name)) run.saw("failed", -1);
   run.saw(word);
-  const kept = new Set(word === "failed" || lines.length === 0 ? [] : readProgram(lines).rest);
+  const { rest = [], notes = [] } = word === "failed" || lines.length === 0 ? {} : readProgram(lines);
+  const kept = new Set(rest);
+  for (const note of notes) run.diagnostics.push(note);
   for (const [bare, numbered] of verbose) if (!kept.has(bare) || bare.text === "") host.claim(numbered);
   if (word !== "failed") return;
   state.failed.set(name, { status, lines });

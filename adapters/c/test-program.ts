@@ -1,13 +1,22 @@
+import { formatPlace } from "../../src/report/places.ts";
 import { dedent } from "../kit/mod.ts";
-import type { Failure, Line, Report } from "../types.ts";
+import type { Diagnostic, Failure, Line, Report } from "../types.ts";
 import { createReader } from "./gtest.ts";
 import { findSanitizerReports } from "./sanitizer.ts";
 
 const UNITY_RESULT = /^(\S.{0,500}?):(\d+):(\w+(?:\(.{0,200}\))?):(PASS$|IGNORE|FAIL)(?::? (.*))?$/;
 const UNITY_TOTALS = /^\d+ Tests \d+ Failures \d+ Ignored ?$/;
 
+interface ProgramOutput {
+  failures: Failure[];
+  /** Why tests were skipped. */
+  notes: Diagnostic[];
+  running?: string;
+  rest: Line[];
+}
+
 /** Reads what a test program printed: the failures by GoogleTest, Unity and the sanitizers, and the other lines. */
-export function readProgram(lines: readonly Line[]): { failures: Failure[]; running?: string; rest: Line[] } {
+export function readProgram(lines: readonly Line[]): ProgramOutput {
   const unclaimed = new Set(lines);
   const claim = (line: Line) => void unclaimed.delete(line);
   const reports: Report[] = [];
@@ -27,6 +36,7 @@ export function readProgram(lines: readonly Line[]): { failures: Failure[]; runn
   const sanitized = findSanitizerReports("", others.map(({ text }) => text));
   return {
     failures: [...reports.flatMap(({ failures = [] }) => failures), ...checks, ...sanitized.failures],
+    notes: reports.flatMap(({ diagnostics = [] }) => diagnostics),
     running: reports.at(-1)?.running,
     rest: sanitized.rest.map((index) => others[index]),
   };
@@ -34,14 +44,16 @@ export function readProgram(lines: readonly Line[]): { failures: Failure[]; runn
 
 /** The failures of a program that a build system ran as one test. `hasExited` is false for a signal or a timeout. */
 export function programFailures(name: string, status: string, hasExited: boolean, lines: readonly Line[]): Failure[] {
-  const { failures, running, rest } = readProgram(lines);
-  const output = dedent(rest.map(({ text }) => text));
+  const { failures, notes, running, rest } = readProgram(lines);
+  const skips = notes.flatMap((note) => [`${formatPlace(note)}: ${note.message}`, ...note.details ?? []]);
+  const output = [...dedent(rest.map(({ text }) => text)), ...skips];
   if (failures.length === 0 || running || !hasExited) {
     const details = running && running !== name ? [`in ${running}`] : undefined;
     return [...failures, { id: name, message: status, details, output }];
   }
   failures[0].output = [...failures[0].output ?? [], ...output];
-  return failures.map(({ id, ...failure }) => ({ id: id.startsWith(name) ? id : `${name} ${id}`.trim(), ...failure }));
+  const namesProgram = (id: string) => id.startsWith(name) && !/^\w/.test(id.slice(name.length));
+  return failures.map(({ id, ...failure }) => ({ id: namesProgram(id) ? id : `${name} ${id}`.trim(), ...failure }));
 }
 
 function takeUnityResults(lines: readonly Line[], take: (line: Line) => void): Failure[] {

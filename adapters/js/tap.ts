@@ -22,6 +22,7 @@ const PERL_ECHO = /^ *# Looks like you failed \d+ tests? of \d+(?: run)?\.$/;
 /** The lines of `prove`, which runs many files. */
 const HARNESS_FILE = /^(?:\[[\d:]{8}\] )?\S+\.\w+ \.{2,}(?: (?:ok(?: +\d+ ms.*)?)?)?$/;
 const HARNESS_FAILED = /^Failed (\d+)\/\d+ subtests ?$/;
+const HARNESS_VERDICT = /^(?:Dubious, test returned |Failed \d+\/\d+ subtests)/;
 const HARNESS_TOTALS = /^Files=\d+, Tests=(\d+), /;
 const HARNESS_NOISE =
   /^(?:ok|All tests successful\.|Test Summary Report|-{19}|Dubious, test returned \d.*| {2}Non-zero exit status: \d+)$/;
@@ -57,6 +58,8 @@ class TapReader extends RunnerReader {
   /** Test::More describes a failure on stderr, so that may come before its result, after it, or alone. */
   #unpaired = new Map<string, Failure>();
   #lastComment: Line | undefined;
+  /** The line on which prove has named a file without its result. */
+  #unsettledFile: Line | undefined;
   #heading: string | undefined;
   #hasVersion = false;
   #inSubtest = false;
@@ -67,6 +70,10 @@ class TapReader extends RunnerReader {
     if (!this.awake) return this.#isSure(text) && this.catchUp(line, isTap);
     const comment = this.#lastComment;
     this.#lastComment = undefined;
+    // Where no test has said why a file failed, prove's own words on it are all there is.
+    const isOnlyWord = HARNESS_VERDICT.test(text) && this.run.failures.length === 0;
+    if (this.#unsettledFile && !isOnlyWord) this.host.claim(this.#unsettledFile);
+    this.#unsettledFile = undefined;
     if (text.trimStart().startsWith("#") && this.#readFailureComment(text)) return true;
     this.#commented = undefined;
     const result = RESULT.exec(text);
@@ -76,7 +83,11 @@ class TapReader extends RunnerReader {
     }
     if (result) return this.#readResult(result, comment);
     if (this.#result && text.trim() === "---") return this.#readYaml(line);
-    if (this.#readStructure(text) || this.#readHarness(text)) return true;
+    if (this.#readStructure(text)) return true;
+    if (this.#readHarness(text)) {
+      if (text.trimEnd().endsWith("..")) this.#unsettledFile = line;
+      return !isOnlyWord && !this.#unsettledFile;
+    }
     const printed = COMMENT.exec(text);
     if (printed) {
       this.#printed.add(line, unescape(printed[1] ?? ""));

@@ -1,4 +1,4 @@
-import { parseRubyFrame, rubyTestFile } from "../../src/formats/traces/ruby.ts";
+import { parseRubyFrame, rubyTestFile, splitHighlight } from "../../src/formats/traces/ruby.ts";
 import { BLANK, dedent, parseCounts, type Reading, takeDiff, testRunner } from "../kit/mod.ts";
 import type { Failure, Frame } from "../types.ts";
 
@@ -12,6 +12,9 @@ const TITLE = /^(\S[^#]*#.+?)(?: \[(.+):(\d+)\])?:$/;
 const RAILS_RERUN = /^(?:bin\/)?rails test (\S+):\d+$/;
 const FINISHED = /^Finished in ([\d.]+)s, [\d.]+ runs\/s, /;
 const TOTALS = /^\d+ runs, \d+ assertions, \d+ failures, \d+ errors, \d+ skips$/;
+/** How rake says that the run above it failed. */
+const RAKE_ABORT =
+  /^(?:rake aborted!$|Command failed with status \(1\)|\S*(?:\/gems\/|\bbin\/(?:rake|bundle))\S*:\d+:in |Tasks: TOP => |\(See full trace by running task )/;
 const OUTCOMES: Record<string, string> = { ".": "passed", F: "failed", E: "errors", S: "skipped" };
 
 interface State {
@@ -55,7 +58,10 @@ export const { createReader } = testRunner<State>({
     { on: /^# Running:$/ },
     BLANK,
   ],
-  after: [BLANK, { on: /^You have skipped tests\. Run with --verbose for details\.$/ }],
+  after: [BLANK, { on: /^You have skipped tests\. Run with --verbose for details\.$/ }, {
+    on: RAKE_ABORT,
+    when: (_, { run }) => run.failures.length > 0,
+  }],
 });
 
 function countMarks([marks]: string[], { run }: Reading<State>): void {
@@ -88,8 +94,12 @@ function readFault(body: string[]): Omit<Failure, "id"> {
     if (frame) frames.push(frame);
     else if (line !== "---Backtrace---" && line !== "-".repeat(15)) text.push(line);
   }
-  const { details: [message = "", ...details], diff } = takeDiff(dedent(text), "--- expected");
-  return { message, details, diff, frames, testFile: rubyTestFile(frames) };
+  // A failed assertion may hold carets of its own, and has no trace.
+  const { rest, statement } = frames.length > 0
+    ? splitHighlight(text, frames[0])
+    : { rest: text, statement: undefined };
+  const { details: [message = "", ...details], diff } = takeDiff(dedent(rest), "--- expected");
+  return { message, details, diff, statement, frames, testFile: rubyTestFile(frames) };
 }
 
 function readTotals([text]: string[], { run, state, end }: Reading<State>): void {

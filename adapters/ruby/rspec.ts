@@ -12,12 +12,16 @@ const TOTALS = /^\d+ examples?, \d+ failures?(?:,.*)?$/;
 const RERUN = /^rspec '?(.+?)(?::\d+|(\[[\d:,]+\])'?) # (.*)$/;
 const PROGRESS = /^(?:[.F*]*|Randomized with seed \d+)$/;
 const PROGRESS_AND_PRINT = /^[.F*]{8,}(?<=\.)([^.F*].*)$/;
+const PROFILE = /^Top \d+ slowest example(?:s \(.*\)| groups):$/;
+const ASKS_FOR_PROFILE = /^(?:-p\d*|--profile(?:=\d+)?)$/;
+const IGNORED_FOCUS = /^All examples were filtered out; ignoring (\{:?focus(?:=>|: )true\})$/;
 const NESTED = /^(?: {2})+\S/;
 
 class State {
   section: "failures" | "pending" | undefined;
   /** What stood before the results. Only the totals show how much of it was progress. */
   earlier: Line[] | undefined;
+  profileLines = 0;
   /** Each listed example's failures, by its name. Namesakes are in the order of the list. */
   readonly listed = new Map<string, Failure[][]>();
 }
@@ -33,6 +37,8 @@ export const { createReader } = testRunner<State>({
       then: readEntry,
     },
     { on: OUTSIDE_EXAMPLES, wakes: true, interrupts: true, then: readOutsideError },
+    // Many projects' helpers switch the profile on for every run.
+    { on: PROFILE, wakes: true, when: (_, { host }) => !host.mentions(ASKS_FOR_PROFILE), then: countProfile },
     { on: FINISHED, wakes: true, interrupts: true, then: readDuration },
     { on: TOTALS, when: (_, { run }) => run.seconds !== undefined, then: readTotals },
     BLANK,
@@ -80,6 +86,11 @@ function readOutsideError([, file, phase]: string[], reading: Reading<State>): v
   });
 }
 
+function countProfile(_: string[], reading: Reading<State>): void {
+  noteEarlier(reading);
+  reading.block((lines) => reading.state.profileLines += 1 + lines.length, (text) => text.startsWith("  "));
+}
+
 function readDuration([, minutes = "0", seconds]: string[], reading: Reading<State>): void {
   noteEarlier(reading);
   reading.run.seconds = Number(minutes) * 60 + Number(seconds);
@@ -92,8 +103,12 @@ function readTotals([text]: string[], { host, state, end }: Reading<State>): voi
   for (const line of state.earlier!) {
     const print = PROGRESS_AND_PRINT.exec(line.text)?.[1];
     if (print) host.replace(line, print);
+    const filter = IGNORED_FOCUS.exec(line.text)?.[1];
+    const options = filter && state.earlier!.find(({ text }) => text === `Run options: include ${filter}`);
+    if (options) [options, line].forEach((needless) => host.claim(needless));
   }
-  end(examples + errors === 0 ? text : { failed: failures, errors, passed: examples - failures - pending, pending });
+  const counts = { failed: failures, errors, passed: examples - failures - pending, pending };
+  end(examples + errors === 0 ? text : { ...counts, "profile lines omitted": state.profileLines });
 }
 
 /** Where one line holds several examples, only the position in brackets runs the right one again. */
@@ -106,15 +121,16 @@ function readRerun([, file, position, name]: string[], { state }: Reading<State>
 
 /** Picks what the progress or documentation formatter printed out of the lines before a run's results. */
 function progressLines(lines: Line[], examples: number): Line[] {
-  const start = lines.findIndex((_, index) => isTopGroup(lines, index));
-  const tree = start < 0
-    ? []
-    : lines.filter(({ text }, index) => index >= start && (NESTED.test(text) || isTopGroup(lines, index)));
+  const tree: Line[] = [];
+  for (const [index, line] of lines.entries()) {
+    // The tree descends one level at a time, so a line that is indented further is a print.
+    const isBranch = tree.length > 0 && NESTED.test(line.text) && depth(line) <= depth(tree.at(-1)) + 2;
+    if (isBranch || isTopGroup(lines, index)) tree.push(line);
+  }
   // Any text can be an example's name. So the tree counts only if it has a leaf for each example, and no more.
   const leaves = tree.filter((line, index) => depth(line) > 0 && depth(tree[index + 1]) <= depth(line));
-  const descends = tree.every((line, index) => depth(tree[index + 1]) <= depth(line) + 2);
   const progress = lines.filter(({ text }) => PROGRESS.test(text));
-  return descends && leaves.length === examples ? progress.concat(tree) : progress;
+  return leaves.length === examples ? progress.concat(tree) : progress;
 }
 
 function isTopGroup(lines: Line[], index: number): boolean {

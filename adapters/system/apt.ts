@@ -21,6 +21,8 @@ const CHATTER = new RegExp(
     "|invoke-rc\\.d: (?:could not determine current runlevel|policy-rc\\.d denied )|dpkg-preconfigure: unable to re-open stdin" +
     "|Use '(?:sudo )?apt autoremove' to remove |Scanning (?:linux images|candidates|processor microcode)\\.\\.\\." +
     "|Running kernel seems to be up-to-date\\.$|No (?:services|containers) need to be restarted\\.$" +
+    "|Some packages could not be installed\\. This may |requested an impossible situation or if |distribution that some required packages " +
+    "|or been moved out of Incoming\\.$|The following information may help to resolve the situation:$" +
     "|No (?:user sessions|VM guests) are running outdated | {2}(?:Download size|Space needed): )",
 );
 /** Lists that say nothing of this run, or that the list of new packages repeats. */

@@ -26,7 +26,7 @@ export const system: AdapterEntry[] = [
   {
     name: "opentofu",
     commands: ["tofu", "terraform"],
-    cues: [": Refreshing state...", ": Reading...", ": Creating...", ": Modifying...", ": Destroying...", " elapsed]", " the selected providers ", " has compared your real ", " the -out option "],
+    cues: [": Refreshing state...", ": Reading...", ": Creating...", ": Modifying...", ": Destroying...", " elapsed]", " the selected providers ", " has compared your real ", " the -out option ", " may now begin working with "],
     load: () => import("./opentofu.ts"),
   },
 ];

@@ -96,3 +96,15 @@ Deno.test("crash: a trace whose first line has been printed already keeps its ot
   reader.finish();
   assert.deepEqual(claimed, []);
 });
+
+Deno.test("rust: a backtrace without debug information keeps the project's functions and counts the others", async () => {
+  const symbols = ["__rustc::rust_begin_unwind", "core::panicking::panic_fmt", "shop::total", "shop::main", "_start"];
+  const text = await show([
+    "thread 'main' panicked at src/main.rs:2:5:",
+    "no rate",
+    "stack backtrace:",
+    ...symbols.map((name, at) => `   ${at}: ${name}`),
+    "note: Some details are omitted, run with `RUST_BACKTRACE=full` for a verbose backtrace.",
+  ]);
+  assert.match(text, /src\/main.rs:2\n {2}shop::total\n {2}shop::main\n {2}… 3 library frames/);
+});

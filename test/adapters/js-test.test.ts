@@ -198,3 +198,13 @@ Deno.test("jest: suites without a total leave none unrun", async () => {
   const [{ counts }] = (await run("Test Suites: 2 passed\nTests:       5 passed, 5 total\nTime:        1 s\n")).reports;
   assert.deepEqual([counts.passed, counts["suites not run"]], [5, 0]);
 });
+
+Deno.test("prove's words on a file stay where no test says why it failed", async () => {
+  const { text } = await reduce({
+    text: "1..3\nok 1\nok 2\n" + "t/cart.t ........ ok\n".repeat(20) +
+      "t/tax.t ......... \nDubious, test returned 1 (wstat 256, 0x100)\n" +
+      "Failed 1/5 subtests \nFiles=21, Tests=45,  1 wallclock secs\nResult: FAIL\n",
+    exitCode: 1,
+  });
+  assert.match(text, /t\/tax.t \.+ ?\nDubious, .*\nFailed 1\/5 subtests/);
+});

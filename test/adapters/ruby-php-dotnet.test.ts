@@ -109,3 +109,11 @@ Deno.test("a print that follows RSpec's dots stays, without them", async () => {
   const { text } = await run(recorded("rspec/pass").replace(/^\.{20}/m, "$&cache is cold\n"));
   assert.match(text, /^cache is cold$/m);
 });
+
+Deno.test("minitest: the source that Ruby marks in an error is the failing statement", async () => {
+  const { reports: [{ failures: [failure] }] } = await run(
+    "  1) Error:\nCartTest#test_total:\nNameError: uninitialized constant Rate\n\n    net * Rate\n          ^^^^\n" +
+      "    lib/cart.rb:4:in `total'\n\n1 runs, 0 assertions, 0 failures, 1 errors, 0 skips\n",
+  );
+  assert.deepEqual([failure.statement, failure.details], [["    net * Rate"], undefined]);
+});

@@ -47,9 +47,15 @@ function readError(lines: readonly string[], start: number): FoundTrace | undefi
     if (frame) frames.push(frame);
     else if (!ELISION.test(lines[end])) break;
   }
-  const carets = details.findIndex((text) => CARETS.test(text));
-  const source = carets > 0 ? details.splice(carets - 1, 2).slice(0, 1) : undefined;
-  return { trace: { message, details: dedent(details), frames, statement: first.library ? undefined : source }, end };
+  const { rest, statement } = splitHighlight(details, first);
+  return { trace: { message, details: dedent(rest), frames, statement }, end };
+}
+
+/** Parts a message from the source that Ruby marks in it. The source counts only where `origin` is the project's. */
+export function splitHighlight(lines: readonly string[], origin?: Frame): { rest: string[]; statement?: string[] } {
+  const carets = lines.findIndex((text) => CARETS.test(text));
+  if (carets < 1) return { rest: [...lines] };
+  return { rest: lines.toSpliced(carets - 1, 2), statement: origin?.library ? undefined : [lines[carets - 1]] };
 }
 
 /** The file of the test that these frames ran in. Hooks and helpers may stand further out. */

@@ -12,6 +12,8 @@ const BACKTRACE = /^[Ss]tack backtrace:$/;
 const CAUSE = /^ {3,4}(?:\d+: )?(\S.*)$/;
 const LIBRARY =
   /^\/rustc\/|^\/rust\/deps\/|^library\/|[\\/]rustlib[\\/]src[\\/]|[\\/](?:registry[\\/]src|git[\\/]checkouts)[\\/]/;
+/** Tells the runtime's functions in a build without debug information, whose frames have no place. */
+const RUNTIME_SYMBOL = /^(?:<?(?:std|core|alloc|test|anyhow|eyre|backtrace)::|<.* as (?:std|core)::|_|rust_|[\w<>]+$)/;
 /** How far below its first line the end of a message is looked for. */
 const MESSAGE_LINES = 60;
 
@@ -67,8 +69,11 @@ export function takeBacktrace(lines: readonly string[]): { rest: string[]; frame
     if (BACKTRACE.test(text)) {
       traces++;
       name = "";
-    } else if (symbol) name = symbol[1].replace(/::h[\da-f]{16}$/, "");
-    else if (place) {
+    } else if (symbol) {
+      name = symbol[1].replace(/::h[\da-f]{16}$/, "");
+      const isPlaced = SYMBOL_PLACE.test(lines[index + 1] ?? "");
+      if (traces === 1 && !isPlaced) frames.push({ file: "", name, library: RUNTIME_SYMBOL.test(name) });
+    } else if (place) {
       const file = place[1].replace(/^\.[\\/]/, "");
       // The closure around a test is the harness's, though it points at the test's signature.
       const isWrapper = name!.replace(/::\{\{?closure(?:#0)?\}\}?$/, "") === frames.at(-1)?.name && name!.endsWith("}");
@@ -149,7 +154,8 @@ function startAt(place: Frame, frames: Frame[]): Frame[] {
   const { file, name } = frames[top];
   const member = place.file.endsWith(file) ? place.file.slice(0, -file.length) : "";
   const callers = frames.slice(top + 1).map((frame) =>
-    frame.library || /^(?:[\\/]|[A-Za-z]:)/.test(frame.file) ? frame : { ...frame, file: member + frame.file }
+    frame.library || /^(?:$|[\\/]|[A-Za-z]:)/.test(frame.file) ? frame : { ...frame, file: member + frame.file }
   );
-  return [{ ...place, name }, ...callers];
+  // The machinery of the panic is only there to be counted.
+  return [{ ...place, name }, ...callers, ...frames.slice(0, top).filter(({ library }) => library)];
 }
