@@ -83,5 +83,5 @@ sandboxTest("claude: in its sandbox, a run is reported, can be read, and shows i
   assert.match(seen[1], /accepted\[0\] PASSED/);
   assertReport(seen[2], /^exit: 1$/m);
   assert.match((await box.cartoon(["logs"])).stdout, /^ +t1,.*,1,pytest -v$/m);
-  assert.match((await box.cartoon(["stats"])).stdout, /^ +pytest,2,/m);
+  assert.match((await box.cartoon(["stats"])).stdout, /^runs: 2$/m);
 });

@@ -231,8 +231,8 @@ ${RESTART}
 ${SWAP}
 
 case $__cartoon_script in
-  # An agent is saving its shell's state, or Codex is loading that and will start a second shell for the line.
-  *"# Snapshot file"*|*/shell_snapshots/*"exec '"*) ;;${launcher}
+  # An agent is saving or listing its shell's state, or Codex is loading that and will start a second shell for the line.
+  *"# Snapshot file"*|*"--- claude-code-env-keys ---"*|*/shell_snapshots/*"exec '"*) ;;${launcher}
   *)
     export CARTOON_SHELL="\${CLAUDE_CODE_SESSION_ID:-1}"
     __cartoon_choose 2>/dev/null || :
