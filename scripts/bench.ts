@@ -4,7 +4,9 @@ import { availableParallelism, cpus } from "node:os";
 
 const topics = readdirSync(new URL("./bench", import.meta.url))
   .filter((name) => name.endsWith(".ts") && name !== "measure.ts")
-  .map((name) => name.slice(0, -3));
+  .map((name) => name.slice(0, -3))
+  // The headline figure comes first.
+  .sort((a, b) => Number(b === "calls") - Number(a === "calls"));
 const asked = process.argv.slice(2, 3).filter((name) => topics.includes(name));
 if (process.argv.length > 2 && asked.length === 0) throw new Error(`the topics are ${topics.join(", ")}`);
 

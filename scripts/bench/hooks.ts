@@ -1,34 +1,25 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT } from "../compile.ts";
 import { CARTOON, printTable, Scratch } from "./measure.ts";
 
-const ROUNDS = 200;
+const ROUNDS = 100;
 
-const finished = (command: string) =>
-  JSON.stringify({
-    hook_event_name: "PostToolUse",
-    tool_name: "Bash",
-    tool_use_id: "1",
-    tool_input: { command },
-    tool_response: { stdout: "src\ntest\n".repeat(100), stderr: "", interrupted: false },
-  });
-
-/** What hooks cost a command that they leave alone. */
+/** What a post-tool hook costs, with Copilot's payloads. */
 export default function hooks(): void {
   const scratch = new Scratch();
   const empty = scratch.bareProgram("empty", "");
-  const hookRow = (title: string, entry: string, command: string) => {
-    const [floor, ms] = scratch.medianMs([[empty], [CARTOON, "hook", entry]], ROUNDS, finished(command));
-    return [title, ms.toFixed(1), floor.toFixed(1), `${(ms / floor).toFixed(2)}×`];
-  };
-  const rows = [
-    hookRow("after `ls`", "claude", "ls"),
-    hookRow("after `pytest \\| tail`", "claude", "pytest | tail"),
-    hookRow("after `npm install`", "claude", "npm install"),
-    hookRow("after `make deploy`", "claude", "make deploy"),
-    hookRow("after `cd app && make deploy`, which takes the shell parser", "claude", "cd app && make deploy"),
-    hookRow("another client's payload", "rewrite", "ls"),
+  const failures = readFileSync(join(ROOT, "fixtures/pytest/failures/output.log"), "utf8");
+  const calls = [
+    ["A script's short output", "./script", "done\n"],
+    ["A file of 5 KB", "cat a.py", "total = price * 2\n".repeat(280)],
+    ["A failing pytest run", "pytest", failures],
   ];
-  scratch.write(".config/cartoon/config.toml", "keep_runs = 100\n");
-  rows.push(hookRow("after `ls`, with a configuration file", "claude", "ls"));
-
-  printTable(["Hook call with nothing to do", "ms", "Empty program, ms", "Ratio"], rows);
+  const rows = calls.map(([title, command, output]) => {
+    const toolResult = { resultType: "success", textResultForLlm: `${output}<exited with exit code 1>` };
+    const payload = JSON.stringify({ cwd: scratch.folder, toolName: "bash", toolArgs: { command }, toolResult });
+    const [floor, ms] = scratch.medianMs([[empty], [CARTOON, "hook", "copilot"]], ROUNDS, payload);
+    return [title, ms.toFixed(1), floor.toFixed(1), `${(ms / floor).toFixed(2)}×`];
+  });
+  printTable(["A hook call after", "ms", "Empty program, ms", "Ratio"], rows);
 }

@@ -7,6 +7,7 @@ import { ROOT } from "../compile.ts";
 import { drawChart } from "../draw-chart.ts";
 import { type Case, loadCases } from "../fixtures/cases.ts";
 import { missingFacts, recordedOutput } from "../fixtures/reduce-case.ts";
+import { installToolchain } from "../fixtures/toolchain.ts";
 import { behind, Workspace } from "../fixtures/workspace.ts";
 import { CARTOON, geometricMean, peer, printTable } from "./measure.ts";
 
@@ -17,7 +18,17 @@ const CONTENDERS: Record<string, (fixture: Case) => string> = {
   "tail -40": ({ command }) => `bash -c ${shellQuote(command)} 2>&1 | tail -40`,
   "Rust cartoon": ({ command }) => behind(peer("rust-cartoon"), command),
   "tokenjuice": ({ command }) => behind(`${peer("tokenjuice")} wrap --`, command),
+  "rtk": ({ command }) => asRtkRewrites(command),
 };
+
+/** The line that rtk's hook would have an agent run. It leaves a line that it does not know as it is. */
+function asRtkRewrites(command: string): string {
+  const bin = `${installToolchain("rtk").folder}/bin`;
+  const rewrite = `"$(rtk rewrite ${shellQuote(command)} 2>/dev/null)"`;
+  return `export PATH=$PATH:${bin} RTK_TELEMETRY_DISABLED=1; line=${rewrite}; eval "\${line:-$(printf %s ${
+    shellQuote(command)
+  })}"`;
+}
 
 interface Score {
   tokens: number;

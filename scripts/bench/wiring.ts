@@ -50,7 +50,9 @@ export default function wiring(repeats = "30"): void {
 
   const startup = readFileSync(join(folder, "env"), "utf8");
   const inClaude = (line: string, loads = "") => {
-    const script = `source /dev/null && ${loads}: && eval '${line.replaceAll("'", `'"'"'`)}' < /dev/null && pwd -P >| ../cwd`;
+    const script = `source /dev/null && ${loads}: && eval '${
+      line.replaceAll("'", `'"'"'`)
+    }' < /dev/null && pwd -P >| ../cwd`;
     return time(["bash", "-c", script], { toFile: true })[0];
   };
   const inCodex = (line: string, extra?: object) => time(["bash", "-c", line], { extra })[0];
@@ -92,7 +94,10 @@ function prepare(scratch: Scratch): void {
   Object.assign(env, { PATH: `${folder}/bin:/usr/bin:/bin`, RTK_TELEMETRY_DISABLED: "1" });
   scratch.output(["sh", "-c", "cd project && git init -q && git add . && echo 'changed = 1' >>src/a.py"]);
   scratch.output([CARTOON, "shim", "install"]);
-  scratch.output(["env", `CLAUDE_ENV_FILE=${folder}/env`, CARTOON, "hook", "claude"], '{"hook_event_name":"SessionStart"}');
+  scratch.output(
+    ["env", `CLAUDE_ENV_FILE=${folder}/env`, CARTOON, "hook", "claude"],
+    '{"hook_event_name":"SessionStart"}',
+  );
 }
 
 function median(values: number[]): number {

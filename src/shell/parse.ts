@@ -17,7 +17,7 @@ interface Node {
   pos?: number;
   commands?: readonly Node[];
   command?: Node;
-  body?: Node;
+  body?: Node | string;
   operators?: readonly string[];
   prefixes?: readonly Node[];
   background?: boolean;
@@ -50,7 +50,7 @@ export function parsePipelines(script: string): ParsedPipeline[] {
         visit(command, { ...around, decisive: around.decisive && !node.operators!.slice(at).includes("||") });
       });
     } else if (WRAPPERS.has(node.type ?? "")) {
-      (node.commands ?? [node.command ?? node.body]).forEach((child, at, { length }) => {
+      (node.commands ?? [node.command ?? node.body as Node]).forEach((child, at, { length }) => {
         visit(child, { ...around, redirected, decisive: around.decisive && at === length - 1 && !node.background });
       });
     } else {
