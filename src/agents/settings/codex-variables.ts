@@ -21,6 +21,9 @@ const SHELL_LEVEL = "01";
 const APPENDED_TO_OPEN_LINE =
   /[^\r\n]\r?\n\[shell_environment_policy\.set\]\s+SHLVL = "01"\s+BASH_ENV = .*(?:\s+ZDOTDIR = .*)?\s*$/;
 
+/** The library's time grows with the square of a dotted key's length. */
+const MAX_KEY_PARTS = 1000;
+
 type Variables = Record<string, unknown>;
 
 /** The variables that a `config.toml` sets for commands. */
@@ -36,6 +39,9 @@ function variablesIn(text: string): Variables {
 
 /** Sets variables, or removes those that are undefined, and keeps the file's comments and layout. */
 function withVariables(text: string, changes: Variables): string {
+  if (text.split("\n").some((line) => line.split("=", 1)[0].split(".").length > MAX_KEY_PARTS)) {
+    throw new Error(`it has a key of more than ${MAX_KEY_PARTS} parts`);
+  }
   const document = parseDocument(text);
   const policy = document.shell_environment_policy ?? {};
   const variables = Object.entries({ ...policy.set, ...changes }).filter(([, value]) => value !== undefined);
