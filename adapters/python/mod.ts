@@ -67,7 +67,7 @@ export const python: AdapterEntry[] = [
   { name: "unittest", commands: ["unittest"], cues: [`\n${"=".repeat(70)}\n`, "\nRan ", ") ... ", ...DJANGO_CUES], load: () => import("./unittest.ts") },
   { name: "ruff", commands: ["ruff check", "ruff format"], cues: [...FLAKE8_CUES, ...codes("I00 UP0 SIM RUF PLR PLW ANN S10"), "--> ", "  |\n", "[*] ", " unsafe fix", "\nNo fixes available", "\nFound ", ": invalid-syntax: ", ": unformatted: ", "\nWould reformat: "], load: () => import("./ruff.ts") },
   { name: "flake8", commands: ["flake8"], cues: FLAKE8_CUES, load: async () => (await import("./ruff.ts")).flake8 },
-  { name: "mypy", commands: ["mypy"], cues: [": error: ", ": note: ", ": error:\n"], load: () => import("./mypy.ts") },
+  { name: "mypy", commands: ["mypy"], cues: [": error: ", ": note: ", ": error:\n", " source file"], load: () => import("./mypy.ts") },
   { name: "pyright", commands: ["pyright", "basedpyright"], cues: [" - error: ", " - warning: ", " - information: "], load: () => import("./pyright.ts") },
   { name: "pylint", commands: ["pylint"], cues: ["** Module ", " (duplicate-code)\n", ...codes("C0 C1 R0 R1 W0 W1 E0 E1 F0")], load: () => import("./pylint.ts") },
   { name: "pre-commit", commands: ["pre-commit run"], cues: [".Passed\n", ".Failed\n", "Skipped\n", " environment for ", "] Once installed this", "] This may take a few"], load: () => import("./pre-commit.ts") },

@@ -15,17 +15,20 @@ export function createReader(host: Host): Reader {
 }
 
 class MypyReader extends DiagnosticReader {
+  #linesSince = 0;
+
   constructor(host: Host) {
     super(host, "mypy");
   }
 
   read({ text }: Line): boolean {
-    // mypy may have no closing line, and is then offered all that follows. Most of that has no place in it.
-    const hasPlace = text.includes(".py:") || text.includes(".pyi:");
-    const groups = hasPlace ? DIAGNOSTIC.exec(text)?.groups : undefined;
+    const groups = DIAGNOSTIC.exec(text)?.groups;
     if (groups) this.#add(toDiagnostic(groups));
-    if (groups || (hasPlace && CONTEXT.test(text))) return true;
-    if (this.state === "idle") return false;
+    if (groups || CONTEXT.test(text)) return true;
+    if (this.diagnostics.length === 0) return false;
+    // A run under pre-commit has no closing line, so the reader waits for its next cue.
+    this.#linesSince++;
+    if (this.#linesSince > MOST_WRAPPED_LINES) this.state = "idle";
     if (CARETS.test(text)) return this.#readPretty();
     const found = FOUND.exec(text);
     if (!found && !text.startsWith("Success: no issues found in ")) return false;
@@ -35,6 +38,7 @@ class MypyReader extends DiagnosticReader {
 
   #add(diagnostic: Diagnostic): void {
     this.state = "running";
+    this.#linesSince = 0;
     takeCode(diagnostic);
     const { severity, file, line, message } = diagnostic;
     const last = this.diagnostics.at(-1);

@@ -42,6 +42,7 @@ class CurlReader implements Reader {
     const [text, percent] = last;
     if (rest !== "" && !METER_END.test(text)) return false;
     this.#meter.clear();
+    if (percent === "100") this.state = "idle";
     if (rest !== "") this.#host.replace(line, rest);
     else if (percent === "0" || percent === "100") return true;
     else this.#meter.show(line, text);

@@ -21,7 +21,7 @@ export const system: AdapterEntry[] = [
     ],
     load: () => import("./apt.ts"),
   },
-  { name: "curl", commands: ["curl"], cues: ["% Received % Xferd"], load: async () => (await import("./downloads.ts")).curl },
+  { name: "curl", commands: ["curl"], cues: ["% Received % Xferd", " --:--:-- "], load: async () => (await import("./downloads.ts")).curl },
   { name: "wget", commands: ["wget"], cues: ["--  http", "--  ftp", "K ........"], load: async () => (await import("./downloads.ts")).wget },
   {
     name: "opentofu",
