@@ -32,6 +32,10 @@ const WORTH_A_GAP = 64;
 const MAX_ALIKE = 3;
 
 const CAUSE = /^\s*(?:caused by|\[cause\]|root cause|inner ?exception|--->)/i;
+/** The label of a value that a check compared. It counts near the top of a message only. */
+const COMPARED =
+  /^\s*(?:E\s+)?(?:expected|actual|received|got|want|left|right|but(?: was)?|which|panic value|class|message)\s*:/i;
+const COMPARED_LINES = 4;
 const IN_LIBRARY = /\/(?:node_modules|site-packages|lib\/python[\d.]*)\/|<frozen |\(node:internal/;
 const TELLING_WORD = /\w{5,}|\d{2,}/g;
 
@@ -62,6 +66,10 @@ export function withGaps(lines: readonly Evidence[], kept: (index: number) => bo
   });
 }
 
+export function isComparedValue(line: string): boolean {
+  return COMPARED.test(line);
+}
+
 function costOf({ text }: Evidence): number {
   return text.trimStart().length + LINE_COST;
 }
@@ -88,6 +96,7 @@ function weighEvidence(lines: readonly string[], kind: "details" | "diff" | "out
       changes.set(sign, (changes.get(sign) ?? 0) + 1);
       return EVIDENCE.change + lossByDoubling(DOUBLING.changes, changes.get(sign)!) + (isNew ? 0 : EVIDENCE.likeChange);
     }
+    if (kind === "details" && !hasChanges && index < COMPARED_LINES && isComparedValue(line)) return EVIDENCE.compared;
     if (context.has(index)) return EVIDENCE.context;
     if ((kind === "diff" && hasChanges) || subject.isNeedless?.(line)) return EVIDENCE.needless;
     const isRepetition = !isNew && index < lines.length - 1 && totals.get(shapes[index])! > MAX_ALIKE;

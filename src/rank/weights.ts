@@ -134,6 +134,10 @@ export const EVIDENCE = {
   /** A diff's first changed line. A later one loses more, and so does one of a shape that was seen. */
   change: 0.5,
   likeChange: 1,
+  /** The values that a check compared. A row such as "Not equal:" says nothing without them. */
+  compared: 0.2,
+  /** The names of a few tests that share a cause, since their row has only their count. */
+  fewMembers: 0.5,
   /** The frames, where they hold the failing place because the row shows the test's. */
   place: 3,
   /** Up to here, evidence is cut only by a budget. */

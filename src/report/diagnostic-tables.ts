@@ -36,7 +36,7 @@ function joinRows([first, ...others]: TableRow[], max: number): TableRow {
   const said = first.notes.map(({ text }) => text);
   const later = others.slice(0, max).map(({ loc, notes }) => {
     const fresh = notes.filter(({ text }) => !said.includes(text)).map(({ text }) => withoutSaidLead(text, said));
-    return [loc, fresh.join(" | ")].filter(Boolean).join(": ");
+    return [loc === first.loc && fresh.length > 0 ? "" : loc, fresh.join(" | ")].filter(Boolean).join(": ");
   });
   const countOf = (rows: TableRow[]) => rows.reduce((sum, { count }) => sum + count, 0);
   if (others.length > max) later.push(`… ${countOf(others.slice(max))} more`);

@@ -1,5 +1,5 @@
 import { changesInText } from "../formats/diff.ts";
-import { type Evidence, excerpt } from "../rank/excerpt.ts";
+import { type Evidence, excerpt, isComparedValue } from "../rank/excerpt.ts";
 import { EVIDENCE } from "../rank/weights.ts";
 import { clip } from "../text/clip.ts";
 import { plural } from "../text/plural.ts";
@@ -33,9 +33,13 @@ export function evidenceOf(failure: Failure, shown: Place, shared: boolean, caps
   const subject = { message, isNeedless: comparedLines(diff, [...details, ...output]) };
   const statement = statementOf(failure, caps);
   const isAtStatement = formatPlace(shown) === formatPlace(failure);
+  const rest = excerpt(details, "details", caps.details, subject);
+  // Where the message is the first of the compared values, the others follow it directly.
+  const others = isComparedValue(message)
+    ? rest.findLastIndex(({ discount }) => discount === EVIDENCE.compared) + 1
+    : 0;
   return [
-    ...isAtStatement ? statement : [],
-    ...excerpt(details, "details", caps.details, subject),
+    ...rest.toSpliced(others, 0, ...isAtStatement ? statement : []),
     ...excerpt(diff, "diff", caps.diff),
     ...traceOf(failure, shown, shared, caps),
     ...isAtStatement ? [] : statement,

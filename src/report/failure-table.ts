@@ -15,6 +15,7 @@ import { gistOf, maskNumbers, maskValues, withoutAddresses } from "./values.ts";
 const WRAPPER = { chars: 450, start: 80 };
 /** A failure that is about the looks of a page needs its markup. */
 const ABOUT_LOOKS = /class|style|snapshot|html/i;
+const ONLY_FAILED = /^fail(?:ed)?$/i;
 /** A list of nothing but names is this many times as long as one beside a cause. */
 const LISTS_OF_NAMES = 5;
 /** The parameters behind a test's name. */
@@ -65,7 +66,7 @@ function causeLines(failure: Failure): string[] {
   const root = causes.at(-1);
   const own = isDump(failure) ? `${message.slice(0, WRAPPER.start)}…` : message;
   // A test program that only "Failed" tells why in what it printed.
-  if (!file && details.length + diff.length === 0 && /^failed$/i.test(message)) return [message, ...output];
+  if (!file && details.length + diff.length === 0 && ONLY_FAILED.test(message)) return [message, ...output];
   const rootLines = root ? [`caused by: ${root.message}`, ...root.details ?? []] : [];
   return [own, ...rootLines, ...details, ...diff.filter((line) => /^[-+]/.test(line))];
 }
@@ -82,6 +83,7 @@ function toRow(group: Failure[], areTests: boolean, caps: Caps): TableRow {
   const evidence = evidenceOf(first, place, shared, caps);
   const members = shared ? memberLines(group, evidence.length > 0, caps) : first.phase ? [`in ${first.phase}`] : [];
   const [who, ...values] = members.map((text) => ({ text, discount: EVIDENCE.members }));
+  if (who && who.text.length <= caps.asideChars) who.discount = EVIDENCE.fewMembers;
   return {
     loc: formatPlace(place),
     label: labelOf(group, areTests),
@@ -149,7 +151,9 @@ function memberLines(group: Failure[], hasEvidence: boolean, caps: Caps): string
   const named = examples.map(([text, members]) => ({ text, members: few ? members : members.slice(0, 1) }));
   const unnamed = named.reduce((left, { members }) => left - members.length, group.length - alike.length);
   // Where the output shows no cause, as in a runner's closing list, the names are all that it tells.
-  const isList = group.every(({ id, testFile, line }) => id && testFile && line === undefined);
+  const isList = group.every(({ id, testFile, line, message }) =>
+    id && (testFile || ONLY_FAILED.test(message)) && line === undefined
+  );
   if (!few && isList && differing.length === 0 && !first.details?.length) return [namesByFile(group, caps)];
   const lead = first.phase ? `in ${first.phase}: ` : "";
   const files = group.map(({ testFile, file }) => testFile ?? file ?? "");
@@ -181,11 +185,11 @@ function onOneLine(lines: readonly string[], max: number): string {
 function namesByFile(group: Failure[], caps: Caps): string {
   const tests = [...groupBy(group, ({ id, testFile }) => `${testFile} ${id.replace(CASE, "")}`).values()];
   const listed = tests.slice(0, caps.names * LISTS_OF_NAMES);
-  const files = [...groupBy(listed, ([{ testFile }]) => testFile!)].map(([file, inFile]) => {
+  const files = [...groupBy(listed, ([{ testFile = "" }]) => testFile)].map(([file, inFile]) => {
     const names = inFile.map(([{ id }, ...more]) =>
       more.length ? `${id.replace(CASE, "[…]")} ×${more.length + 1}` : id
     );
-    return (isShown(file, group[0]) ? "" : `${file} `) + listNames(names);
+    return (!file || isShown(file, group[0]) ? "" : `${file} `) + listNames(names);
   });
   return [...files, ...tests.length > listed.length ? [`… ${tests.length - listed.length} more`] : []].join("; ");
 }

@@ -166,3 +166,25 @@ Deno.test("the totals of many passing runs give way to a failure's evidence", ()
   assert.ok(distinct(3).every((line) => text.includes(line)), text);
   assert.equal(text.match(/9 passed/g).length + Number(/^# … (\d+) more reports$/m.exec(text)[1]), 59);
 });
+
+Deno.test("in little room, rows give way before the values that a shown row compared", () => {
+  const failures = distinct(40).map((value, line) => ({
+    id: `check${line}`,
+    file: "a_test.go",
+    line: line + 1,
+    message: "Not equal:",
+    details: [`expected: ${value}`, "actual  : nothing"],
+  }));
+  const text = joinPieces(fit(cuttable([{ failures }]), { chars: 900, tokens: Infinity }));
+  assert.ok(text.match(/Not equal/g).length - text.match(/# actual/g).length <= 2, text);
+});
+
+Deno.test("the statement does not part the compared values", () => {
+  const failure = { message: "expected: 2", details: ["got: 1"], statement: ["expect(total(cart)).to eq(2)"] };
+  assert.deepEqual(notes(failure), ["got: 1", "> expect(total(cart)).to eq(2)"]);
+});
+
+Deno.test("tests of which nothing is known but that they failed are all named", () => {
+  const ids = times(14, (n) => `program${n}`);
+  assert.ok(render(...ids.map((id) => ({ id, message: "Failed" }))).includes(ids.join(", ")));
+});
