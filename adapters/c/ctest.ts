@@ -1,5 +1,5 @@
-import { claimBefore, type Reading, type Rule, testRunner } from "../kit/mod.ts";
-import type { Line } from "../types.ts";
+import { claimBefore, flakeWarning, type Reading, type Rule, testRunner } from "../kit/mod.ts";
+import type { Failure, Line } from "../types.ts";
 import { programFailures, readProgram } from "./test-program.ts";
 
 const OPENING = /^(?:Test project \S|Internal ctest changing into directory: |UpdateCTestConfiguration +from ?:)/;
@@ -11,10 +11,15 @@ const NOISE = new RegExp(
     "|Errors while running CTest|\\] +[\\d.]+ sec|\\d+: (?:Working Directory|Test timeout computed to be|Test command): .*|)$",
 );
 
+interface FailedTest {
+  status: string;
+  lines: Line[];
+}
+
 interface State {
   /** The tests under way, by number. `--verbose` shows their lines behind that number. */
   started: Map<string, { name: string; lines: Map<Line, Line> }>;
-  failed: Map<string, { status: string; lines: Line[] }>;
+  failed: Map<string, FailedTest>;
   /** How many tests the closing lists name. They count those too whose own lines a filter has removed. */
   listed: Record<string, number>;
 }
@@ -92,9 +97,7 @@ export const { createReader } = testRunner<State>({
       if (run.counts.passed) run.counts.passed -= run.counts.skipped;
     }
     run.running = [...state.started.values()].map(({ name }) => name).join(", ") || undefined;
-    run.failures = [...state.failed].flatMap(([name, { status, lines }]) =>
-      programFailures(name, status, status === "Failed", lines)
-    );
+    run.failures = [...state.failed].flatMap(([name, test]) => toFailures(name, test));
   },
 });
 
@@ -110,8 +113,11 @@ function readResult(
   const lines = [...verbose.keys()];
   state.started.delete(number);
   // With `--repeat` the last try counts.
+  const earlier = state.failed.get(name);
   if (state.failed.delete(name)) run.saw("failed", -1);
-  run.saw(word);
+  if (earlier && word === "passed") run.diagnostics.push(...toFailures(name, earlier).map(flakeWarning));
+  if (word === "passed") run.passed(name);
+  else run.saw(word);
   const { rest = [], notes = [] } = word === "failed" || lines.length === 0 ? {} : readProgram(lines);
   const kept = new Set(rest);
   for (const note of notes) run.diagnostics.push(note);
@@ -122,6 +128,10 @@ function readResult(
   block((output) => {
     for (const text of output) if (text === "" ? lines.length > 0 : !NOISE.test(text)) lines.push({ ...line, text });
   });
+}
+
+function toFailures(name: string, { status, lines }: FailedTest): Failure[] {
+  return programFailures(name, status, status === "Failed", lines);
 }
 
 function toWord(status: string): string {

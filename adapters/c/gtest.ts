@@ -2,7 +2,8 @@ import { dedent, type HandBack, type Reading, type Rule, testRunner } from "../k
 import type { Failure } from "../types.ts";
 import { findSanitizerReports } from "./sanitizer.ts";
 
-const BANNER = /^(?:Running main\(\) from \S+|Note: Google Test filter = .*)$/;
+const BANNER =
+  /^(?:Running main\(\) from \S+|Note: Google Test filter = .*|Repeating all tests \(iteration \d+\) \. \. \.)$/;
 const START = /^\[={10}\] Running \d+ tests? from \d+ test \w+\.$/;
 const TAGGED = /^\[[ A-Z=-]{10}\] /;
 /** A print without a newline may stand before it. */
@@ -104,7 +105,8 @@ function readTest(reading: Reading<State>, head: string[], name?: string): void 
 }
 
 function count([, tag, name, parameter]: RegExpExecArray, lines: string[], { run, state }: Reading<State>): void {
-  run.saw(WORDS[tag]);
+  if (tag === "OK") run.passed(name);
+  else run.saw(WORDS[tag]);
   if (tag !== "FAILED") return;
   state.failed.add(name);
   const failures = readAssertions(name, lines);

@@ -48,6 +48,7 @@ class JsonReader implements Reader {
   /** The text that no reader has claimed, and the part of it since the last claimed line. */
   readonly #unclaimed = new Set<Line>();
   #recent: Line[] = [];
+  #buildFailed = false;
 
   constructor(host: Host) {
     this.#host = host;
@@ -63,6 +64,7 @@ class JsonReader implements Reader {
 
   read({ text }: Line): boolean {
     const action = EVENT.exec(text)?.[1];
+    this.#buildFailed ||= action === "build-fail";
     if (action === undefined || SILENT_ACTIONS.has(action)) return action !== undefined && text.endsWith("}");
     const event = parseShaped<TestEvent>(text, isEvent);
     if (!event || (event.Output === undefined && !RESULTS.has(action))) return false;
@@ -80,8 +82,9 @@ class JsonReader implements Reader {
     // Text that is part of no report cannot be printed in its place, so it becomes a note.
     const [message, ...details] = [...this.#unclaimed].map(({ text }) => text).filter((text) => text.trim() !== "");
     if (message !== undefined) {
-      if (this.#reports.length === 0) this.#reports.push({ tool: "go_test" });
-      (this.#reports.at(-1)!.diagnostics ??= []).push({ severity: "note", message, details });
+      const isWhyUnbuilt = this.#buildFailed && this.#reports.length === 0;
+      if (this.#reports.length === 0) this.#reports.push({ tool: isWhyUnbuilt ? "go_build" : "go_test" });
+      (this.#reports.at(-1)!.diagnostics ??= []).push({ severity: isWhyUnbuilt ? "error" : "note", message, details });
     }
     for (const report of this.#reports) this.#host.report(report);
   }

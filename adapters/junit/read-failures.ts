@@ -53,7 +53,9 @@ const TITLE = /^(\S+\.\w+):(\d+):\d+ (.+)$/;
 export function readFailures(fault: XmlElement, test: XmlElement, printer = test): Failure[] {
   const { name = "", classname = "", suite, file: testFile } = test.attributes;
   const { message: summary = "", type, runtime } = fault.attributes;
-  const body = toLines(childrenNamed(fault, "stackTrace")[0]?.text ?? fault.text);
+  const text = childrenNamed(fault, "stackTrace")[0]?.text ?? fault.text;
+  // Some writers put the whole trace into the attribute.
+  const body = toLines(text.trim() === "" && summary.includes("\n") ? summary : text);
   // Playwright's message is only the test's place and name.
   const title = TITLE.exec(summary);
   const isTitle = title !== null && name.endsWith(title[3]);

@@ -109,10 +109,13 @@ export class TestRun {
 }
 
 /** A test that passed on a rerun did not fail the run, so its failed attempt is a warning. */
-export function flakeWarning({ id, message, details = [], causes = [], frames, ...stated }: Failure): Diagnostic {
-  const { file, line } = frames?.find(({ library }) => !library) ?? stated;
+export function flakeWarning(failure: Failure): Diagnostic {
+  const { id, message, details = [], causes = [], output = [], frames } = failure;
+  const { file, line } = frames?.find(({ library }) => !library) ?? failure;
   const root = causes.slice(-1).map((cause) => `caused by: ${cause.message}`);
-  const [first = "", ...rest] = [...message ? [message] : [], ...details, ...root];
+  // A program without a place of failure tells why only in what it printed.
+  const printed = file ? [] : output;
+  const [first = "", ...rest] = [...message ? [message] : [], ...details, ...root, ...printed];
   return { severity: "warning", code: "flaky", file, line, message: `${id}: ${first}`, details: rest };
 }
 

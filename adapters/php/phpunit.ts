@@ -95,8 +95,8 @@ function readTestdox([, mark, name]: string[], { host, run, state, block }: Read
     host.claim(heading);
     state.testdoxClass = heading.text.replace(/ \(.*/, "");
   }
-  if (!TESTDOX_KINDS[mark]) return run.saw(mark === "✔" ? "passed" : "skipped");
   const id = `${state.testdoxClass} > ${name}`;
+  if (!TESTDOX_KINDS[mark]) return mark === "✔" ? run.passed(id) : run.saw("skipped");
   block((lines) => {
     const key = [id, ...lines].join("\n");
     if (state.listed.has(key)) return;

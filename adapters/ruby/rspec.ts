@@ -15,6 +15,7 @@ const PROGRESS_AND_PRINT = /^[.F*]{8,}(?<=\.)([^.F*].*)$/;
 const PROFILE = /^Top \d+ slowest example(?:s \(.*\)| groups):$/;
 const ASKS_FOR_PROFILE = /^(?:-p\d*|--profile(?:=\d+)?)$/;
 const IGNORED_FOCUS = /^All examples were filtered out; ignoring (\{:?focus(?:=>|: )true\})$/;
+const NOT_PASSED = / \((?:FAILED - \d+\)$|PENDING: )/;
 const NESTED = /^(?: {2})+\S/;
 
 class State {
@@ -96,11 +97,14 @@ function readDuration([, minutes = "0", seconds]: string[], reading: Reading<Sta
   reading.run.seconds = Number(minutes) * 60 + Number(seconds);
 }
 
-function readTotals([text]: string[], { host, state, end }: Reading<State>): void {
+function readTotals([text]: string[], { host, run, state, end }: Reading<State>): void {
   const { example = 0, examples = example, failure = 0, failures = failure, pending = 0, error = 0, errors = error } =
     parseCounts(text);
-  for (const line of progressLines(state.earlier!, examples)) host.claim(line);
+  const { tree, names } = readDocumentation(state.earlier!, examples);
+  for (const line of tree) host.claim(line);
+  for (const name of names) if (!NOT_PASSED.test(name)) run.passed(name);
   for (const line of state.earlier!) {
+    if (PROGRESS.test(line.text)) host.claim(line);
     const print = PROGRESS_AND_PRINT.exec(line.text)?.[1];
     if (print) host.replace(line, print);
     const filter = IGNORED_FOCUS.exec(line.text)?.[1];
@@ -119,8 +123,8 @@ function readRerun([, file, position, name]: string[], { state }: Reading<State>
   }
 }
 
-/** Picks what the progress or documentation formatter printed out of the lines before a run's results. */
-function progressLines(lines: Line[], examples: number): Line[] {
+/** Picks the documentation formatter's tree out of the lines before a run's results, with its examples' full names. */
+function readDocumentation(lines: Line[], examples: number): { tree: Line[]; names: string[] } {
   const tree: Line[] = [];
   for (const [index, line] of lines.entries()) {
     // The tree descends one level at a time, so a line that is indented further is a print.
@@ -128,9 +132,12 @@ function progressLines(lines: Line[], examples: number): Line[] {
     if (isBranch || isTopGroup(lines, index)) tree.push(line);
   }
   // Any text can be an example's name. So the tree counts only if it has a leaf for each example, and no more.
-  const leaves = tree.filter((line, index) => depth(line) > 0 && depth(tree[index + 1]) <= depth(line));
-  const progress = lines.filter(({ text }) => PROGRESS.test(text));
-  return leaves.length === examples ? progress.concat(tree) : progress;
+  const path: string[] = [];
+  const names = tree.flatMap((line, index) => {
+    path.splice(depth(line) / 2, Infinity, line.text.trim());
+    return depth(line) > 0 && depth(tree[index + 1]) <= depth(line) ? path.join(" ") : [];
+  });
+  return names.length === examples ? { tree, names } : { tree: [], names: [] };
 }
 
 function isTopGroup(lines: Line[], index: number): boolean {

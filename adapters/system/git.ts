@@ -106,7 +106,7 @@ class GitReader implements Reader {
     else if (branchName) {
       host.replace(line, branchName);
       this.#advice =
-        /^hint:(?:\s*$| \tgit (?:config --global init|branch -m)|.*(?:name|'development'|this warning|advice\.))/;
+        /^hint:(?:\s*$| \tgit (?:config --global init|branch -m)|.*(?:name|'development'|this warning|advice\.))/i;
     } else if (line.text.startsWith(DETACHED)) {
       host.replace(line, DETACHED);
       this.#advice = DETACHED_ADVICE;

@@ -166,3 +166,11 @@ Deno.test("make: source that a recipe prints keeps its blank and repeated lines"
     assert.ok(text.includes(source), text);
   }
 });
+
+Deno.test("ctest: a test that passed when it was repeated is a warning, with what it printed", async () => {
+  const text = "Test project /project/build\n    Start 1: seats\n1/1 Test #1: seats ........***Failed    0.01 sec\n" +
+    "the last seat was sold twice\n\n    Start 1: seats\n    Test #1: seats ........   Passed    0.01 sec\n\n" +
+    "100% tests passed, 0 tests failed out of 1\n";
+  const [{ failures, diagnostics: [{ code, details }] }] = (await reduce({ text, exitCode: 0 })).reports;
+  assert.deepEqual([failures, code, details], [[], "flaky", ["the last seat was sold twice"]]);
+});

@@ -187,3 +187,10 @@ Deno.test("xUnit.net: a test that fails under one target framework names it", ()
   const report = read(`<assemblies>${assembly("net8.0", 'result="Pass">')}${assembly("net48", failed)}</assemblies>`);
   assert.deepEqual(rows(report), [["Shop (net48) > Shop.Till.Opens", "Till.cs", 7, "System.IO.IOException: locked"]]);
 });
+
+Deno.test("a trace that stands in the message attribute is read as one", () => {
+  const trace = 'Traceback (most recent call last):&#10;  File "t.py", line 8, in test&#10;    go()&#10;KeyError: 1';
+  const [{ file, line, message }] =
+    read(suite(`<testcase name="test"><failure message='${trace}'/></testcase>`)).failures;
+  assert.deepEqual([file, line, message], ["t.py", 8, "KeyError: 1"]);
+});

@@ -117,3 +117,12 @@ Deno.test("minitest: the source that Ruby marks in an error is the failing state
   );
   assert.deepEqual([failure.statement, failure.details], [["    net * Rate"], undefined]);
 });
+
+Deno.test("RSpec's documentation of a few examples gives their full names", async () => {
+  const text = "\nCart\n  adds tax\n  when empty\n    is free\n\n" +
+    "Finished in 0.01 seconds (files took 0.1 seconds to load)\n2 examples, 0 failures\n";
+  assert.deepEqual((await reduce({ text, exitCode: 0 })).reports[0].passedNames, [
+    "Cart adds tax",
+    "Cart when empty is free",
+  ]);
+});

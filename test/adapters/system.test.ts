@@ -92,3 +92,16 @@ Deno.test("git: a status loses its hints beside a diff, which stays whole", asyn
   const text = await read(status + diff, "git status && git diff");
   assert.ok(text.includes(diff) && text.includes("modified:   a.c") && !text.includes("(use "), text);
 });
+
+Deno.test("git: the advice on a branch's name goes whole", async () => {
+  const first = "hint: Using 'master' as the name for the initial branch.";
+  const advice = [
+    "hint: ",
+    "hint: Names commonly chosen instead of 'master' are 'main', 'trunk' and",
+    "hint: \tgit branch -m <name>",
+  ];
+  assert.equal(
+    await read(`${[`${first} This default branch name`, ...advice].join("\n")}\n`, "git init"),
+    `${first}\n`,
+  );
+});
