@@ -1,4 +1,4 @@
-import { appendTo } from "../../src/text/append-to.ts";
+import { appendTo } from "../../src/collections.ts";
 import type { Failure, Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { PackageRun } from "./package-run.ts";
 import { PassingOutput } from "./prints.ts";

@@ -1,10 +1,10 @@
+import { appendTo } from "../../src/collections.ts";
 import { originAt } from "../../src/formats/traces/node.ts";
-import { appendTo } from "../../src/text/append-to.ts";
 import type { Holds, TestRun } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
 import { readError } from "./error.ts";
-import { indentOf, RunnerReader } from "./runner.ts";
 import { locate, PrintedLines } from "./node-test.ts";
+import { indentOf, RunnerReader } from "./runner.ts";
 
 const RESULT = /^( *)([✔✖﹣⚠▶]) (.*) \((\d+(?:(\.\d{3,})|\.\d\d?)?)ms\)( # .*)?$/;
 const SUITE = /^( *)▶ (.*)$/;

@@ -1,5 +1,5 @@
+import { appendTo } from "../../src/collections.ts";
 import { isFrame } from "../../src/formats/traces/node.ts";
-import { appendTo } from "../../src/text/append-to.ts";
 import { parseCounts } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
 import { printedError, readError, withoutLibraryFrames } from "./error.ts";

@@ -1,5 +1,5 @@
+import { appendTo } from "../../src/collections.ts";
 import { toFrame, withoutLibraryFrames } from "../../src/formats/traces/python.ts";
-import { appendTo } from "../../src/text/append-to.ts";
 import type { Failure } from "../types.ts";
 import { readExplanation } from "./assertion.ts";
 import { FRAME_RULE, readPytestTraceback } from "./pytest-traceback.ts";

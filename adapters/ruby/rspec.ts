@@ -1,4 +1,4 @@
-import { appendTo } from "../../src/text/append-to.ts";
+import { appendTo } from "../../src/collections.ts";
 import { BLANK, parseCounts, type Reading, testRunner } from "../kit/mod.ts";
 import type { Failure, Line } from "../types.ts";
 import { readRspecFailure } from "./rspec-failure.ts";

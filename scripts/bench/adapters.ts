@@ -1,5 +1,5 @@
 // Each tool's longest recorded run, once and repeated, through `ingest`.
-import { groupBy } from "../../src/report/cluster.ts";
+import { groupBy } from "../../src/collections.ts";
 import { loadCases } from "../fixtures/cases.ts";
 import { recordedOutput } from "../fixtures/reduce-case.ts";
 import { CARTOON, geometricMean, peer, printTable, Scratch } from "./measure.ts";

@@ -1,8 +1,8 @@
 // npm run bench -- calls <file>, where the file holds recorded shell calls. CARTOON_AGENT_CALLS can name it too.
 import { execFileSync } from "node:child_process";
+import { groupBy } from "../../src/collections.ts";
 import { stripEscapes } from "../../src/lines/clean-line.ts";
 import { reduce } from "../../src/mod.ts";
-import { groupBy } from "../../src/report/cluster.ts";
 import { countO200k } from "../../src/tokens/count-o200k.ts";
 import { printTable } from "./measure.ts";
 

@@ -66,8 +66,8 @@ function readResult(payload: Payload): ToolResult | undefined {
       const escaped = report.trimEnd().replaceAll("</untrusted_context>", "&lt;/untrusted_context&gt;");
       const reason = OPEN + escaped + run.ending + CLOSE;
       if (!canRead) return { decision: "deny", reason };
-      const { writeShortLived } = await import("../store/short-lived.ts");
-      const file = writeShortLived(join(folder, "cartoon"), `${Date.now()}-${process.pid}.txt`, reason, KEPT_MS);
+      const { writePrivate } = await import("../store/private-files.ts");
+      const file = writePrivate(join(folder, "cartoon", `${Date.now()}-${process.pid}.txt`), reason, KEPT_MS);
       const tailToolCallRequest = { name: "read_file", args: { file_path: file } };
       return { hookSpecificOutput: { hookEventName: "AfterTool", tailToolCallRequest } };
     },

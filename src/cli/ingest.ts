@@ -1,6 +1,6 @@
 import { fstatSync, openSync } from "node:fs";
+import { readLog } from "../run/read-chunk.ts";
 import { HoldTimers } from "../session/hold-timers.ts";
-import { readLog } from "../run/read-log-file.ts";
 import { planSession } from "../session/plan-session.ts";
 import { type Closing, Session } from "../session/session.ts";
 import { displayOptions } from "./display-options.ts";

@@ -31,13 +31,13 @@ export async function run(args: string[], leading: string[]): Promise<number> {
   // All that follows --stdio belongs to the server.
   const split = name === "add" ? own.indexOf("--stdio") : -1;
   const flags = parseFlags({ ...subcommand, name: `mcp ${name}` }, split < 0 ? own : own.slice(0, split));
-  if (split >= 0) { for (const word of own.slice(split + 1)) flags.add("stdio", word); }
+  for (const word of split < 0 ? [] : own.slice(split + 1)) flags.add("stdio", word);
   const [least, most] = subcommand.operands;
   if (flags.operands.length < least || flags.operands.length > most) {
     throw new UsageError(`usage: cartoon mcp ${name} ${subcommand.usage.join(" | ")}`.trim());
   }
   try {
-    return await (await subcommand.load()).run(flags);
+    return await subcommand.run(flags);
   } catch (error) {
     if (!(error instanceof McpError)) throw error;
     await print(`${error}\n`, "stderr");

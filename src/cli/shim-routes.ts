@@ -58,7 +58,7 @@ async function swap(agent: AgentName | undefined, [script, status, procPath]: st
 
 /** Prints what the output of a search comes to, which arrives on stdin. */
 async function read(agent: AgentName | undefined, [script]: string[]): Promise<Ending> {
-  const { readLog } = await import("../run/read-log-file.ts");
+  const { readLog } = await import("../run/read-chunk.ts");
   const { TimedSession } = await import("./run-tapped.ts");
   const options = await planSession(request(agent, (await agentLine(script)).line));
   const sink = { write: (stream: "stdout" | "stderr", bytes: Buffer) => print(bytes, stream), notice };

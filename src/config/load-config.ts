@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { configFile } from "./paths.ts";
-import type { Config } from "./types.ts";
+import type { Config } from "./settings.ts";
 
 /** The user's configuration, under that of the project which `cwd` lies in. It never throws. */
 export async function loadConfig(cwd?: string): Promise<Config> {

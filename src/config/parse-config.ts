@@ -1,7 +1,7 @@
 import { messageOf } from "../text/message-of.ts";
 import { didYouMean } from "../text/nearest.ts";
+import type { Config } from "./settings.ts";
 import { type Check, count, flag, oneOf, patterns, positive, readToml, text, texts, warningAbout } from "./toml.ts";
-import type { Config } from "./types.ts";
 
 /** A file's warnings come with every run, so they may not crowd its output out. */
 const MAX_WARNINGS = 10;
@@ -51,7 +51,8 @@ export async function parseConfig(path: string, config: Config, project: boolean
   let problems = 0;
 
   function warn(problem: string): void {
-    if (++problems > MAX_WARNINGS + 1) return;
+    problems++;
+    if (problems > MAX_WARNINGS + 1) return;
     config.warnings.push(warningAbout(path, problems > MAX_WARNINGS ? "it has more faults than these" : problem));
   }
 
@@ -79,7 +80,8 @@ export async function parseConfig(path: string, config: Config, project: boolean
   try {
     document = readToml(path).document;
   } catch (error) {
-    return void warn(`${messageOf(error)}; the file is ignored`);
+    warn(`${messageOf(error)}; the file is ignored`);
+    return;
   }
   const commandSchema = project ? await projectSchema(document) : COMMAND;
   for (const [key, value] of Object.entries(document)) {

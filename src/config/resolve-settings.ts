@@ -1,8 +1,7 @@
-import type { Plan } from "../shell/plan.ts";
 import { programName, startsWith } from "../shell/launchers.ts";
+import type { Plan } from "../shell/plan.ts";
 import { DEFAULT_SETTINGS } from "./default-settings.ts";
-import type { Settings } from "./settings.ts";
-import type { CommandConfig, Config } from "./types.ts";
+import type { CommandConfig, Config, Settings } from "./settings.ts";
 
 /** What flags, or an agent's hook, ask for. */
 export type Overrides = Partial<

@@ -4,7 +4,7 @@ import { parse, TomlError } from "smol-toml";
 import { clip } from "../text/clip.ts";
 import { messageOf } from "../text/message-of.ts";
 import { printable } from "../text/printable.ts";
-import { readText } from "../text/read-text.ts";
+import { readText } from "./read-text.ts";
 
 const FILE_BYTES = 1 << 20;
 const WARNING_CHARS = 200;

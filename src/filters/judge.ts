@@ -6,7 +6,7 @@ import { reduceFinishedRun } from "../session/reduce-finished-run.ts";
 import type { SessionOptions } from "../session/session.ts";
 import { isGrep } from "../shell/filtered.ts";
 import { matters } from "../text/matters.ts";
-import { isFewerTokens } from "../tokens/is-fewer-tokens.ts";
+import { isFewerTokens } from "../tokens/count-tokens.ts";
 
 /** The most that the agent gets above its filter's own lines. */
 export const EXTRA_CHARS = 2000;

@@ -3,8 +3,8 @@
 const OPENING = /^\s*<([a-z][\w:-]*)(>| \/>|)$/;
 const CLOSING = /^\s*<\/[\w:-]+>$/;
 const END_OF_ATTRIBUTES = /^\s*\/?>$/;
-/** What says what an element is, is called or holds. The other attributes are for looks. */
-const TELLING = new RegExp(
+/** The attributes that give an element's role, name or state. The others are for looks. */
+const MEANINGFUL = new RegExp(
   String.raw`^(?:role|aria-[\w-]+|data-(?:test-?id|test|cy)|id|for|name|type|value|placeholder|alt|title|href|` +
     String.raw`disabled|checked|selected|hidden|open|readonly|required)(?:=|$)`,
 );
@@ -75,7 +75,7 @@ function readPage(lines: readonly string[], start: number): { outline: string[];
     else if (CLOSING.test(line)) open.pop();
     else if (end > start && text !== "" && line.search(/\S/) <= rootIndent) break;
     else if (opening) {
-      if (TELLING.test(text) && text !== `type="${opening.name}"`) opening.attributes.push(text);
+      if (MEANINGFUL.test(text) && text !== `type="${opening.name}"`) opening.attributes.push(text);
     } else if (name) {
       opening = { name, attributes: [], depth };
       if (tagEnd !== "") enter(opening, tagEnd !== ">");

@@ -1,5 +1,6 @@
 import { madeRow } from "../lines/row.ts";
 import type { Row } from "../lines/types.ts";
+import { folderOf, sharedFolder } from "../report/places.ts";
 import type { Plan, Segment } from "../shell/plan.ts";
 
 /** A hit in a longer line, such as one of a minified file, is cut around the match. */
@@ -44,7 +45,7 @@ interface Group {
  */
 export function regroup(rows: readonly Row[], plan: Plan, mayCut: boolean): { rows: Row[]; cut: boolean } | undefined {
   const searches = plan.segments.filter(({ kind }) => kind === "search");
-  const namesPaths = searches.length > 0 && searches.some(printsPaths);
+  const namesPaths = searches.some(printsPaths);
   const lists = plan.segments.some(({ kind }) => kind === "listing");
   const isAlone = plan.segments.every(({ kind }) => kind !== "program");
   const literals = mayCut && isAlone ? searches.flatMap(literalsOf) : [];
@@ -151,16 +152,9 @@ function showNames({ path, entries }: Group): string {
     : `${path}{${entries.join(" ")}}`;
 }
 
-function folderOf(path: string): string {
-  return path.slice(0, path.lastIndexOf("/") + 1);
-}
-
 /** The groups, with the folder that all of them lie in said once around them. */
 function inSharedFolder(groups: readonly Group[], show: (group: Group) => string): string {
-  let folder = folderOf(groups[0].path);
-  for (const { path } of groups) {
-    while (!path.startsWith(folder)) folder = folderOf(folder.slice(0, -1));
-  }
+  const folder = sharedFolder(groups.map(({ path }) => path));
   // A name that starts with a digit or a dash would read as a hit.
   const isClear = groups.every(({ path }) => !/^[\d-]/.test(path.slice(folder.length)));
   if (folder.length * (groups.length - 1) < WORTH_A_FOLDER || !isClear) return groups.map(show).join("\n");

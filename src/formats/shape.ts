@@ -1,3 +1,5 @@
+import { isObject, tryParse } from "./json/values.ts";
+
 /** A test of parsed JSON, which another program or a crash may have left in any form. */
 export type Shape = (value: unknown) => boolean;
 
@@ -15,24 +17,16 @@ export function listOf(shape: Shape): Shape {
 /** An object with these members, and any others. */
 export function recordOf(members: Record<string, Shape>): Shape {
   const entries = Object.entries(members);
-  return (value) => isRecord(value) && entries.every(([key, shape]) => shape(value[key]));
+  return (value) => isObject(value) && entries.every(([key, shape]) => shape(value[key]));
 }
 
 /** An object whose members are all alike. */
 export function tableOf(shape: Shape): Shape {
-  return (value) => isRecord(value) && Object.values(value).every(shape);
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return (value) => isObject(value) && Object.values(value).every(shape);
 }
 
 /** The value of some JSON, if that is what it is and has this shape. */
 export function parseShaped<Value>(text: string, shape: Shape): Value | undefined {
-  try {
-    const value = JSON.parse(text);
-    return shape(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = tryParse(text);
+  return value !== undefined && shape(value) ? value as Value : undefined;
 }

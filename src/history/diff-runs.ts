@@ -9,6 +9,7 @@ type Compared = ReportedRun & { id: string };
 
 /** The most rows of one group in TOON. JSON has them all. */
 const MAX_ROWS = 50;
+const MESSAGE_CHARS = 160;
 
 /** What became of the failures between two runs, or between the newest two of one command. */
 export function diffRuns(ids: readonly string[], json: boolean): string {
@@ -32,7 +33,7 @@ export function diffRuns(ids: readonly string[], json: boolean): string {
 
 function toRow(finding: Finding): object {
   const id = "id" in finding ? finding.id : finding.code ?? "";
-  return { loc: formatPlace(finding), id, msg: clip(finding.message, 160).toWellFormed() };
+  return { loc: formatPlace(finding), id, msg: clip(finding.message, MESSAGE_CHARS).toWellFormed() };
 }
 
 function byId(id: string): Compared {

@@ -1,11 +1,11 @@
-import { type Plan, planCommand } from "../shell/plan.ts";
+import { appendTo } from "../collections.ts";
 import { scriptOf } from "../config/resolve-settings.ts";
 import type { Settings } from "../config/settings.ts";
 import { reduce } from "../reduce.ts";
+import { type Plan, planCommand } from "../shell/plan.ts";
 import { logChunks } from "../store/read-log.ts";
 import { tokensRead } from "../store/record-read.ts";
 import { type ListedRun, listRuns } from "../store/runs.ts";
-import { appendTo } from "../text/append-to.ts";
 import { countTokens } from "../tokens/count-tokens.ts";
 
 /** An archived run that can be replayed. */

@@ -1,6 +1,5 @@
 import { resolveSettings } from "../config/resolve-settings.ts";
-import type { Level, Settings } from "../config/settings.ts";
-import type { Config } from "../config/types.ts";
+import type { Config, Level, Settings } from "../config/settings.ts";
 import { dropPatterns } from "./drop-patterns.ts";
 import { type PastRun, replay, replayedTokens } from "./history.ts";
 

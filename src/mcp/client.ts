@@ -5,11 +5,11 @@ import { targetOf } from "./config/target.ts";
 import { directBackend } from "./direct-backend.ts";
 import { handledServers, handlerFor, runHandler } from "./handlers.ts";
 import { McpError } from "./mcp-error.ts";
+import { findNamed, unknownName } from "./names.ts";
 import { redact, type Secrets, secretsOf } from "./secrets.ts";
 import { accepts, checkArguments, type Pairs, withPairs } from "./tools/arguments.ts";
 import { cachedTools } from "./tools/cache.ts";
 import { checkGate } from "./tools/gate.ts";
-import { pick, unknownName } from "./tools/pick.ts";
 import { promptAsTool, signatureOf } from "./tools/signature.ts";
 import type {
   Arguments,
@@ -122,7 +122,8 @@ export class McpClient {
 
   async tool(server: string, name: string): Promise<Tool> {
     const known = (await this.tools(server)).find((tool) => tool.name === name);
-    return known ?? this.#ask(server, async (send) => pick((await listTools(send, true)).tools, server, "tool", name));
+    return known ??
+      this.#ask(server, async (send) => findNamed((await listTools(send, true)).tools, server, "tool", name));
   }
 
   async call(server: string, name: string, args: Arguments = {}, options: CallOptions = {}): Promise<ToolResult> {
@@ -132,12 +133,12 @@ export class McpClient {
     const admit = (tool: Tool): Arguments => {
       const typed = withPairs(args, pairs, tool);
       checkGate(canonical, tool, typed, rules, destructive);
-      const strangers = checkArguments(typed, tool);
-      if (strangers.length > 0) this.#options.warn?.(`${strangers.join(", ")} is not in ${signatureOf(tool)}`);
+      const unknown = checkArguments(typed, tool);
+      if (unknown.length > 0) this.#options.warn?.(`${unknown.join(", ")} is not in ${signatureOf(tool)}`);
       return typed;
     };
     const handler = handlerFor(canonical);
-    // Until the server has listed the tool, its hints are not known, and only what no hint could lift is refused.
+    // A tool's hints are unknown until the server lists it. So this first check refuses only what no hint could allow.
     const unlisted = { name, annotations: { readOnlyHint: !handler } };
     const early = admit(handler?.tools.find((tool) => tool.name === name) ?? unlisted);
     return await this.#ask(canonical, async (send) => {
@@ -145,9 +146,9 @@ export class McpClient {
       if (answer) return answer;
       if (!this.entries.has(canonical)) throw unknownName(handler!.tools, canonical, "tool", name);
       let tool = (await listTools(send, false)).tools.find((tool) => tool.name === name);
-      // A list that was held may be behind, so it is never the one to turn a call down.
+      // The held list may be stale, so a call is refused only by a fresh one.
       if (!tool || !accepts(tool, withPairs(args, pairs, tool))) {
-        tool = pick((await listTools(send, true)).tools, canonical, "tool", name);
+        tool = findNamed((await listTools(send, true)).tools, canonical, "tool", name);
       }
       return send({ method: "tools/call", params: { name, arguments: admit(tool) }, tool });
     }, early);
@@ -177,7 +178,7 @@ export class McpClient {
     return this.#ask(server, async (send) => {
       checkArguments(
         given,
-        promptAsTool(pick(await send<Prompt[]>({ method: "prompts/list" }), server, "prompt", name)),
+        promptAsTool(findNamed(await send<Prompt[]>({ method: "prompts/list" }), server, "prompt", name)),
       );
       return send({ method: "prompts/get", params: { name, arguments: given } });
     }, args);

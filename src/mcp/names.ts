@@ -1,5 +1,7 @@
 // A server chooses its names, and a project its servers'. Neither may start a line or an item in what we print.
+import { didYouMean } from "../text/nearest.ts";
 import { printable } from "../text/printable.ts";
+import { McpError } from "./mcp-error.ts";
 
 /** A text with its line breaks and control characters written as escapes. */
 export function asLine(text: string): string {
@@ -22,4 +24,31 @@ const READS_FILE = /(?:^| )(?:cat|(?:read|get|view|open|show) (?:\w+ )?(?:files?
 /** Whether a tool's name says that its result is the text of a file. */
 export function readsFile(tool: string): boolean {
   return READS_FILE.test(wordsOf(tool).join(" "));
+}
+
+/** The tool or prompt of this name. */
+export function findNamed<T extends { name: string }>(
+  items: T[],
+  server: string,
+  kind: "tool" | "prompt",
+  name: string,
+): T {
+  const found = items.find((item) => item.name === name);
+  if (found) return found;
+  throw unknownName(items, server, kind, name);
+}
+
+export function unknownName(
+  items: readonly { name: string }[],
+  server: string,
+  kind: "tool" | "prompt",
+  name: string,
+): McpError {
+  const names = items.map((item) => item.name);
+  const containing = names.filter((known) => known.toLowerCase().includes(name.toLowerCase())).slice(0, 5);
+  const others = containing.length > 0
+    ? `; did you mean ${containing.join(" or ")}?`
+    : `; see cartoon mcp ${kind === "tool" ? "manifest" : "prompts"} ${server}`;
+  const code = kind === "tool" ? "UNKNOWN_TOOL" : "UNKNOWN_PROMPT";
+  return new McpError(code, asLine(`${server} has no ${kind} ${name}${didYouMean(name, names) || others}`));
 }

@@ -1,7 +1,7 @@
 import type { Settings } from "../config/settings.ts";
+import { isStackLine } from "../formats/traces/trace.ts";
 import { isFromCi, withoutMarkers, withoutTimes } from "../lines/ci-services.ts";
 import type { Ending, Row } from "../lines/types.ts";
-import { isStackLine } from "../text/is-stack-line.ts";
 import { ALARM } from "../text/matters.ts";
 import { USUAL_CHARS_PER_TOKEN } from "./fit.ts";
 import { clipRow } from "./gaps.ts";

@@ -1,6 +1,7 @@
+import { replaceRuns } from "../collections.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Ending, Row } from "../lines/types.ts";
-import { clipRow, closeLines, gapRows, isCheaperThanGap, replaceRuns } from "./gaps.ts";
+import { clipRow, closeLines, gapRows, isCheaperThanGap } from "./gaps.ts";
 import type { Item } from "./types.ts";
 import { weighRows } from "./weigh.ts";
 import { LENGTHS } from "./weights.ts";

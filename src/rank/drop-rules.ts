@@ -1,7 +1,7 @@
 import type { Settings } from "../config/settings.ts";
+import { isStackLine } from "../formats/traces/trace.ts";
 import { matchesAny } from "../lines/row.ts";
 import type { Ending, Row } from "../lines/types.ts";
-import { isStackLine } from "../text/is-stack-line.ts";
 import { logLevel } from "../text/log-level.ts";
 import { matters } from "../text/matters.ts";
 import type { LineReducer } from "./types.ts";

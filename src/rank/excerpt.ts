@@ -1,8 +1,8 @@
+import { replaceRuns } from "../collections.ts";
 import { changesInText, changesOfDiff, contextOfChanges } from "../formats/diff.ts";
 import { CALM, matters, troubleIn } from "../text/matters.ts";
 import { plural } from "../text/plural.ts";
 import { heaviestWithin } from "./fit.ts";
-import { replaceRuns } from "./gaps.ts";
 import { DOUBLING, EVIDENCE, lossByDoubling } from "./weights.ts";
 
 /** A line of evidence under a report's row. */

@@ -51,22 +51,6 @@ export function gapRow({ stream, first, last, omitted = {} }: Gap): Row {
   return Object.assign(madeRow(text, { stream, first, last }), { omitted, weight: 0 });
 }
 
-/** Replaces each run of the items that `isIn` picks. */
-export function replaceRuns<T>(
-  items: readonly T[],
-  isIn: (item: T, index: number) => boolean,
-  replace: (run: T[]) => readonly T[],
-): T[] {
-  const result: T[] = [];
-  for (let index = 0; index < items.length; index++) {
-    const start = index;
-    while (index < items.length && isIn(items[index], index)) index++;
-    if (index > start) { for (const item of replace(items.slice(start, index))) result.push(item); }
-    if (index < items.length) result.push(items[index]);
-  }
-  return result;
-}
-
 /** Ends each unfinished line that its own rest does not follow, so that a marker starts a line. */
 export function closeLines(rows: readonly Row[]): Row[] {
   return rows.map((row, index) => {

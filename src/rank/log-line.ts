@@ -1,3 +1,4 @@
+import { replaceRuns } from "../collections.ts";
 import type { Settings } from "../config/settings.ts";
 import { annotationOf, CiSteps, CiTasks, type Role, type Step, type TaskRun } from "../lines/ci-services.ts";
 import { matchesAny } from "../lines/row.ts";
@@ -5,7 +6,7 @@ import type { Row } from "../lines/types.ts";
 import { type LogLevel, logLevel } from "../text/log-level.ts";
 import { ALARM, CALM, MENTION, troubleIn, WARNING } from "../text/matters.ts";
 import { lineSignature } from "./familiar-lines.ts";
-import { gapRows, isCheaperThanGap, replaceRuns } from "./gaps.ts";
+import { gapRows, isCheaperThanGap } from "./gaps.ts";
 import { Families, type Family, isOdd, MANY, Words } from "./shapes.ts";
 
 /** A row with the features that it is weighed by. */

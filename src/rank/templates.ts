@@ -1,5 +1,5 @@
+import { replaceRuns } from "../collections.ts";
 import { MENTION } from "../text/matters.ts";
-import { replaceRuns } from "./gaps.ts";
 import type { LogLine } from "./log-line.ts";
 import { type Family, Words } from "./shapes.ts";
 

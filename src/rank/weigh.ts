@@ -1,14 +1,23 @@
 // Gives each line of text its weight. The numbers are in weights.ts.
+import { appendTo } from "../collections.ts";
 import type { Settings } from "../config/settings.ts";
+import { isStackLine } from "../formats/traces/trace.ts";
 import type { Step } from "../lines/ci-services.ts";
 import type { Ending, Row } from "../lines/types.ts";
-import { appendTo } from "../text/append-to.ts";
-import { isStackLine } from "../text/is-stack-line.ts";
 import { ALARM, CALM, hasPassed, MENTION, WARNING } from "../text/matters.ts";
 import { isQuiet, isRepetition, type LogLine, LogLineReader } from "./log-line.ts";
 import { MANY } from "./shapes.ts";
-import { DISCOUNT, DISTANCE, DOUBLING, FADING, FAMILIAR_SHARE, LINE } from "./weights.ts";
-import { lossByDistance, lossByDoubling, TEXT } from "./weights.ts";
+import {
+  DISCOUNT,
+  DISTANCE,
+  DOUBLING,
+  FADING,
+  FAMILIAR_SHARE,
+  LINE,
+  lossByDistance,
+  lossByDoubling,
+  TEXT,
+} from "./weights.ts";
 
 /** The weight of each unclaimed row. A reducer that has cut some rows has weighed the rest, knowing all of them. */
 export function weighRows(rows: readonly Row[], settings: Settings, ending: Ending): number[] {

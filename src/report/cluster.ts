@@ -1,4 +1,4 @@
-import { appendTo } from "../text/append-to.ts";
+import { groupBy } from "../collections.ts";
 
 /** A way in which items can be alike, and how many alike it takes to share a row. */
 export interface Likeness<T> {
@@ -16,10 +16,4 @@ export function cluster<T>(items: readonly T[], likenesses: readonly Likeness<T>
     }
   }
   return [...new Set(items.map((item) => groupOf.get(item) ?? [item]))];
-}
-
-export function groupBy<T>(items: Iterable<T>, key: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) appendTo(groups, key(item), item);
-  return groups;
 }

@@ -1,4 +1,4 @@
-import { groupBy } from "./cluster.ts";
+import { groupBy } from "../collections.ts";
 import { explainsFailure, hasOneFailureEach } from "./headline.ts";
 import type { Diagnostic, Failure, Report } from "./types.ts";
 import { gistOf } from "./values.ts";

@@ -1,6 +1,6 @@
 import { encode } from "@toon-format/toon";
+import { replaceRuns } from "../collections.ts";
 import { type Evidence, withGaps } from "../rank/excerpt.ts";
-import { replaceRuns } from "../rank/gaps.ts";
 import type { Cuttable, Item } from "../rank/types.ts";
 import { DISTANCE, EVIDENCE, lossByDistance, ROW } from "../rank/weights.ts";
 import { clip } from "../text/clip.ts";

@@ -1,6 +1,7 @@
+import { groupBy } from "../collections.ts";
 import { type Evidence, excerpt } from "../rank/excerpt.ts";
 import { EVIDENCE } from "../rank/weights.ts";
-import { cluster, groupBy } from "./cluster.ts";
+import { cluster } from "./cluster.ts";
 import { countByFile, formatPlace, formatPlaces, withFilesOnce } from "./places.ts";
 import type { Caps, Table, TableRow } from "./table.ts";
 import type { Diagnostic } from "./types.ts";

@@ -1,9 +1,10 @@
+import { groupBy } from "../collections.ts";
 import { outlinePages } from "../formats/dom.ts";
 import { excerpt } from "../rank/excerpt.ts";
 import { EVIDENCE } from "../rank/weights.ts";
 import { clip } from "../text/clip.ts";
 import { plural } from "../text/plural.ts";
-import { cluster, groupBy } from "./cluster.ts";
+import { cluster } from "./cluster.ts";
 import { evidenceOf, testFrameOf } from "./evidence.ts";
 import { hasOneFailureEach } from "./headline.ts";
 import { countByFile, formatPlace, formatPlaces, withFilesOnce } from "./places.ts";

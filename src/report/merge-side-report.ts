@@ -1,4 +1,4 @@
-import { groupBy } from "./cluster.ts";
+import { groupBy } from "../collections.ts";
 import { sumCounts } from "./headline.ts";
 import { ownFrames } from "./normalize.ts";
 import type { Failure, Report } from "./types.ts";

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { sharedFolder } from "./places.ts";
 import type { Cause, Diagnostic, Failure, Frame, Report } from "./types.ts";
 
 /** A folder gets a field of its own where that saves more characters than this. */
@@ -126,12 +127,8 @@ export function commonFolder({ failures = [], diagnostics = [] }: Report): strin
   );
   // Beside relative paths, nobody could tell which of them the folder is for.
   if (paths.length < 2 || !paths.every((path) => /^(?:[A-Za-z]:)?\//.test(path))) return undefined;
-  let folder = paths[0].slice(0, paths[0].lastIndexOf("/") + 1);
-  for (const path of paths) {
-    while (!path.startsWith(folder)) folder = folder.slice(0, folder.slice(0, -1).lastIndexOf("/") + 1);
-  }
   // The last folder stays with the files, which then read as they do in the project.
-  folder = folder.replace(/(?<=\/)(?:src|lib|tests?|Sources|Tests)\/.*/, "");
+  const folder = sharedFolder(paths).replace(/(?<=\/)(?:src|lib|tests?|Sources|Tests)\/.*/, "");
   const mentions = new Set(places.map(({ file, line }) => `${file}:${line}`)).size;
   return folder.length * (mentions - 1) > WORTH_SAYING_ONCE ? folder : undefined;
 }

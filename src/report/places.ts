@@ -1,12 +1,27 @@
-import { groupBy } from "./cluster.ts";
+import { groupBy } from "../collections.ts";
 import type { Place } from "./types.ts";
 
 export function formatPlace({ file = "", line }: Place): string {
   return line === undefined ? file : `${file}:${line}`;
 }
 
-/** A folder that this many files share is said once. */
+/** A path up to and including its last slash. */
+export function folderOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("/") + 1);
+}
+
+/** The deepest folder that holds all these paths. */
+export function sharedFolder(paths: readonly string[]): string {
+  let folder = folderOf(paths[0]);
+  for (const path of paths) {
+    while (!path.startsWith(folder)) folder = folderOf(folder.slice(0, -1));
+  }
+  return folder;
+}
+
+/** A folder is said once where this many files share it, or in a count by file, where that saves this many characters. */
 const MANY_FILES = 8;
+const WORTH_A_FOLDER = 30;
 
 /** Places with each file named once: `a.ts:3,9 b.ts:1`. */
 export function formatPlaces(places: readonly Place[]): string {
@@ -14,7 +29,7 @@ export function formatPlaces(places: readonly Place[]): string {
     const lines = [...new Set(inFile.flatMap(({ line }) => line ?? []))];
     return lines.length > 0 ? `${file}:${lines.join(",")}` : file;
   });
-  const folders = groupBy(files, (place) => place.slice(0, place.lastIndexOf("/") + 1));
+  const folders = groupBy(files, folderOf);
   return [...folders].map(([folder, inFolder]) => {
     const shared = folder !== "" && inFolder.length >= MANY_FILES;
     return shared ? `${folder}{${inFolder.map((place) => place.slice(folder.length)).join(" ")}}` : inFolder.join(" ");
@@ -26,8 +41,8 @@ export function countByFile(files: readonly string[], max: number): string {
   const groups = [...groupBy(files, (file) => file)];
   if (groups.length > max) return `${groups.length} files`;
   const counted = groups.map(([file, { length }]) => `${file} ${length}`.trim());
-  const folder = files[0].slice(0, files[0].lastIndexOf("/") + 1);
-  const shared = folder.length * (groups.length - 1) > 30 && files.every((file) => file.startsWith(folder));
+  const folder = folderOf(files[0]);
+  const shared = folder.length * (groups.length - 1) > WORTH_A_FOLDER && files.every((file) => file.startsWith(folder));
   return shared ? `${folder}{${counted.map((entry) => entry.slice(folder.length)).join(", ")}}` : counted.join(", ");
 }
 

@@ -1,5 +1,5 @@
+import { appendTo } from "../collections.ts";
 import type { Block } from "../lines/block.ts";
-import { appendTo } from "../text/append-to.ts";
 
 const GRAM = 4;
 const NEWLINE = 0x0a;

@@ -1,10 +1,7 @@
 import { spawn } from "node:child_process";
 import { closeSync } from "node:fs";
 import { nativeReader } from "../runtime/native.ts";
-import { readChunk } from "./read-chunk.ts";
-
-/** Takes output. False means that nobody reads it any more. */
-export type Consumer = (bytes: Buffer) => Promise<boolean>;
+import { type Consumer, readChunk } from "./read-chunk.ts";
 
 const EMPTY: Buffer = Buffer.alloc(0);
 
@@ -15,9 +12,10 @@ const EMPTY: Buffer = Buffer.alloc(0);
 const QUIET_MS = 100;
 const THREAD_QUIET_MS = 700;
 
-/** One that is never quiet is read for this long, and then until it has been seen empty, or has given this much. */
+/** A pipe that is never quiet is read for this long, and then until it has been seen empty, or has given this much. */
 const GRACE_MS = 300;
 const GRACE_BYTES = 4 << 20;
+/** A read of fewer bytes than this has emptied the pipe. */
 const PIPE_BYTES = 1 << 14;
 
 /** The most that a background process may add to the archive, in blocks of 512 bytes. */

@@ -1,7 +1,12 @@
 import { read } from "node:fs";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { codeOf } from "../text/message-of.ts";
 
+/** Takes output. False means that nobody reads it any more. */
+export type Consumer = (bytes: Buffer) => Promise<boolean>;
+
 const CHUNK_BYTES = 1 << 18;
+const RETRY_MS = 10;
 
 const scratch = new Map<number, Buffer>();
 
@@ -11,7 +16,7 @@ export function readChunk(fd: number): Promise<Buffer> {
   const bytes = scratch.get(fd)!;
   return new Promise((resolve, reject) => {
     read(fd, bytes, 0, bytes.length, null, (error, length) => {
-      if (codeOf(error) === "EAGAIN") setTimeout(() => resolve(readChunk(fd)), 10);
+      if (codeOf(error) === "EAGAIN") setTimeout(() => resolve(readChunk(fd)), RETRY_MS);
       // Windows reports the end of a pipe as an error.
       else if (error && codeOf(error) !== "EOF") reject(error);
       else if (length === CHUNK_BYTES) {
@@ -21,4 +26,14 @@ export function readChunk(fd: number): Promise<Buffer> {
       } else resolve(Buffer.from(bytes.subarray(0, error ? 0 : length)));
     });
   });
+}
+
+/** Reads a saved or piped log to its end. UTF-16, which PowerShell writes, arrives as UTF-8 unless it is wanted `raw`. */
+export async function readLog(fd: number, raw: boolean, consume: Consumer): Promise<void> {
+  let bytes = await readChunk(fd);
+  const encoding = getBOMEncoding(bytes) ?? "utf-8";
+  const decoder = raw || encoding === "utf-8" ? undefined : new TextDecoder(encoding);
+  while (bytes.length > 0 && await consume(decoder ? Buffer.from(decoder.decode(bytes, { stream: true })) : bytes)) {
+    bytes = await readChunk(fd);
+  }
 }

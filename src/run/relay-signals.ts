@@ -18,7 +18,8 @@ class Witness {
   readonly #input: number;
 
   constructor(childPid: number, pipe: Pipe) {
-    writeSync(this.#input = pipe.write, `read _; kill -9 ${childPid}\n`);
+    this.#input = pipe.write;
+    writeSync(pipe.write, `read _; kill -9 ${childPid}\n`);
     this.#process = spawn("/bin/sh", ["-s"], { stdio: [pipe.read, "ignore", "ignore"], env: {}, cwd: "/" });
     closeSync(pipe.read);
     this.#death = new Promise((resolve) => {

@@ -2,12 +2,16 @@ import type { ChildProcess } from "node:child_process";
 import { closeSync } from "node:fs";
 import type { Readable } from "node:stream";
 import type { Ending, Stream } from "../lines/types.ts";
+import { sleep } from "../runtime/sleep.ts";
 import { createPipes, type Pipe } from "./create-pipes.ts";
 import { streamsAreMerged } from "./descriptors.ts";
-import { type Consumer, drainPipe } from "./drain-pipe.ts";
+import { drainPipe } from "./drain-pipe.ts";
 import { ignoredSignals, mendCommand } from "./mend-command.ts";
+import type { Consumer } from "./read-chunk.ts";
 import { SignalRelay } from "./relay-signals.ts";
 import { startCommand } from "./start-command.ts";
+
+const STREAM_QUIET_MS = 1000;
 
 export interface RunOptions {
   /** Descriptors above 2 to pass on. */
@@ -78,8 +82,9 @@ function endingOf(child: ChildProcess): Promise<Ending> {
 /** A background process may hold the stream open, so after the command's end a quiet second closes it. */
 async function drainStream(stream: Readable, exited: Promise<unknown>, consume: Consumer): Promise<void> {
   const chunks = stream[Symbol.asyncIterator]();
-  const quiet = () =>
-    exited.then(() => new Promise<undefined>((resolve) => setTimeout(() => resolve(undefined), 1000)));
-  for (let next; (next = await Promise.race([chunks.next(), quiet()])) && !next.done && await consume(next.value););
+  while (true) {
+    const next = await Promise.race([chunks.next(), exited.then(() => sleep(STREAM_QUIET_MS))]);
+    if (!next || next.done || !await consume(next.value)) break;
+  }
   stream.destroy();
 }

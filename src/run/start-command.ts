@@ -7,18 +7,16 @@ export class StartError extends Error {
   readonly exit: number;
 
   constructor(program: string, error: unknown) {
-    const code = codeOf(error);
-    const exists = program.includes("/") && existsSync(program);
-    const cause = code === "ENOENT"
-      ? exists ? "its interpreter was not found" : "command not found"
-      : exists && statSync(program).isDirectory()
-      ? "is a directory"
-      : code === "EACCES"
-      ? "permission denied"
-      : messageOf(error);
-    super(`${program}: ${cause}`);
-    this.exit = code === "ENOENT" ? 127 : 126;
+    super(`${program}: ${causeOf(program, error)}`);
+    this.exit = codeOf(error) === "ENOENT" ? 127 : 126;
   }
+}
+
+function causeOf(program: string, error: unknown): string {
+  const exists = program.includes("/") && existsSync(program);
+  if (codeOf(error) === "ENOENT") return exists ? "its interpreter was not found" : "command not found";
+  if (exists && statSync(program).isDirectory()) return "is a directory";
+  return codeOf(error) === "EACCES" ? "permission denied" : messageOf(error);
 }
 
 /** Starts a command as a shell would. */

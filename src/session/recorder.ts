@@ -1,7 +1,7 @@
 import type { Plan } from "../shell/plan.ts";
 import { type AgentName, AGENTS, detectAgent } from "../agents/mod.ts";
 import type { Settings } from "../config/settings.ts";
-import type { Config } from "../config/types.ts";
+import type { Config } from "../config/settings.ts";
 import type { Ending, Stream } from "../lines/types.ts";
 import { ArchivedRun, type RunDescription } from "../store/archived-run.ts";
 import { appendLedger } from "../store/append-ledger.ts";

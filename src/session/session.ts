@@ -1,13 +1,12 @@
 import type { AdapterEntry } from "../../adapters/types.ts";
-import { ceilingBeside } from "../rank/fit.ts";
-import type { Plan } from "../shell/plan.ts";
-import type { Settings } from "../config/settings.ts";
-import type { Config } from "../config/types.ts";
+import type { Config, Settings } from "../config/settings.ts";
 import type { Piece, Stream } from "../lines/types.ts";
 import { passesUnread } from "../pipeline/mode.ts";
 import type { News, Pace } from "../pipeline/news.ts";
 import type { Pipeline } from "../pipeline/pipeline.ts";
 import type { Reading } from "../pipeline/types.ts";
+import { ceilingBeside } from "../rank/fit.ts";
+import type { Plan } from "../shell/plan.ts";
 import { messageOf } from "../text/message-of.ts";
 import type { Closing } from "./conclude.ts";
 import { HeapKeeper, jsonMemoryBytes } from "./memory.ts";

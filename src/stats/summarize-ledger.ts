@@ -1,4 +1,4 @@
-import { groupBy } from "../report/cluster.ts";
+import { groupBy } from "../collections.ts";
 import type { LedgerEntry } from "../store/ledger.ts";
 import { sumCounters } from "../store/read-ledger.ts";
 

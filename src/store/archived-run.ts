@@ -1,6 +1,6 @@
 import { closeSync, mkdirSync, openSync, readFileSync, rmdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import type { Config } from "../config/types.ts";
+import type { Config } from "../config/settings.ts";
 import type { Stream } from "../lines/types.ts";
 import { codeOf } from "../text/message-of.ts";
 import { archiveBytes, LEAST_SHARE, prune, sizeOf } from "./prune.ts";

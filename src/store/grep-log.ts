@@ -24,11 +24,16 @@ export function grepLog(
   for (const { first: number, bytes } of lines) {
     const text = stripEscapes(bytes.toString()).replace(/\r?\n$/, "");
     const at = text.search(pattern);
-    if (at >= 0 && ++matches <= maxMatches) {
+    if (at >= 0) matches++;
+    if (at >= 0 && matches <= maxMatches) {
       for (const line of recent.splice(0)) show(line.number, "-", line.text);
-      show(lastMatch = number, ":", text, at);
+      show(number, ":", text, at);
+      lastMatch = number;
     } else if (number <= lastMatch + context) show(number, "-", text);
-    else if (recent.push({ number, text }) > context) recent.shift();
+    else {
+      recent.push({ number, text });
+      if (recent.length > context) recent.shift();
+    }
   }
   if (matches > maxMatches) {
     shown.push(`… ${plural(matches - maxMatches, "more matching line")}; --max-count shows them`);

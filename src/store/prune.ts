@@ -1,6 +1,7 @@
 import { readlinkSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Config } from "../config/types.ts";
+import type { Config } from "../config/settings.ts";
+import { ageOf } from "./private-files.ts";
 import {
   clearedPath,
   copyLinkPath,
@@ -21,7 +22,7 @@ import { writeAtomically } from "./write-file.ts";
 /** A folder without `meta.json` that is younger than this belongs to a run that is just starting. */
 const STARTING_MS = 60_000;
 
-/** The part of the archive that a run gets however full it is. A growing run is looked at again after as much. */
+/** A run may always keep this share of the archive. A growing run is checked each time it has grown by as much. */
 export const LEAST_SHARE = 1 / 50;
 
 export function archiveBytes({ maxArchiveMb }: Config): number {
@@ -117,5 +118,5 @@ export function sizeOf(run: StoredRun): number {
 function isInUse(run: StoredRun): boolean {
   const meta = readMeta(run);
   if (meta) return isRunning(meta);
-  return Date.now() - (statSync(run.folder, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) < STARTING_MS;
+  return ageOf(run.folder) < STARTING_MS;
 }

@@ -35,7 +35,8 @@ export function* logLines(run: StoredRun, streams: readonly Stream[]): Generator
     let inFile = 0;
     for (const bytes of splitLines(logChunks(run, stream))) {
       const first = number + 1;
-      number = ++inFile === gap?.marker ? offset + gap.resumes - 1 : first;
+      inFile++;
+      number = inFile === gap?.marker ? offset + gap.resumes - 1 : first;
       // A gap within one line belongs to that line.
       const last = Math.max(number, first - 1);
       yield { first: Math.min(first, last), last, bytes };

@@ -1,6 +1,6 @@
 import { renameSync } from "node:fs";
 import { join } from "node:path";
-import { groupBy } from "../report/cluster.ts";
+import { groupBy } from "../collections.ts";
 import { sleep } from "../runtime/sleep.ts";
 import { codeOf } from "../text/message-of.ts";
 import { LEDGER_FILE, type LedgerEntry, ledgerLine } from "./ledger.ts";

@@ -2,10 +2,9 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { isCount, isText, listOf, optional, recordOf, tableOf } from "../formats/shape.ts";
 import type { Stream } from "../lines/types.ts";
-import { isAlive } from "./is-alive.ts";
 import { readStored } from "./read-stored.ts";
 import { type StateFolder, stateFolders } from "./state-folders.ts";
-import { writeAtomically } from "./write-file.ts";
+import { isAlive, writeAtomically } from "./write-file.ts";
 
 export const ARCHIVE_VERSION = 1;
 

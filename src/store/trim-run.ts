@@ -1,5 +1,5 @@
 import { closeSync, ftruncateSync, openSync, statSync } from "node:fs";
-import { countNewlines } from "../text/count-newlines.ts";
+import { countNewlines } from "../lines/count-newlines.ts";
 import { readRange } from "./read-range.ts";
 import { type Gap, logPath, type RunMeta, type StoredRun } from "./runs.ts";
 import { writeAll } from "./write-file.ts";

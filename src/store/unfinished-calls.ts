@@ -5,16 +5,16 @@ import { loadConfig } from "../config/load-config.ts";
 import { stateFolder } from "../config/paths.ts";
 import { isText } from "../formats/shape.ts";
 import { digest } from "./digest.ts";
+import { writePrivate } from "./private-files.ts";
 import { readStored } from "./read-stored.ts";
 import { UNFINISHED_CALLS } from "./runs.ts";
-import { writeShortLived } from "./short-lived.ts";
 
 const KEPT_MS = 24 * 3_600_000;
 
 const folder = () => join(stateFolder(), UNFINISHED_CALLS);
 
 export async function rememberCommand(key: unknown, command: string): Promise<void> {
-  if ((await loadConfig()).keepRuns > 0) writeShortLived(folder(), digest(key), JSON.stringify(command), KEPT_MS);
+  if ((await loadConfig()).keepRuns > 0) writePrivate(join(folder(), digest(key)), JSON.stringify(command), KEPT_MS);
 }
 
 export function recallCommand(key: unknown): string | undefined {

@@ -1,4 +1,4 @@
-/** How loudly a line tells of trouble. */
+/** The grades of trouble that a line can report. */
 export const CALM = 0;
 export const WARNING = 1;
 /** Trouble in the run of a sentence: `could not open the file`. */
@@ -58,6 +58,8 @@ const MENTIONING_PHRASES = [
   /connection (?:reset|lost)/,
 ];
 
+/** How far a word's context reaches, and how close to a line's start or end a mark has to stand. */
+const NEAR_CHARS = 40;
 const NEGATED_BEFORE = /(?:^|[^\w.])(?:0|no|zero|without|expected|allowed|ignored?) (?:\w+ )?$/i;
 const NEGATED_AFTER =
   /(?:\(s\))?"? ?[:=] {0,9}(?:0(?![\w:]|\.\d| [a-z]+\b(?![:=]))|null\b|nil\b|<nil>|none\b|false\b|""|\[\])/iy;
@@ -99,14 +101,14 @@ export function matters(text: string): boolean {
   return troubleIn(text) >= MENTION;
 }
 
-/** The grade of the worst trouble that a line tells of. `found` learns where each worse one stands. */
+/** The grade of the worst trouble that a line reports. `found` is given the index of each word that raises the grade. */
 export function troubleIn(text: string, found?: (index: number) => void): number {
   if (words.size === 0) learnAll();
   let worst = CALM;
   for (let index = 0, { length } = text; index < length && worst < ALARM;) {
     let code = text.charCodeAt(index);
     if (((code | 0x20) - 0x61) >>> 0 > 25) {
-      if (code >= 0xd7 && index < 40 && CROSS.test(text)) return ALARM;
+      if (code >= 0xd7 && index < NEAR_CHARS && CROSS.test(text)) return ALARM;
       index++;
       continue;
     }
@@ -135,12 +137,12 @@ export function troubleIn(text: string, found?: (index: number) => void): number
 
 /** Whether a line reports a test that passed or was skipped, whatever its name says. */
 export function hasPassed(text: string): boolean {
-  return PASSED.test(text) || ("kD].)".includes(text[text.length - 1]) && PASSED_AT_END.test(text.slice(-40)));
+  return PASSED.test(text) || ("kD].)".includes(text[text.length - 1]) && PASSED_AT_END.test(text.slice(-NEAR_CHARS)));
 }
 
 function gradeOf({ grade, phrase, announces }: Word, text: string, start: number, end: number): number {
   if (phrase) return standsAt(phrase, text, start) ? grade : CALM;
-  const before = text.slice(Math.max(0, start - 40), start);
+  const before = text.slice(Math.max(0, start - NEAR_CHARS), start);
   const name = text.slice(start, end);
   if (/[A-Za-z]/.test(text[end] ?? "") || standsAt(NAME_GOES_ON, text, end)) return CALM;
   if (/[A-Za-z]/.test(text[start - 1] ?? "")) {
@@ -150,10 +152,11 @@ function gradeOf({ grade, phrase, announces }: Word, text: string, start: number
   if (/[-_/\\$.]$/.test(before) && !/(?:\.\.|\w\.)$/.test(/^[A-Z]/.test(name) ? before : "")) return CALM;
   if (NEGATED_BEFORE.test(before) || standsAt(NEGATED_AFTER, text, end)) return CALM;
   if (!announces) return grade;
-  const leads = start < 40 && !/[A-Za-z]/.test(before);
+  const leads = start < NEAR_CHARS && !/[A-Za-z]/.test(before);
   const loud = leads || name === name.toUpperCase() || standsAt(LABEL_ENDS, text, end) || COUNTED.test(before) ||
-    (/^(?:Killed|Aborted)$/.test(name));
-  return loud ? ALARM : name === "err" ? CALM : grade;
+    /^(?:Killed|Aborted)$/.test(name);
+  if (loud) return ALARM;
+  return name === "err" ? CALM : grade;
 }
 
 function standsAt(pattern: RegExp, text: string, index: number): boolean {

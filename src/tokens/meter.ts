@@ -1,4 +1,4 @@
-import { countNewlines } from "../text/count-newlines.ts";
+import { countNewlines } from "../lines/count-newlines.ts";
 import { countTokens, estimateTokens, EXACT_LIMIT, type Tokenizer } from "./count-tokens.ts";
 
 /** How much text there was. */

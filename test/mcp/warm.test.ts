@@ -89,15 +89,13 @@ mcpTest(
     const spoilers = [
       () => utimesSync(file(), 0, Date.now() / 1000 - 301),
       () => box.write(file(), "[nul"),
+      () => box.write(file(), '[{"name":"another shape"}]'),
       () => rmSync(folder, { recursive: true }),
     ];
     for (const [index, spoil] of spoilers.entries()) {
       spoil();
       assert.deepEqual([await ok("manifest"), seen("list")], [names, index + 2]);
     }
-    // Version 0.1.0 stored the bare list.
-    box.write(file(), '[{"name":"stored"}]');
-    assert.equal(await ok("manifest"), "shop: stored\n");
     await ok("call shop grow");
     assert.match(await ok("manifest"), /grown/);
   },

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { ADAPTERS } from "../../adapters/mod.ts";
+import { countNewlines } from "../../src/lines/count-newlines.ts";
 import { CueScanner } from "../../src/route/cue-scanner.ts";
-import { countNewlines } from "../../src/text/count-newlines.ts";
 import { blockOf } from "../helpers/pipeline.ts";
 
 const scanner = new CueScanner(ADAPTERS);

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
 import { configFolder } from "../../config/paths.ts";
-import { readText } from "../../text/read-text.ts";
+import { readText } from "../../config/read-text.ts";
 import { REWRITE_GUARD } from "../install/hook-line.ts";
 import { AGENTS } from "../mod.ts";
 import { handlersIn } from "../settings/hooks-edit.ts";

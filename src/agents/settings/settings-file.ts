@@ -1,8 +1,7 @@
 import { isUtf8 } from "node:buffer";
-import fs from "node:fs";
 import { dirname, resolve } from "node:path";
-import { removeDrafts } from "../../store/remove-drafts.ts";
-import { writeAtomically } from "../../store/write-file.ts";
+import { removeDrafts, writeAtomically } from "../../store/write-file.ts";
+import fs from "node:fs";
 
 const MARK = "\ufeff";
 

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { editServers } from "../../mcp/config/edit-servers.ts";
 import { userFile } from "../../mcp/config/paths.ts";
 import { joinLists, listsIn, RULE_LISTS } from "../../mcp/config/rules.ts";
@@ -6,7 +7,7 @@ import { print } from "../output.ts";
 import type { Flags } from "../parse-flags.ts";
 import { UsageError } from "../spec.ts";
 
-export async function run(flags: Flags): Promise<number> {
+export async function add(flags: Flags): Promise<number> {
   const [name] = flags.operands;
   if (!/^[^\s:]+$/.test(name) || name === "__proto__") {
     throw new UsageError(`"${name}" cannot name a server: it takes one word without a colon`);
@@ -44,4 +45,12 @@ function table(flags: Flags, flag: string, pattern: RegExp, form: string): objec
   const pairs = flags.all(flag).map((text) => pattern.exec(text)?.slice(1));
   if (pairs.includes(undefined)) throw new UsageError(`--${flag} takes ${form}`);
   return pairs.length > 0 ? Object.fromEntries(pairs as string[][]) : undefined;
+}
+
+export async function init(): Promise<number> {
+  const path = userFile();
+  const existed = existsSync(path);
+  await editServers(path, () => []);
+  await print(existed ? `${path} exists already\n` : `created ${path}\nnext: cartoon mcp import, or cartoon mcp add\n`);
+  return 0;
 }

@@ -1,5 +1,5 @@
 import { McpError } from "../../mcp/mcp-error.ts";
-import { toolParts } from "../../mcp/results/parts.ts";
+import { blockPart, resourcePart, toolParts } from "../../mcp/results/parts.ts";
 import { render } from "../../mcp/results/render.ts";
 import { signatureOf } from "../../mcp/tools/signature.ts";
 import type { ToolResult } from "../../mcp/types.ts";
@@ -11,12 +11,12 @@ import { withClient } from "./with-client.ts";
 /** How the SDKs word a call that does not fit its schema. */
 const REJECTED = /validation error|invalid arguments|-32602/i;
 
-export function run(flags: Flags): Promise<number> {
+export function call(flags: Flags): Promise<number> {
   return withClient(flags, async (client, display) => {
     const [given, tool, ...words] = splitName(flags, (name) => client.entries.has(name));
     const server = client.nameOf(given);
     const { args, pairs } = await readArguments(words, flags);
-    const call = async () => {
+    const ask = async () => {
       const result = await client.call(server, tool, args, { pairs, destructive: flags.has("destructive") });
       if (!result.isError) {
         return flags.has("envelope") ? [{ text: envelopeOf(result) }] : toolParts(tool, result, display.format);
@@ -33,7 +33,7 @@ export function run(flags: Flags): Promise<number> {
       display,
       `${server}:${tool}`,
       { ...args, ...Object.fromEntries(pairs) },
-      () => call().catch(withSignature),
+      () => ask().catch(withSignature),
     );
   });
 }
@@ -42,4 +42,32 @@ function envelopeOf({ structuredText, ...result }: ToolResult): string {
   if (structuredText === undefined) return JSON.stringify(result);
   const rest = JSON.stringify({ content: [], ...result, structuredContent: undefined });
   return `${rest.slice(0, -1)},"structuredContent":${structuredText}}`;
+}
+
+export function prompt(flags: Flags): Promise<number> {
+  return withClient(flags, async (client, display) => {
+    const [given, name, ...words] = splitName(flags, (name) => client.entries.has(name));
+    const server = client.nameOf(given);
+    const { args, pairs } = await readArguments(words, flags);
+    const all = { ...args, ...Object.fromEntries(pairs) };
+    return showResult(display, `${server}:prompts/get`, all, async () => {
+      const { messages } = await client.prompt(server, name, all);
+      return [messages ?? []].flat().flatMap((message) =>
+        [message?.content ?? message].flat().map(blockPart).map((part) => ({
+          ...part,
+          label: { ...typeof message?.role === "string" && { role: message.role }, ...part.label },
+        }))
+      );
+    });
+  });
+}
+
+export function read(flags: Flags): Promise<number> {
+  return withClient(flags, (client, display) => {
+    const server = client.nameOf(flags.operands[0]);
+    return showResult(display, `${server}:resources/read`, {}, async () => {
+      const contents = [(await client.read(server, flags.operands[1])).contents ?? []].flat();
+      return contents.map((content) => resourcePart(content, contents.length > 1));
+    });
+  });
 }

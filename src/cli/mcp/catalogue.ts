@@ -1,9 +1,12 @@
 import type { McpClient } from "../../mcp/client.ts";
+import { McpError } from "../../mcp/mcp-error.ts";
 import { asWord } from "../../mcp/names.ts";
 import type { Flags } from "../parse-flags.ts";
 import type { Display, Listing, Survey } from "./display.ts";
 import { withClient } from "./with-client.ts";
-import { McpError } from "../../mcp/mcp-error.ts";
+
+const SUMMARY_CHARS = 160;
+const CAUSE_CHARS = 300;
 
 /** An item of some server. */
 export interface Listed<T> {
@@ -68,7 +71,7 @@ function catalogue<T>(found: Survey<T>, { noun, name, line, data, capped }: Kind
 /** The first sentence of a description, for a list. */
 export function summaryOf(description: string | undefined): string {
   const sentence = String(description ?? "").trim().split(/(?<=[^.\s]{3}\.)\s|\r?\n/, 1)[0];
-  return sentence.length > 160 ? `${sentence.slice(0, sentence.lastIndexOf(" ", 160))}…` : sentence;
+  return sentence.length > SUMMARY_CHARS ? `${sentence.slice(0, sentence.lastIndexOf(" ", SUMMARY_CHARS))}…` : sentence;
 }
 
 /** A server's own words. As comments, none of their lines can pass for one of ours. */
@@ -101,9 +104,9 @@ export async function survey<T>(
   return found;
 }
 
-/** Of a crash's stderr, the line that most likely names the cause. */
+/** An error's first line, and the line of the server's stderr that most likely names the cause. */
 function oneLine(error: string): string {
   const [first, ...rest] = error.split("\n").map((line) => line.trim());
   const cause = rest.findLast((line) => /error|fatal|missing|not found/i.test(line) && !line.startsWith("at "));
-  return `${first} ${(cause ?? rest.at(-1) ?? "").slice(0, 300)}`.trim();
+  return `${first} ${(cause ?? rest.at(-1) ?? "").slice(0, CAUSE_CHARS)}`.trim();
 }

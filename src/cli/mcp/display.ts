@@ -1,6 +1,6 @@
 import { roomFor } from "../../agents/mod.ts";
 import { loadConfig } from "../../config/load-config.ts";
-import type { Config } from "../../config/types.ts";
+import type { Config } from "../../config/settings.ts";
 import { asLine, asWord } from "../../mcp/names.ts";
 import type { OutputFormat } from "../../mcp/results/parts.ts";
 import type { Rendered } from "../../mcp/results/render.ts";

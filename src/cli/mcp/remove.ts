@@ -36,7 +36,7 @@ export async function run({ operands: [name] }: Flags): Promise<number> {
   return 0;
 }
 
-/** Just what a login takes of a hosted server, which may be disabled or have a header whose variable is not set. */
+/** A target with only the fields that a login needs, since the server may be disabled or use a variable that is unset. */
 function loginTarget(name: string, written: unknown): Target | undefined {
   const { url, serverUrl, oauth } = isObject(written) ? written : {} as Record<string, unknown>;
   for (const needed of [{ url, serverUrl, oauth }, { url, serverUrl }]) {

@@ -7,7 +7,7 @@ import type { Flags } from "../parse-flags.ts";
 import { described, flatten, type Listed, summaryOf, survey, SURVEY_SECONDS } from "./catalogue.ts";
 import { withClient } from "./with-client.ts";
 
-/** Of the manifest's characters: for the best matches in full, and for those with the names of the next. */
+/** The share of the manifest's size that the full matches may take, and that they may take with the names after them. */
 const SHARE = { full: 0.6, all: 0.75 };
 const MOST = { full: 5, named: 15 };
 

@@ -1,5 +1,5 @@
 import { DEFAULT_SETTINGS } from "../../config/default-settings.ts";
-import type { Config } from "../../config/types.ts";
+import type { Config } from "../../config/settings.ts";
 import { parseExactly } from "../../formats/json/values.ts";
 import type { Stream } from "../../lines/types.ts";
 import { McpError } from "../../mcp/mcp-error.ts";
@@ -11,7 +11,7 @@ import type { Arguments } from "../../mcp/types.ts";
 import { Recorder } from "../../session/recorder.ts";
 import { notice, print } from "../output.ts";
 
-/** What showing a result takes of a command's output flags. */
+/** The output flags that showing a result needs. */
 export interface Output {
   config: Config;
   format: OutputFormat;

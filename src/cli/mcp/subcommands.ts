@@ -4,7 +4,7 @@ import type { CommandSpec, FlagSpec } from "../spec.ts";
 export interface Subcommand extends Omit<CommandSpec, "name"> {
   /** How many operands it takes, at least and at most. */
   operands: [number, number];
-  load(): Promise<{ run(flags: Flags): Promise<number> }>;
+  run(flags: Flags): Promise<number>;
 }
 
 const OUTPUT: Record<string, FlagSpec> = {
@@ -43,58 +43,58 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     usage: ["[server] [--slim|--full]"],
     flags: LISTING,
     operands: [0, 1],
-    load: () => import("./manifest.ts"),
+    run: async (flags) => (await import("./lists.ts")).manifest(flags),
   },
   search: {
     summary: "Find tools by name and description",
     usage: ["<words…>"],
     flags: LISTING,
     operands: [1, Infinity],
-    load: () => import("./search.ts"),
+    run: async (flags) => (await import("./search.ts")).run(flags),
   },
   inspect: {
     summary: "Show all that a call of a tool needs, or a server's instructions and tools",
     usage: ["<server> [tool]"],
     flags: ASKING,
     operands: [1, 2],
-    load: () => import("./inspect.ts"),
+    run: async (flags) => (await import("./inspect.ts")).run(flags),
   },
   call: {
     summary: "Call a tool",
     usage: [`<server> <tool> ${ARGUMENTS}`],
     flags: CALLING,
     operands: [1, Infinity],
-    load: () => import("./call.ts"),
+    run: async (flags) => (await import("./call.ts")).call(flags),
   },
   resources: {
     summary: "List resources and their templates",
     usage: ["[server]"],
     flags: ASKING,
     operands: [0, 1],
-    load: () => import("./resources.ts"),
+    run: async (flags) => (await import("./lists.ts")).resources(flags),
   },
   read: {
     summary: "Read a resource",
     usage: ["<server> <uri>"],
     flags: ASKING,
     operands: [2, 2],
-    load: () => import("./read.ts"),
+    run: async (flags) => (await import("./call.ts")).read(flags),
   },
   prompts: {
     summary: "List prompts",
     usage: ["[server]"],
     flags: ASKING,
     operands: [0, 1],
-    load: () => import("./prompts.ts"),
+    run: async (flags) => (await import("./lists.ts")).prompts(flags),
   },
   prompt: {
     summary: "Fill in a prompt",
     usage: [`<server> <prompt> ${ARGUMENTS}`],
     flags: { stdin, file, ...ASKING },
     operands: [1, Infinity],
-    load: () => import("./prompt.ts"),
+    run: async (flags) => (await import("./call.ts")).prompt(flags),
   },
-  init: { summary: "Create the configuration file", usage: [""], operands: [0, 0], load: () => import("./init.ts") },
+  init: { summary: "Create the configuration file", usage: [""], operands: [0, 0], run: async () => (await import("./add.ts")).init() },
   add: {
     summary: "Add a server",
     usage: ["<name> [--env K=V] --stdio <command…>", "<name> --http <url> [--header 'K: V']"],
@@ -110,10 +110,16 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
       header: { value: "'K: V'", repeatable: true, help: "A header for each request" },
     },
     operands: [1, 1],
-    load: () => import("./add.ts"),
+    run: async (flags) => (await import("./add.ts")).add(flags),
   },
-  remove: { summary: "Remove a server", usage: ["<name>"], operands: [1, 1], load: () => import("./remove.ts") },
-  list: { summary: "List the servers", usage: [""], flags: OUTPUT, operands: [0, 0], load: () => import("./list.ts") },
+  remove: { summary: "Remove a server", usage: ["<name>"], operands: [1, 1], run: async (flags) => (await import("./remove.ts")).run(flags) },
+  list: {
+    summary: "List the servers",
+    usage: [""],
+    flags: OUTPUT,
+    operands: [0, 0],
+    run: async (flags) => (await import("./servers.ts")).list(flags),
+  },
   import: {
     summary: "Add the servers of Claude Code, Claude Desktop, Cursor, VS Code and Codex",
     usage: ["[--from CLIENT | <file>] [--dry-run] [--force]"],
@@ -125,46 +131,46 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
       write: { help: "Add them (the default)" },
     },
     operands: [0, 1],
-    load: () => import("./import.ts"),
+    run: async (flags) => (await import("./import.ts")).run(flags),
   },
   trust: {
     summary: "Let this folder's .mcptoon.json start its servers",
     usage: [""],
     operands: [0, 0],
-    load: () => import("./trust.ts"),
+    run: async () => (await import("./servers.ts")).trust(),
   },
   login: {
     summary: "Log in to a hosted server with OAuth",
     usage: ["<server> [--scope SCOPES]"],
     flags: { scope: { value: "SCOPES", help: "More scopes to ask for" }, timeout },
     operands: [1, 1],
-    load: () => import("./login.ts"),
+    run: async (flags) => (await import("./login.ts")).run(flags),
   },
   logout: {
     summary: "Revoke and delete a server's tokens",
     usage: ["<server>"],
     operands: [1, 1],
-    load: () => import("./logout.ts"),
+    run: async (flags) => (await import("./logout.ts")).run(flags),
   },
   usage: {
     summary: "Show calls, success rate and tokens by server and tool",
     usage: ["[server]"],
     flags: OUTPUT,
     operands: [0, 1],
-    load: () => import("./usage.ts"),
+    run: async (flags) => (await import("./usage.ts")).run(flags),
   },
   status: {
     summary: "Show each warm server's process id, folder and idle time",
     usage: ["[server]"],
     flags: OUTPUT,
     operands: [0, 1],
-    load: () => import("./status.ts"),
+    run: async (flags) => (await import("./warm-servers.ts")).status(flags),
   },
   stop: {
     summary: "End the warm servers, or one",
     usage: ["[server]"],
     operands: [0, 1],
-    load: () => import("./stop.ts"),
+    run: async (flags) => (await import("./warm-servers.ts")).stop(flags),
   },
 };
 

@@ -1,5 +1,5 @@
+import { groupBy } from "../../collections.ts";
 import { encodeResult } from "../../mcp/results/render.ts";
-import { groupBy } from "../../report/cluster.ts";
 import type { LedgerEntry } from "../../store/ledger.ts";
 import { readLedger, sumCounters } from "../../store/read-ledger.ts";
 import type { Flags } from "../parse-flags.ts";

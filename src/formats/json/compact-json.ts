@@ -1,11 +1,12 @@
-import { countTokens, type Tokenizer } from "../../tokens/count-tokens.ts";
-import { isFewerTokens } from "../../tokens/is-fewer-tokens.ts";
+import { countTokens, isFewerTokens, type Tokenizer } from "../../tokens/count-tokens.ts";
 import { encodeToon, isRecord, type JsonDocument } from "./json-document.ts";
 
 const SAMPLE_CHARS = 12_000;
+/** A value of fewer samples than this is quicker to write out whole. */
+const LEAST_PARTS = 4;
 
 /** TOON that is longer than JSON by this factor in a sample is not written out for the whole. */
-const CLEAR = 1.05;
+const CLEAR_LOSS = 1.05;
 
 /** One document's value, or an array of the values of JSON Lines. Undefined where TOON cannot hold one of them. */
 export function valueOf(documents: readonly JsonDocument[]): unknown {
@@ -27,12 +28,12 @@ export function compactJson(documents: readonly JsonDocument[], tokenizer: Token
 /** Whether a sample of a large value shows that TOON is more tokens, as it is for most nested data. */
 function losesInSample(value: unknown, chars: number, tokenizer: Tokenizer): boolean {
   const parts = chars / SAMPLE_CHARS;
-  if (parts < 4) return false;
+  if (parts < LEAST_PARTS) return false;
   const sample = sampleOf(value, parts);
   const json = JSON.stringify(sample);
   // A small sample has missed where the bulk is, and a large one saves no time.
   if (json.length < SAMPLE_CHARS * 0.75 || json.length > chars / 2) return false;
-  return countTokens(encodeToon(sample) ?? "", tokenizer) > CLEAR * countTokens(json, tokenizer);
+  return countTokens(encodeToon(sample) ?? "", tokenizer) > CLEAR_LOSS * countTokens(json, tokenizer);
 }
 
 /** A list or a map keeps at least this many members, so that it still looks like itself. */

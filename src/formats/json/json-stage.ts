@@ -5,7 +5,7 @@ import { type Block, decode, isSpan, type Part, type Span, UNCLAIMED } from "../
 import { madeRow, matchesAny } from "../../lines/row.ts";
 import type { Row } from "../../lines/types.ts";
 import { logLevel } from "../../text/log-level.ts";
-import { isFewerTokens } from "../../tokens/is-fewer-tokens.ts";
+import { isFewerTokens } from "../../tokens/count-tokens.ts";
 import { compactJson } from "./compact-json.ts";
 import { documentOf, type JsonDocument } from "./json-document.ts";
 import { Minifier } from "./minifier.ts";

@@ -1,4 +1,5 @@
 // Exceptions as .NET and its test frameworks print them.
+import { formatPlace } from "../../report/places.ts";
 import type { Frame } from "../../report/types.ts";
 import { dedent } from "../../text/dedent.ts";
 import type { Trace } from "./trace.ts";
@@ -78,6 +79,6 @@ function plainName(method: string): string {
 function toTrace({ text, frames, unplaced }: Exception): Trace {
   const [message = "", ...details] = dedent(frames.length > 0 ? text : [...text, ...unplaced]);
   // NUnit may print a trace twice.
-  const distinct = new Map(frames.map((frame) => [`${frame.file}:${frame.line}`, frame]));
+  const distinct = new Map(frames.map((frame) => [formatPlace(frame), frame]));
   return { message: message.trim(), details: dedent(details), frames: [...distinct.values()] };
 }

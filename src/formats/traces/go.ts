@@ -1,6 +1,7 @@
+import { countEach } from "../../collections.ts";
 import type { Frame } from "../../report/types.ts";
 import { plural } from "../../text/plural.ts";
-import type { Trace, TraceReader } from "./trace.ts";
+import { joinCalls, type Trace, type TraceReader } from "./trace.ts";
 
 /** A goroutine's stack in a crash, or one access in a report of a data race. */
 export interface Stack {
@@ -66,10 +67,7 @@ export function parseGoCrash(lines: readonly string[]): Trace {
   const suspects = isStall ? goroutines.filter(hasOwnFrame) : goroutines.slice(0, 1);
   const main = suspects.find(({ frames }) => findGoTest(frames)) ?? suspects[0];
   if (main && isStall) details.push(main.heading.slice(0, -1));
-  const alike = new Map<string, number>();
-  for (const text of suspects.filter((stack) => stack !== main).flatMap(describeStack)) {
-    alike.set(text, (alike.get(text) ?? 0) + 1);
-  }
+  const alike = countEach(suspects.filter((stack) => stack !== main).flatMap(describeStack));
   for (const [text, count] of alike) details.push(count > 1 ? `${text} ×${count}` : text);
   const idle = goroutines.length - suspects.length;
   if (idle > 0) details.push(`… ${plural(idle, "other goroutine")}`);
@@ -109,9 +107,7 @@ export function placeOfCall(lines: readonly string[], index: number): Record<str
 /** A stack on one line, by its own frames; nothing where it has none. */
 export function describeStack({ heading, frames }: Stack): string[] {
   const own = frames.filter(({ library }) => !library).map(({ file, line, name }) => `${file}:${line} ${name}`);
-  const cut = own.length - DESCRIBED_FRAMES;
-  if (cut > 1) own.splice(DESCRIBED_FRAMES - 1, cut, `… ${cut} frames`);
-  return own.length > 0 ? [`${heading} ${own.join(" < ")}`] : [];
+  return own.length > 0 ? [`${heading} ${joinCalls(own, DESCRIBED_FRAMES)}`] : [];
 }
 
 /** `example.com/shop/cart.(*Cart).Add(0x1, …)` is named `(*Cart).Add`: the file says which package. */
@@ -120,7 +116,7 @@ function toFrame(text: string, file: string, line: number): Frame {
   const creator = call.startsWith("created by ") ? "created by " : "";
   const qualified = call.slice(creator.length, call.endsWith(")") ? call.lastIndexOf("(") : undefined);
   const name = creator + qualified.slice(qualified.indexOf(".", qualified.lastIndexOf("/")) + 1);
-  // The one rule. Go may be installed anywhere, so the standard library is known by its call and file together.
+  // Go may be installed anywhere, so the standard library is known by its call and file together.
   const library = DEPENDENCY.test(file) || (STANDARD_CALL.test(qualified) && STANDARD_FILE.test(file));
   return { file, line, name, library };
 }

@@ -1,5 +1,5 @@
 import type { Cause, Frame } from "../../report/types.ts";
-import type { Trace, TraceReader } from "./trace.ts";
+import { firstOwnFrame, type Trace, type TraceReader } from "./trace.ts";
 
 /** `at app//shop.Cart.total(Cart.java:5)`, perhaps with a logger's note on the jar. Kotlin's methods may hold spaces. */
 const FRAME = /^\s*at ([^\s(]+\.[^.(]+)\(([^():]+)(?::(-?\d+))?\)( ~?\[[^\]]*\])?$/;
@@ -22,7 +22,7 @@ const RELEASED_JAR = /-\d[\d.]*(?:\.[A-Za-z]+\d*)?\.jar\b/;
 /** The reversed domain that says whose a package is. Some domains host many projects. */
 const DOMAIN =
   /^(?:org\.(?:apache|eclipse|springframework|jetbrains)|com\.google|(?:io|com)\.git(?:hub|lab)|[a-z]{2}\.(?:com?|org|gov|ac)|[a-z]{2}|org|com|net|dev|edu|gov|info)\.[a-z]\w*\./;
-/** The package of a test that says nothing of the code under test. */
+/** A test in one of these packages does not show which packages are the project's. */
 const TEST_PACKAGE = /^(?:tests?|integration|e2e|steps)\./;
 
 interface Call {
@@ -79,17 +79,13 @@ export function parseJavaException(lines: readonly string[], testClass = ""): Tr
   const [trace, ...causes] = chain.filter(({ isAside }) => !isAside).map(toCause);
   const asides = chain.filter(({ isAside }) => isAside).map(toCause);
   // A framework that fails to start has no frame of the project's, though its root cause may have.
-  const { frames } = [trace, ...causes.toReversed(), ...asides].find(firstOwnFrame) ?? trace;
+  const { frames } = [trace, ...causes.toReversed(), ...asides].find(({ frames }) => firstOwnFrame(frames)) ?? trace;
   const remarks = asides.flatMap((aside) => {
-    const [own, main] = [firstOwnFrame(aside), firstOwnFrame({ frames })];
+    const [own, main] = [firstOwnFrame(aside.frames), firstOwnFrame(frames)];
     const isElsewhere = own && (own.file !== main?.file || own.line !== main.line);
     return [isElsewhere ? `${aside.message} at ${own.file}:${own.line}` : aside.message, ...aside.details ?? []];
   });
   return { message: trace.message, details: [...trace.details ?? [], ...remarks], frames, causes };
-}
-
-function firstOwnFrame({ frames }: { frames: Frame[] }): Frame | undefined {
-  return frames.find(({ library }) => !library);
 }
 
 /** The end of the frames under the heading at `start`, if it has any. */
@@ -170,7 +166,7 @@ function findOwner(calls: readonly Call[], testClass: string): string | undefine
   return DOMAIN.exec(name)?.[0] ?? /^[a-z]\w*\./.exec(name)?.[0] ?? "";
 }
 
-/** The one rule. A project under a domain owns nothing outside it, and one without a domain nothing inside one. */
+/** A project whose packages start with a domain owns no others. One without a domain owns no package that has one. */
 function isLibrary({ method, line, jar }: Call, owner: string | undefined): boolean {
   if (line === undefined) return true;
   if (/^[A-Z]/.test(method) || (owner && method.startsWith(owner))) return false;

@@ -1,7 +1,8 @@
 // Errors as Node, Bun, Deno and their test runners print them.
-import { dedent } from "../../text/dedent.ts";
+import { formatPlace } from "../../report/places.ts";
 import type { Cause, Frame } from "../../report/types.ts";
-import type { FoundTrace, Trace } from "./trace.ts";
+import { dedent } from "../../text/dedent.ts";
+import { firstOwnFrame, type FoundTrace, type Trace } from "./trace.ts";
 
 /** One error of a chain, taken apart. */
 export interface PrintedError {
@@ -59,8 +60,7 @@ export function readNodeTrace(lines: readonly string[], start: number): FoundTra
 
 function errorEnd(lines: readonly string[], start: number): number | undefined {
   let head = lines[start] === "" && GUTTER.test(lines[start + 1] ?? "") ? start + 1 : start;
-  const uncaught = originAt(lines, head) !== undefined;
-  if (uncaught) head += lines[head + 3] === "" ? 4 : 3;
+  if (originAt(lines, head)) head += lines[head + 3] === "" ? 4 : 3;
   else if (GUTTER.test(lines[head] ?? "")) {
     const caret = lines.slice(head, head + 8).findIndex((line) => !GUTTER.test(line));
     if (caret < 0 || !CARET.test(lines[head + caret])) return;
@@ -97,8 +97,8 @@ export function toTrace(
   [error, ...causes]: readonly PrintedError[],
   describe: (error: PrintedError, isCause: boolean) => Cause = describeError,
 ): Trace {
-  const known = new Set(error.frames.map(placeKey));
-  const thrown = error.frames.find(({ library }) => !library);
+  const known = new Set(error.frames.map(formatPlace));
+  const thrown = firstOwnFrame(error.frames);
   const isCatcher = ({ file, name }: Frame) => name !== undefined && name === thrown?.name && file === thrown.file;
   return {
     ...describe(error, false),
@@ -107,29 +107,25 @@ export function toTrace(
     causes: causes.length === 0 ? undefined : causes.map((cause) => {
       const origin = cause.frames.findIndex(({ library }) => !library);
       const frames = cause.frames.filter((frame, index) =>
-        !known.has(placeKey(frame)) && !(index > origin && isCatcher(frame))
+        !known.has(formatPlace(frame)) && !(index > origin && isCatcher(frame))
       );
-      for (const frame of frames) known.add(placeKey(frame));
+      for (const frame of frames) known.add(formatPlace(frame));
       return { ...describe(cause, true), frames };
     }),
   };
-}
-
-function placeKey({ file, line }: Frame): string {
-  return `${file}:${line}`;
 }
 
 /** An error's message, and those of its properties that add something to it. */
 export function describeError({ text, frames, properties }: PrintedError): Cause {
   const [message = "", ...rest] = dedent(text.filter((line) => line.trim() !== ""));
   const said = text.join("\n");
-  const telling = [...properties].flatMap(([key, lines]) => {
+  const informative = [...properties].flatMap(([key, lines]) => {
     if (BOOKKEEPING.test(key) || LOADER_CODE.test(lines[0])) return [];
     if (lines.length > 1) return lines;
     const value = /^(?!actual|expected|operator)\w+: '(?:file:\/\/)?(.{4,})',?$/.exec(lines[0])?.[1];
     return lines[0].includes(": [Getter") || (value && said.includes(value)) ? [] : [lines[0].replace(/,$/, "")];
   });
-  return { message: message.trim(), details: withoutRequireStack(dedent(rest), frames).concat(telling) };
+  return { message: message.trim(), details: withoutRequireStack(dedent(rest), frames).concat(informative) };
 }
 
 /** Node lists the files that led to a missing module, and so do the frames. */
@@ -162,11 +158,11 @@ export function parseError(printed: readonly string[], depth = 0): PrintedError[
   sortLines(withoutExcerpts(own.slice(diffEnd), quoted), error);
 
   // A syntax error's place is in no frame.
-  if (origin && !origin.library && !error.frames.some((frame) => placeKey(frame) === placeKey(origin))) {
+  if (origin && !origin.library && !error.frames.some((frame) => formatPlace(frame) === formatPlace(origin))) {
     error.frames.unshift(origin);
   }
   error.frames = withoutTwins(error.frames);
-  const place = error.frames.find(({ library }) => !library);
+  const place = firstOwnFrame(error.frames);
   const statement = quoted.get(place?.line) ?? (place === error.frames[0] ? quoted.get(undefined) : undefined);
   if (place) error.statement = statement;
   return cause ? [error, ...parseError(cause, depth + 1)] : [error];
@@ -206,7 +202,10 @@ export function splitProperties(lines: readonly string[]): Map<string, string[]>
   let entry: string[] | undefined;
   for (const line of lines) {
     const key = PROPERTY.exec(line)?.[1];
-    if ((key && !properties.has(key)) || !entry) properties.set(key ?? "", entry = []);
+    if ((key && !properties.has(key)) || !entry) {
+      entry = [];
+      properties.set(key ?? "", entry);
+    }
     entry.push(line);
   }
   return properties;
@@ -288,7 +287,7 @@ export function isLibraryFrame(text: string): boolean {
 /** A callback, its call and a matcher often share a line. More than three frames at one place are a recursion. */
 function withoutTwins(frames: Frame[]): Frame[] {
   const [first, ...callers] = frames.filter(({ library }) => !library);
-  const elsewhere = callers.findIndex((frame) => placeKey(frame) !== placeKey(first));
+  const elsewhere = callers.findIndex((frame) => formatPlace(frame) !== formatPlace(first));
   const twins = elsewhere < 0 ? callers : callers.slice(0, elsewhere);
   return twins.length > 2 ? frames : frames.filter((frame) => !twins.includes(frame));
 }

@@ -1,8 +1,9 @@
 // Tracebacks as Python prints them: chains, exception groups and syntax errors.
 import { posix } from "node:path";
+import { formatPlace, sharedFolder } from "../../report/places.ts";
 import type { Cause, Frame } from "../../report/types.ts";
 import { dedent } from "../../text/dedent.ts";
-import type { FoundTrace, Trace } from "./trace.ts";
+import { firstOwnFrame, type FoundTrace, type Trace } from "./trace.ts";
 
 /** One exception of a chain. */
 export interface Raised {
@@ -45,7 +46,7 @@ export function readPythonTrace(lines: readonly string[], start: number, root?: 
   const at = (index: number) => lines[index]?.startsWith(indent) ? lines[index].slice(indent.length) : lines[index];
   let end = exceptionEnd(at, start);
   if (end === undefined) return;
-  for (let next; (next = linkedEnd(at, end)) !== undefined;) end = next;
+  for (let next = linkedEnd(at, end); next !== undefined; next = linkedEnd(at, end)) end = next;
   const chain = parseTraceback(Array.from({ length: end - start }, (_, index) => at(start + index)!));
   return { trace: toTrace(chain, root), end };
 }
@@ -132,7 +133,7 @@ function parseGroup(lines: readonly string[]): Raised {
 /** An exception as lines of text: `1: KeyError: 'id' at shop/cart.py:7`. */
 function describe(label: string, { frames, text }: Raised): string[] {
   const [message, ...details] = text.filter((line) => line.trim() !== "");
-  const places = new Set(frames.filter(({ library }) => !library).map(placeOf).reverse());
+  const places = new Set(frames.filter(({ library }) => !library).map(formatPlace).reverse());
   return [`${label} ${message}${places.size > 0 ? ` at ${[...places].join(" < ")}` : ""}`, ...details];
 }
 
@@ -155,17 +156,17 @@ export function toTrace(chain: readonly Raised[], root?: string): Trace {
   const [last, ...earlier] = chain.filter(({ frames, text }) => frames.length + text.length > 0).reverse();
   if (!last) return { message: "", frames: [] };
   const isCheckout = markLibraries([last, ...earlier].flatMap(({ frames }) => frames), root);
-  const shown = new Set(last.frames.map(placeOf));
+  const shown = new Set(last.frames.map(formatPlace));
   const causes = earlier.map((raised): Cause => {
-    const frames = raised.frames.filter((frame) => !shown.has(placeOf(frame)));
-    for (const frame of frames) shown.add(placeOf(frame));
+    const frames = raised.frames.filter((frame) => !shown.has(formatPlace(frame)));
+    for (const frame of frames) shown.add(formatPlace(frame));
     return toCause({ ...raised, frames });
   });
   const error = toCause(last);
   // A checkout may be the user's own work too, so the place where it raised stays in sight.
   const innermost = last.frames.at(-1);
-  if (innermost && isCheckout(innermost)) error.details.push("", `raised at ${placeOf(innermost)}`);
-  const { statement } = error.frames.find(({ library }) => !library) ?? {};
+  if (innermost && isCheckout(innermost)) error.details.push("", `raised at ${formatPlace(innermost)}`);
+  const { statement } = firstOwnFrame(error.frames) ?? {};
   return { ...error, statement, causes: causes.length > 0 ? causes : undefined };
 }
 
@@ -174,13 +175,11 @@ function toCause({ frames, text }: Raised): Required<Cause> {
   const joins = /^[\w.]+: ?$/.test(text[0] ?? "") && Boolean(text[1]?.trim());
   const [message = "", ...details] = joins ? [`${text[0].trimEnd()} ${text[1]}`, ...text.slice(2)] : text;
   // A comprehension, or a function that calls itself, is on the stack twice with one place.
-  const distinct = frames.filter((frame, index) => index === 0 || placeOf(frames[index - 1]) !== placeOf(frame));
+  const distinct = frames.filter((frame, index) =>
+    index === 0 || formatPlace(frames[index - 1]) !== formatPlace(frame)
+  );
   for (const frame of distinct) frame.statement &&= dedent(frame.statement);
   return { message, details, frames: distinct.reverse() };
-}
-
-function placeOf({ file, line }: Frame): string {
-  return `${file}:${line}`;
 }
 
 /**
@@ -213,14 +212,8 @@ function findCheckouts(files: readonly string[], root: string | undefined): Set<
   return new Set(files.filter((file, index) => {
     const path = resolve(file);
     if (index === 0 || TEST_FILE.test(file) || path.startsWith(anchor)) return false;
-    return SHARED_FOLDER.test(commonFolder(path, anchor)) && !file.split("/").some((name) => localFolders.has(name));
+    return SHARED_FOLDER.test(sharedFolder([path, anchor])) && !file.split("/").some((name) => localFolders.has(name));
   }));
-}
-
-function commonFolder(one: string, other: string): string {
-  let same = 0;
-  while (same < one.length && one[same] === other[same]) same++;
-  return one.slice(0, one.slice(0, same).lastIndexOf("/") + 1);
 }
 
 /** Text that holds tracebacks, as a log does, without their library frames and carets. */

@@ -1,7 +1,7 @@
 // Backtraces as Ruby and its test runners print them.
-import type { Cause, Frame } from "../../report/types.ts";
+import type { Frame } from "../../report/types.ts";
 import { dedent } from "../../text/dedent.ts";
-import type { FoundTrace } from "./trace.ts";
+import type { FoundTrace, Trace } from "./trace.ts";
 
 const FRAME = /^((?:[A-Z]:)?(?:<internal:)?[^:\s][^:]*):(\d+)(?::in [`'](.*)')?$/;
 const HEADLINE = /^([^\s:][^:]*(?::[^:]+)?:\d+:in [`'][^']*'): (.*)$/;
@@ -23,7 +23,7 @@ export function parseRubyFrame(text: string): Frame | undefined {
 
 /** Reads an uncaught error, and the causes that Ruby prints after it. */
 export function readRubyTrace(lines: readonly string[], start: number): FoundTrace | undefined {
-  const chain: (Cause & { frames: Frame[]; statement?: string[] })[] = [];
+  const chain: Trace[] = [];
   let end = start;
   for (let found = readError(lines, end); found; found = readError(lines, end)) {
     chain.push(found.trace);
@@ -51,7 +51,7 @@ function readError(lines: readonly string[], start: number): FoundTrace | undefi
   return { trace: { message, details: dedent(rest), frames, statement }, end };
 }
 
-/** Parts a message from the source that Ruby marks in it. The source counts only where `origin` is the project's. */
+/** Separates a message from the source that Ruby marks in it. The source counts only where `origin` is the project's. */
 export function splitHighlight(lines: readonly string[], origin?: Frame): { rest: string[]; statement?: string[] } {
   const carets = lines.findIndex((text) => CARETS.test(text));
   if (carets < 1) return { rest: [...lines] };

@@ -31,7 +31,7 @@ export const readRustTrace: TraceReader = (printed, start) => {
   return { trace: { ...trace, message: `thread '${thread}' panicked: ${trace.message}` }, end };
 };
 
-/** The one rule: whether a file belongs to the standard library or to a downloaded crate. */
+/** Whether a file belongs to the standard library or to a downloaded crate. */
 export function isRustLibrary(file: string): boolean {
   return LIBRARY.test(file);
 }
@@ -156,6 +156,6 @@ function startAt(place: Frame, frames: Frame[]): Frame[] {
   const callers = frames.slice(top + 1).map((frame) =>
     frame.library || /^(?:$|[\\/]|[A-Za-z]:)/.test(frame.file) ? frame : { ...frame, file: member + frame.file }
   );
-  // The machinery of the panic is only there to be counted.
+  // The runtime's own frames above the place are kept only to be counted.
   return [{ ...place, name }, ...callers, ...frames.slice(0, top).filter(({ library }) => library)];
 }

@@ -1,6 +1,6 @@
 // The reports of AddressSanitizer, LeakSanitizer, MemorySanitizer and ThreadSanitizer.
 import type { Frame } from "../../report/types.ts";
-import type { FoundTrace } from "./trace.ts";
+import { type FoundTrace, joinCalls } from "./trace.ts";
 
 export const SANITIZER_ERROR = /^(?:==\d+== ?(?:ERROR|WARNING)|WARNING): (\w+Sanitizer: .+)$/;
 export const SANITIZER_FENCE = /^={18,}$/;
@@ -45,13 +45,10 @@ export function readSanitizerTrace(lines: readonly string[], start: number): Fou
       (parts.at(-1) as string[]).push(frame ? `${frame.file}:${frame.line} ${frame.name}` : call);
     }
   }
-  const details = parts.map((part) => Array.isArray(part) ? describeStack(part) : part).filter(Boolean);
+  const details = parts.map((part) => Array.isArray(part) ? `at ${joinCalls(part, DESCRIBED_FRAMES)}` : part).filter(
+    Boolean,
+  );
   return { trace: { message, details, frames }, end };
-}
-
-function describeStack(calls: string[]): string {
-  const cut = calls.length - DESCRIBED_FRAMES;
-  return `at ${(cut > 1 ? calls.toSpliced(DESCRIBED_FRAMES - 1, cut, `… ${cut} frames`) : calls).join(" < ")}`;
 }
 
 /** `main /shop/cart.c:4`, which ThreadSanitizer follows with the binary. Undefined without debug information. */

@@ -1,12 +1,11 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { append, cutOut, member, parseSettings as parseTree } from "../../agents/settings/json-text.ts";
-import { removeDrafts } from "../../store/remove-drafts.ts";
-import { writeAtomically } from "../../store/write-file.ts";
+import { privateFolder } from "../../store/private-files.ts";
+import { withLock } from "../../store/with-lock.ts";
+import { removeDrafts, writeAtomically } from "../../store/write-file.ts";
 import { messageOf } from "../../text/message-of.ts";
 import { McpError } from "../mcp-error.ts";
-import { privateFolder } from "../private-folder.ts";
-import { withLock } from "../with-lock.ts";
 import { parseSettings, readSettingsText, SECTIONS, serversIn } from "./read-settings.ts";
 
 const EMPTY = '{\n  "servers": {}\n}\n';

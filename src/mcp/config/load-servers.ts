@@ -11,7 +11,7 @@ export interface Entry {
   /** The file or variable that it stands in. */
   source: string;
   trusted: boolean;
-  /** Those of every file that names it, so that no later definition sheds the user's. */
+  /** The rules of every file that names it, so that a later definition cannot drop the user's. */
   rules: Rules[];
 }
 

@@ -1,6 +1,6 @@
-import { messageOf } from "../../text/message-of.ts";
-import { readText } from "../../text/read-text.ts";
+import { readText } from "../../config/read-text.ts";
 import { isObject, tryParse } from "../../formats/json/values.ts";
+import { messageOf } from "../../text/message-of.ts";
 import { McpError } from "../mcp-error.ts";
 
 export type Settings = Record<string, unknown>;

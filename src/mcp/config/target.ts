@@ -28,7 +28,8 @@ export function targetOf(entry: Entry, folder: string): Target {
       const variable = kind === "input:" ? key.replaceAll("-", "_").toUpperCase() : key;
       const value = fallback === undefined ? process.env[variable] : process.env[variable] || fallback;
       if (typeof value !== "string") throw badDefinition(entry, `the variable ${variable} is not set`);
-      return variables[variable] = value;
+      variables[variable] = value;
+      return value;
     });
   const fillAll = (table: Record<string, string>) =>
     Object.fromEntries(Object.entries(table).map(([key, value]) => [key, fill(value)]));
@@ -47,7 +48,7 @@ export function targetOf(entry: Entry, folder: string): Target {
   }
 
   const inherited = filled.url ? {} : inheritedBy(definition);
-  const key = digest([filled, tellingVariables({ inherited, env: filled.env })]);
+  const key = digest([filled, significantVariables({ inherited, env: filled.env })]);
   const { timeout, ...lasting } = definition;
   const cacheFile = join(cacheFolder(), "mcp", `${key}.json`);
   return { ...filled, key, definitionKey: digest([name, lasting]), cacheFile, timeout, inherited, variables };
@@ -74,7 +75,7 @@ function inheritedBy({ inheritEnv }: Definition): Record<string, string> {
 }
 
 /** The inherited variables that could make a server behave differently, in a fixed order. */
-export function tellingVariables({ inherited, env }: Pick<Target, "inherited" | "env">): [string, string][] {
+export function significantVariables({ inherited, env }: Pick<Target, "inherited" | "env">): [string, string][] {
   const names = Object.keys(inherited).filter((name) => !INCIDENTAL.has(name) && !(name in env));
   return names.sort().map((name) => [name, inherited[name]]);
 }

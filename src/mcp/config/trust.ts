@@ -1,9 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { stateFolder } from "../../config/paths.ts";
-import { writeAtomically } from "../../store/write-file.ts";
 import { digest } from "../../store/digest.ts";
-import { privateFolder } from "../private-folder.ts";
+import { writePrivate } from "../../store/private-files.ts";
 
 function recordOf(path: string): string {
   return join(stateFolder(), "mcp", "trusted", digest(path));
@@ -15,8 +14,6 @@ export function isTrusted(path: string, text: string): boolean {
   return existsSync(record) && readFileSync(record, "utf8") === digest(text);
 }
 
-export function trust(path: string, text: string): void {
-  const record = recordOf(path);
-  privateFolder(dirname(record));
-  writeAtomically(record, digest(text));
+export function recordTrust(path: string, text: string): void {
+  writePrivate(recordOf(path), digest(text));
 }

@@ -6,7 +6,6 @@ import {
   SdkHttpError,
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
-import manifest from "../../../package.json" with { type: "json" };
 import { messageOf } from "../../text/message-of.ts";
 import { McpError } from "../mcp-error.ts";
 import { renewalsDone } from "../oauth/authorized-fetch.ts";
@@ -18,11 +17,13 @@ import { type ServerTransport, sseTransport, streamableTransport } from "./http-
 import { rootsOf } from "./roots.ts";
 import { StdioTransport } from "./stdio-transport.ts";
 import { ToolWatch } from "./tool-watch.ts";
+import manifest from "../../../package.json" with { type: "json" };
 
 /** A launcher may have to download the server. It goes on with that after the first caller has given up. */
 const START_MS = 300_000;
 /** Some older servers never answer a method that they do not know. */
 const PROBE_MS = { local: 3000, hosted: 10_000 };
+const END_SESSION_MS = 1000;
 const UNSUPPORTED_VERSION = -32022;
 
 /** The server no longer knows the session, and so has turned the request away unread. */
@@ -60,7 +61,7 @@ export class Connection {
     return this.#transport instanceof StdioTransport ? this.#transport.pid : undefined;
   }
 
-  /** Whether anything could be lost with it. A hosted server without sessions does not know of connections. */
+  /** Whether closing it could lose state. A hosted server without sessions keeps none. */
   get hasState(): boolean {
     const transport = this.#transport;
     return this.#tools !== undefined &&
@@ -98,7 +99,7 @@ export class Connection {
     const transport = this.#transport;
     const cancelling = [...this.#running].filter(([{ signal }]) => signal.aborted).map(([, answer]) => answer);
     await atMost(CANCEL_MS, Promise.allSettled(cancelling));
-    if (transport instanceof StreamableHTTPClientTransport) await atMost(1000, transport.terminateSession());
+    if (transport instanceof StreamableHTTPClientTransport) await atMost(END_SESSION_MS, transport.terminateSession());
     await transport?.close();
     await renewalsDone(this.target);
   }
@@ -110,7 +111,7 @@ export class Connection {
     return { ...request, params: { ...request.params, _meta: { [CLIENT_CAPABILITIES_META_KEY]: capabilities } } };
   }
 
-  /** Negotiates the revision. Where the question itself trips a server up, it tries the ways that are left. */
+  /** Negotiates the revision. Some servers fail on the negotiation itself, so the older handshakes are tried next. */
   async #open(): Promise<Client> {
     const { target } = this;
     const local = target.transport === "stdio";
@@ -134,7 +135,8 @@ export class Connection {
   /** Without `probeMs`, it goes straight to the handshake of the older revisions. */
   async #connect(create: () => ServerTransport, probeMs?: number): Promise<Client> {
     if (this.ended) throw new McpError("CONNECTION_ERROR", `${this.target.name} was stopped`);
-    const transport = this.#transport = create();
+    const transport = create();
+    this.#transport = transport;
     const roots = this.#roots;
     const client = new QuotingClient({ name: "cartoon", version: manifest.version }, {
       capabilities: roots ? { roots: {} } : {},

@@ -6,7 +6,9 @@ import { redact, secretsOf } from "../secrets.ts";
 import type { Arguments, Target } from "../types.ts";
 import { STREAM_LOST } from "./http-transport.ts";
 
-/** A capability that we lack, and a page that the user would have to visit. */
+const QUESTION_CHARS = 1000;
+const HTTP_BODY_CHARS = 400;
+/** The error codes for a capability that we lack, and for a page that the user would have to visit. */
 const ASKS_FOR_INPUT = [-32021, -32042];
 const UNANSWERED = [SdkErrorCode.CapabilityNotSupported, SdkErrorCode.InputRequiredRoundsExceeded];
 const UNREADABLE = [
@@ -18,8 +20,6 @@ const UNREADABLE = [
 export function inputRequired({ name }: Target, request: string): McpError {
   return new McpError("INPUT_REQUIRED", `${name} asks for input that cannot be given here: ${request}`);
 }
-
-const QUESTION_CHARS = 1000;
 
 /** What a server asks of the user or of a model: its words, the page to visit and the fields to fill in. */
 export function questionOf(method: string, { message, messages, url, requestedSchema }: Arguments): string {
@@ -46,7 +46,7 @@ export function explainError(thrown: unknown, target: Target): McpError {
     const [status, body] = error instanceof SseError
       ? [error.code, message]
       : [error.status, error.data.text || message];
-    const said = clip(redact(String(body), secretsOf([target])).replace(/\s+/g, " "), 400);
+    const said = clip(redact(String(body), secretsOf([target])).replace(/\s+/g, " "), HTTP_BODY_CHARS);
     return new McpError("HTTP_ERROR", `${name} answered with HTTP ${status}: ${said}`);
   }
   if (error instanceof SdkError && UNANSWERED.includes(error.code)) {

@@ -47,7 +47,9 @@ export function sseTransport(target: Target): ServerTransport {
     });
   const transport: ServerTransport = new SSEClientTransport(...endpoint(target, send, () => transport));
   // A stream that reconnects is a new session, which has not been initialized.
-  transport.onerror = (error) => void (error instanceof SseError && setTimeout(() => transport.close()));
+  transport.onerror = (error) => {
+    if (error instanceof SseError) setTimeout(() => transport.close());
+  };
   return transport;
 }
 

@@ -80,12 +80,12 @@ export class Pool implements Backend {
       use.running--;
       use.lastAt = Date.now();
       this.#observer?.used(connection, request);
-      if (use.running === 0) this.#rest(connection, use, idleMs);
+      if (use.running === 0 && connection.ended) void this.#remove(connection, connection.ended);
+      else if (use.running === 0) this.#startIdling(connection, use, idleMs);
     }
   }
 
-  #rest(connection: Connection, use: Use, idleMs: number | undefined): void {
-    if (connection.ended) return void this.#remove(connection, connection.ended);
+  #startIdling(connection: Connection, use: Use, idleMs: number | undefined): void {
     this.#trim(connection);
     if (!idleMs) return;
     const expire = () => this.#remove(connection, `it had been idle for ${idleMs / 1000} s`);

@@ -1,3 +1,4 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
 import { codeOf, messageOf } from "../../text/message-of.ts";
@@ -7,11 +8,12 @@ import { redact, secretsOf } from "../secrets.ts";
 import type { Target } from "../types.ts";
 import { atMost } from "../waiting.ts";
 import { answerLimit, readMessage } from "./messages.ts";
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 
 const KEPT_CHARS = 65_536;
 const SHOWN_CHARS = 2000;
 const SHOWN_LINES = 20;
+/** How long to wait for a dead server's last output, and for a live one to exit after each way of ending it. */
+const WAIT_MS = { output: 200, closedInput: 300, terminated: 1500, killed: 500 };
 
 /**
  * A server on stdin and stdout. The SDK's own transport starts the server twice to negotiate, and ends only the first
@@ -35,7 +37,8 @@ export class StdioTransport implements Transport {
   }
 
   async start(): Promise<void> {
-    const { leader } = await (this.#group = startGroup(this.#target)).catch((error) => {
+    this.#group = startGroup(this.#target);
+    const { leader } = await this.#group.catch((error) => {
       throw this.#startFailure(error);
     });
     this.pid = leader.pid;
@@ -60,8 +63,8 @@ export class StdioTransport implements Transport {
       );
     }).then(async (ending) => {
       // A child of the server can hold its pipes open.
-      await atMost(200, drained);
-      this.#fail(new McpError("PROCESS_DIED", `${this.#target.name} ${ending}${this.#lastWords()}`));
+      await atMost(WAIT_MS.output, drained);
+      this.#fail(new McpError("PROCESS_DIED", `${this.#target.name} ${ending}${this.#lastOutput()}`));
     });
   }
 
@@ -70,7 +73,8 @@ export class StdioTransport implements Transport {
   }
 
   close(): Promise<void> {
-    return this.#closing ??= this.#end();
+    this.#closing ??= this.#end();
+    return this.#closing;
   }
 
   #fail(failure: McpError): void {
@@ -84,11 +88,11 @@ export class StdioTransport implements Transport {
     this.onclose?.();
     if (!group) return;
     group.leader.stdin.end();
-    await atMost(300, this.#exited);
+    await atMost(WAIT_MS.closedInput, this.#exited);
     group.terminate();
-    await atMost(1500, this.#exited);
+    await atMost(WAIT_MS.terminated, this.#exited);
     group.kill();
-    await atMost(500, this.#exited);
+    await atMost(WAIT_MS.killed, this.#exited);
   }
 
   #receive(line: string): void {
@@ -102,7 +106,7 @@ export class StdioTransport implements Transport {
     if (this.stderr.length > 2 * KEPT_CHARS) this.stderr = this.stderr.slice(-KEPT_CHARS);
   }
 
-  #lastWords(): string {
+  #lastOutput(): string {
     // Credentials go first, since a cut could leave half of one.
     const lines = redact(this.stderr, secretsOf([this.#target])).trim().split("\n");
     const end = lines.slice(-SHOWN_LINES).join("\n").slice(-SHOWN_CHARS);

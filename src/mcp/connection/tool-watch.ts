@@ -24,7 +24,10 @@ export class ToolWatch {
     const client = this.#client;
     const announces = client.getServerCapabilities()?.tools?.listChanged;
     const isModern = client.getProtocolEra() === "modern";
-    if (announces && isModern) await (this.#subscribed ??= this.#subscribe());
+    if (announces && isModern) {
+      this.#subscribed ??= this.#subscribe();
+      await this.#subscribed;
+    }
     const changes = this.#changes;
     const { items, ttlMs } = await askList(client, "tools/list", signal);
     const list = { tools: items as Tool[], instructions: client.getInstructions(), ttlMs };

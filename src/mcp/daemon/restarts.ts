@@ -1,13 +1,14 @@
 // Tells a caller that the server which answered is not the one that answered before, and why.
-import { readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { stateFolder } from "../../config/paths.ts";
+import { isObject } from "../../formats/json/values.ts";
+import { listOf, recordOf } from "../../formats/shape.ts";
 import { digest } from "../../store/digest.ts";
-import { writeAtomically } from "../../store/write-file.ts";
-import { tellingVariables } from "../config/target.ts";
+import { ageOf, writePrivate } from "../../store/private-files.ts";
+import { readStored } from "../../store/read-stored.ts";
+import { significantVariables } from "../config/target.ts";
 import type { Connection } from "../connection/connection.ts";
 import type { PoolObserver } from "../connection/pool.ts";
-import { ageOf, privateFolder, removeOlder } from "../private-folder.ts";
 import type { Request, Target } from "../types.ts";
 
 /** Nobody counts on a server's state after this long. */
@@ -27,16 +28,16 @@ export class Restarts implements PoolObserver {
   readonly #called = new WeakSet<Connection>();
   /** For each server's name, the connection that was called last. */
   readonly #latest = new Map<string, Connection>();
-  readonly #untold = new Map<string, string>();
+  readonly #notices = new Map<string, string>();
 
   used(connection: Connection, { method }: Request): void {
     const { target } = connection;
-    // A list depends on no state, so the word is kept for the first call.
+    // A list depends on no state, so the notice is kept for the first call.
     if (method.endsWith("/list") || !connection.hasState || this.#latest.get(target.name) === connection) return;
     const earlier = readSessions(target);
     const session = sessionOf(target);
     const reason = !this.#called.has(connection) && reasonFor(session, earlier);
-    if (reason) this.#untold.set(target.key, `${target.name} started afresh: ${reason}`);
+    if (reason) this.#notices.set(target.key, `${target.name} started afresh: ${reason}`);
     this.#called.add(connection);
     this.#latest.set(target.name, connection);
     saveSessions(target, [session, ...earlier.filter(({ key }) => key !== target.key)]);
@@ -50,15 +51,15 @@ export class Restarts implements PoolObserver {
 
   /** What the target's caller has not been told yet. */
   takeNotice({ key }: Target): string | undefined {
-    const notice = this.#untold.get(key);
-    this.#untold.delete(key);
+    const notice = this.#notices.get(key);
+    this.#notices.delete(key);
     return notice;
   }
 }
 
 function sessionOf(target: Target): Session {
   const { key, definitionKey, cwd } = target;
-  const values = [...tellingVariables(target), ...Object.entries(target.variables)];
+  const values = [...significantVariables(target), ...Object.entries(target.variables)];
   const marks = values.map(([name, value]) => [name, digest(value).slice(0, MARK_CHARS)]);
   return { key, definitionKey, cwd, variables: Object.fromEntries(marks) };
 }
@@ -82,18 +83,13 @@ function fileOf({ name }: Target): string {
 
 /** The latest first. */
 function readSessions(target: Target): Session[] {
-  try {
-    const file = fileOf(target);
-    const sessions: Session[] = ageOf(file) < REMEMBERED_MS ? JSON.parse(readFileSync(file, "utf8")) : [];
-    return sessions.filter(({ variables }) => variables);
-  } catch {
-    return [];
-  }
+  const file = fileOf(target);
+  const sessions = readStored<Session[]>(file, listOf(recordOf({ variables: isObject })));
+  return sessions && ageOf(file) < REMEMBERED_MS ? sessions : [];
 }
 
 function saveSessions(target: Target, sessions: readonly Session[]): void {
   try {
-    removeOlder(privateFolder(dirname(fileOf(target))), REMEMBERED_MS);
-    writeAtomically(fileOf(target), JSON.stringify(sessions.slice(0, REMEMBERED_SESSIONS)));
+    writePrivate(fileOf(target), JSON.stringify(sessions.slice(0, REMEMBERED_SESSIONS)), REMEMBERED_MS);
   } catch { /* A call must not fail for the sake of a notice. */ }
 }

@@ -1,10 +1,10 @@
 import { chmodSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { stateFolder } from "../../config/paths.ts";
-import { stateFolders, writeState } from "../../store/state-folders.ts";
 import { digest } from "../../store/digest.ts";
+import { privateFolder } from "../../store/private-files.ts";
+import { stateFolders, writeState } from "../../store/state-folders.ts";
 import type { WarmServer } from "../connection/pool.ts";
-import { privateFolder } from "../private-folder.ts";
 import { dial } from "./dial.ts";
 
 /** macOS has room for 104 bytes. */

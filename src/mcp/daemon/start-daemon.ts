@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
-import { sleep } from "../../runtime/sleep.ts";
-import { withLock } from "../with-lock.ts";
-import { dial, type Line } from "./dial.ts";
 import { ownBuild, ownProgram } from "../../runtime/own-program.ts";
+import { sleep } from "../../runtime/sleep.ts";
+import { withLock } from "../../store/with-lock.ts";
+import { dial, type Line } from "./dial.ts";
 
 const START_MS = 10_000;
 

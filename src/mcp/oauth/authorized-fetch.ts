@@ -4,11 +4,11 @@ import {
   OAuthError,
   refreshAuthorization,
 } from "@modelcontextprotocol/client";
+import { withLock } from "../../store/with-lock.ts";
 import { messageOf } from "../../text/message-of.ts";
 import { shellQuote } from "../../text/shell-quote.ts";
 import { type ErrorCode, McpError } from "../mcp-error.ts";
 import type { Target } from "../types.ts";
-import { withLock } from "../with-lock.ts";
 import { type Login, loginFile, readLogin, resourceOf, saveLogin } from "./stored-login.ts";
 
 /** An issuer may have spent the old token long before it answers. This is just short of a lock's life. */

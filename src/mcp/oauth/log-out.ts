@@ -1,7 +1,7 @@
 import { selectClientAuthMethod } from "@modelcontextprotocol/client";
+import { withLock } from "../../store/with-lock.ts";
 import { messageOf } from "../../text/message-of.ts";
 import type { Target } from "../types.ts";
-import { withLock } from "../with-lock.ts";
 import { type Login, loginFile, readLogin, removeLogin } from "./stored-login.ts";
 
 const REVOKE_MS = 10_000;

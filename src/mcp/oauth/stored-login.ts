@@ -1,11 +1,12 @@
-import { readFileSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import type { OAuthClientInformationMixed, OAuthDiscoveryState, OAuthTokens } from "@modelcontextprotocol/client";
 import { stateFolder } from "../../config/paths.ts";
-import { removeDrafts } from "../../store/remove-drafts.ts";
-import { writeAtomically } from "../../store/write-file.ts";
+import { isObject } from "../../formats/json/values.ts";
 import { digest } from "../../store/digest.ts";
-import { privateFolder } from "../private-folder.ts";
+import { writePrivate } from "../../store/private-files.ts";
+import { readStored } from "../../store/read-stored.ts";
+import { removeDrafts } from "../../store/write-file.ts";
 
 /** The tokens of a login, and what it takes to refresh them. */
 export interface Login {
@@ -21,17 +22,12 @@ export function loginFile(url: string): string {
 }
 
 export function readLogin(url: string): Login | undefined {
-  try {
-    return JSON.parse(readFileSync(loginFile(url), "utf8"));
-  } catch {
-    return undefined;
-  }
+  return readStored(loginFile(url), isObject);
 }
 
 export function saveLogin(url: string, login: Login): void {
-  privateFolder(dirname(loginFile(url)));
+  writePrivate(loginFile(url), JSON.stringify(login));
   removeDrafts(loginFile(url));
-  writeAtomically(loginFile(url), JSON.stringify(login));
 }
 
 export function removeLogin(url: string): void {

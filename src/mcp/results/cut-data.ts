@@ -21,9 +21,9 @@ interface Shortened {
   picked?: number[];
 }
 
-/** For the counts beyond the first one. */
+/** Room in the footer for a second and third count. */
 const COUNTS_CHARS = 50;
-/** Short values that follow a list, such as a total and a cursor, outlast it. */
+/** Short values that follow a list, such as a total and a cursor, stay when it is cut. */
 const TRAILING = { count: 8, chars: 200 };
 /** The items that stand out get up to this share of the room, and each costs its place in the footer. */
 const PICKED = { count: 10, share: 0.25, footerChars: 120, leastRoom: 2000 };
@@ -98,7 +98,7 @@ function shortenList(items: unknown[], fits: Fits, room: number): Shortened | un
   return { value: chosen(first), gone: [gone], picked: notable.filter((at) => at >= first).map((at) => at + 1) };
 }
 
-/** The indexes of the items that the shared ranking puts above any that it keeps only for their place. */
+/** The indexes of the items that the shared ranking finds important for their text, and not only for their position. */
 function standingOut(items: readonly unknown[], room: number): number[] {
   const texts = items.map((item) => JSON.stringify(item));
   const rows = texts.map((text, at) => {

@@ -22,7 +22,7 @@ export interface TextKind {
   failed?: boolean;
 }
 
-/** The share of the room that the lines get which are too long for it. */
+/** Lines that are too long for the room are clipped, and together get this share of it. */
 const LONG_LINES_SHARE = 0.8;
 const LEAST_LINE_CHARS = 400;
 /** A document is cut in passages of about this share of the room, since single lines of it say little. */

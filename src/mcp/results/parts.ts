@@ -1,14 +1,13 @@
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { isText, optional, recordOf } from "../../formats/shape.ts";
 import { membersOf, objectOf } from "../../formats/json/members.ts";
 import { isObject, tryParse } from "../../formats/json/values.ts";
+import { isText, optional, recordOf } from "../../formats/shape.ts";
+import { digest } from "../../store/digest.ts";
+import { writePrivate } from "../../store/private-files.ts";
+import { writeState } from "../../store/state-folders.ts";
 import { asLine, readsFile } from "../names.ts";
 import type { Block, ResourceContents, ToolResult } from "../types.ts";
-import { join } from "node:path";
-import { writeState } from "../../store/state-folders.ts";
-import { writeAtomically } from "../../store/write-file.ts";
-import { digest } from "../../store/digest.ts";
-import { privateFolder, removeOlder } from "../private-folder.ts";
 
 export type OutputFormat = "auto" | "toon" | "compact" | "json" | "raw";
 
@@ -23,6 +22,7 @@ export interface Part {
   source?: boolean;
 }
 
+const SHORT_VALUE_CHARS = 8;
 const HUNK = /^@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@/m;
 
 const field = (value: unknown) => value === null || optional(isText)(value);
@@ -95,7 +95,7 @@ export function toolParts(tool: string, result: ToolResult, format: OutputFormat
   if (blocks.length === 0 || structured[0] !== "{") return [...parts, { text: structured }];
 
   // Beside other members, a short value may equal a text by chance.
-  const rest = members.filter(({ json }) => json.length <= 8 || !isSaid(json));
+  const rest = members.filter(({ json }) => json.length <= SHORT_VALUE_CHARS || !isSaid(json));
   if (rest.length === 0) return parts;
   if (!asData || texts.length !== 1 || blocks.length !== 1) return [...parts, { text: objectOf(rest) }];
   return [...rest.length < members.length ? [] : parts, { text: structured }];
@@ -123,19 +123,15 @@ export function joinLines(texts: readonly string[]): string {
 }
 
 const KEPT_MS = 7 * 24 * 3600_000;
-const EXTENSIONS = new Map([["jpeg", "jpg"], ["mpeg", "mp3"], ["plain", "txt"], ["octet-stream", "bin"], [
-  "gzip",
-  "gz",
-]]);
+const EXTENSIONS = new Map(
+  Object.entries({ jpeg: "jpg", mpeg: "mp3", plain: "txt", "octet-stream": "bin", gzip: "gz" }),
+);
 
 /** Writes base64 data to a file in the state folder, and returns its path. The server has no say in the name. */
 function saveBlob(base64: string, mimeType = ""): string {
   const subtype = /^\w+\/(?:x-)?([a-z\d-]{1,12})(?:[+;]|$)/.exec(mimeType)?.[1] ?? "bin";
-  return writeState((state) => {
-    const folder = privateFolder(state.path, "mcp", "files");
-    removeOlder(folder, KEPT_MS);
-    const path = join(folder, `${digest(base64).slice(0, 12)}.${EXTENSIONS.get(subtype) ?? subtype}`);
-    writeAtomically(path, Buffer.from(base64, "base64"));
-    return path;
-  });
+  const name = `${digest(base64).slice(0, 12)}.${EXTENSIONS.get(subtype) ?? subtype}`;
+  return writeState(({ path }) =>
+    writePrivate(join(path, "mcp", "files", name), Buffer.from(base64, "base64"), KEPT_MS)
+  );
 }

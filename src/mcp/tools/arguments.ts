@@ -1,5 +1,5 @@
-import { didYouMean } from "../../text/nearest.ts";
 import { parseExactly, tryParse, typeOf } from "../../formats/json/values.ts";
+import { didYouMean } from "../../text/nearest.ts";
 import { McpError } from "../mcp-error.ts";
 import { asLine } from "../names.ts";
 import type { Arguments, Schema, Tool } from "../types.ts";
@@ -52,7 +52,7 @@ export function checkArguments(args: Arguments, tool: Tool): string[] {
   const { properties, required, others } = shapeOf(root, root);
   const absent = [...properties.keys()].filter((name) => !Object.hasOwn(args, name));
   const problems: string[] = [];
-  const strangers: string[] = [];
+  const unknown: string[] = [];
   for (const [name, value] of Object.entries(args)) {
     if (properties.has(name)) {
       const problem = mismatch(value, properties.get(name), root);
@@ -60,12 +60,12 @@ export function checkArguments(args: Arguments, tool: Tool): string[] {
     } else if (!others) {
       const hint = didYouMean(name, absent);
       if (hint || others === false) problems.push(`there is no argument ${name}${hint}`);
-      else if (properties.size > 0) strangers.push(name);
+      else if (properties.size > 0) unknown.push(name);
     }
   }
   const missing = required.filter((name) => args[name] === undefined && properties.get(name)?.default === undefined);
   if (missing.length > 0) problems.push(`missing ${[...new Set(missing)].join(", ")}`);
-  if (problems.length === 0) return strangers;
+  if (problems.length === 0) return unknown;
   throw new McpError("INVALID_ARGUMENTS", [...problems.map(asLine), signatureOf(tool)].join("\n"));
 }
 

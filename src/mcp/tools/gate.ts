@@ -26,7 +26,7 @@ export function dangerOf(tool: Tool, args: Arguments = {}, rules: readonly Rules
   return dangerIn(args, [], wordsOf(tool.name)) ?? (isMarked ? "its server marks it as destructive" : undefined);
 }
 
-/** A word that tells what the tool does. In `get_reset_policy` it only tells what is fetched. */
+/** The destructive verb in a tool's name. In `get_reset_policy`, `reset` only names what is fetched. */
 function dangerousWord({ name, annotations }: Tool): string | undefined {
   const words = wordsOf(name);
   const onlyReads = annotations?.readOnlyHint === true;

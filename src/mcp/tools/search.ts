@@ -1,5 +1,8 @@
-import type { Tool } from "../types.ts";
 import { wordsOf } from "../names.ts";
+import type { Tool } from "../types.ts";
+
+/** How much more a word counts in a tool's name than in its description. */
+const NAME_WEIGHT = 3;
 
 /** A word without its commonest endings, so that `entities` finds `entity`. */
 function stem(word: string): string {
@@ -18,7 +21,7 @@ export function searchTools<T extends { server: string; item: Tool }>(listed: re
       /^\w/.test(wanted)
         ? stem(word) === wanted || (wanted.length > 2 && word.startsWith(wanted))
         : word.includes(wanted);
-    const weights = texts.map(({ name, about }) => name.some(matches) ? 3 : Number(about.some(matches)));
+    const weights = texts.map(({ name, about }) => name.some(matches) ? NAME_WEIGHT : Number(about.some(matches)));
     const rarity = Math.log(1 + listed.length / (weights.filter(Boolean).length || 1));
     weights.forEach((weight, index) => scores[index] += weight * rarity);
   }

@@ -15,11 +15,9 @@ export async function completeReports(reports: Report[], sources: SideSources, n
   const testRuns = reports.filter(({ counts, failures, unfinished }) => counts || failures?.length || unfinished);
   // A test that runs its own runner adds a report, and the outer run's is the last to end.
   const text = testRuns.at(-1);
-  const sides = junit
-    ? (await import("./read-junit-files.ts")).readJunitFiles(junit, notices)
-    : testRuns.length !== 1 || lacksFacts(text)
-    ? await injection?.read() ?? []
-    : [];
+  let sides: Report[] = [];
+  if (junit) sides = (await import("./read-junit-files.ts")).readJunitFiles(junit, notices);
+  else if (injection && (testRuns.length !== 1 || lacksFacts(text))) sides = await injection.read();
   if (sides.length === 0) return reports;
 
   const side = sumReports(sides);

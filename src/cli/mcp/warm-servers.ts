@@ -1,11 +1,11 @@
-import { warmServers } from "../../mcp/daemon/sockets.ts";
+import { stopServers, warmServers } from "../../mcp/daemon/sockets.ts";
 import { asWord } from "../../mcp/names.ts";
 import { plural } from "../../text/plural.ts";
-import { notice } from "../output.ts";
+import { notice, print } from "../output.ts";
 import type { Flags } from "../parse-flags.ts";
 import { Display } from "./display.ts";
 
-export async function run(flags: Flags): Promise<number> {
+export async function status(flags: Flags): Promise<number> {
   const display = await Display.open(flags);
   const [named] = flags.operands;
   const answers = await warmServers();
@@ -22,4 +22,9 @@ export async function run(flags: Flags): Promise<number> {
     data: () => shown,
     omitted,
   });
+}
+
+export async function stop({ operands: [name] }: Flags): Promise<number> {
+  await print(await stopServers(name) ? "stopped\n" : "nothing is running\n");
+  return 0;
 }

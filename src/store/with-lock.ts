@@ -1,12 +1,13 @@
 import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { sleep } from "../runtime/sleep.ts";
 import { codeOf } from "../text/message-of.ts";
-import { ageOf } from "./private-folder.ts";
+import { ageOf } from "./private-files.ts";
 
 /** No holder needs longer, so an older lock names a process id that has been used again. */
 const ABANDONED_MS = 60_000;
 /** A lock that names nobody is from a full disk, or from a holder that was killed before it could write. */
 const UNSIGNED_MS = 2000;
+const RETRY_MS = 5;
 
 /** Runs a step while no other process runs one for the same path. A holder that was killed is passed over. */
 export async function withLock<T>(path: string, step: () => T | Promise<T>): Promise<T> {
@@ -14,7 +15,7 @@ export async function withLock<T>(path: string, step: () => T | Promise<T>): Pro
   while (!take(lock)) {
     // Breaking a lock takes a lock too, or a slow waiter could remove the one that a fast waiter has just taken.
     if (isAbandoned(lock)) await withLock(lock, () => isAbandoned(lock) && rmSync(lock, { force: true }));
-    else await sleep(5);
+    else await sleep(RETRY_MS);
   }
   try {
     return await step();

@@ -1,8 +1,0 @@
-/** Whether a process of this user has that id. */
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
