@@ -40,7 +40,7 @@ async function swap(agent: AgentName | undefined, [script, status, procPath]: st
   const options = await planSession(request(agent, (await agentLine(script)).line));
   if (isLeftAlone(options)) return { exit: 0 };
   const { swapOutput } = await import("../agents/shell/swap-output.ts");
-  const { reduceFinishedRun } = await import("../session/reduce-finished-run.ts");
+  const { reduceFinishedRun } = await import("../session/session.ts");
   // The output file was made when the line began.
   const named = configuredJunit(options.config, options.command);
   const junit = named && { ...named, since: fstatSync(1).birthtimeMs };

@@ -12,6 +12,11 @@ const CONTROL = /[\x1b\r\b]/;
 
 /** A long line that was held is given up this many reads at a time, since one string of it would double its memory. */
 const PARTS_AT_ONCE = 8;
+/** Once a long line's start has been handed on, its rest follows in parts of this size. */
+const PART_BYTES = LINE_BYTES / 16;
+/** How much of an unfinished line shows whether it is JSON, and whether it is a prompt. */
+const JSON_START_BYTES = 64;
+const PEEK_BYTES = 4096;
 
 /** Finished output is read in the portions that a pipe would give. */
 const CHUNK_BYTES = 1 << 18;
@@ -51,8 +56,8 @@ export class LineSplitter {
     if (start > 0) blocks.push(this.#split(this.#takePending(bytes.subarray(0, start))));
     if (end > start) blocks.push(this.#split(bytes.subarray(start, end)));
     if (end < bytes.length) this.#hold(bytes.subarray(end));
-    if (this.#pendingBytes <= (this.#midLine ? LINE_BYTES / 16 : LINE_BYTES)) return blocks;
-    const document = !this.#midLine && startsJson(this.#pending[0].toString("utf8", 0, 64));
+    if (this.#pendingBytes <= (this.#midLine ? PART_BYTES : LINE_BYTES)) return blocks;
+    const document = !this.#midLine && startsJson(this.#pending[0].toString("utf8", 0, JSON_START_BYTES));
     if (document && this.#pendingBytes <= JSON_BYTES) return blocks;
     this.skippedDocument ||= document;
     return blocks.concat(this.#giveUp(PARTS_AT_ONCE, false));
@@ -60,7 +65,7 @@ export class LineSplitter {
 
   /** The start of the unfinished line. */
   peek(): string {
-    return Buffer.concat(this.#pending, Math.min(this.#pendingBytes, 4096)).toString();
+    return Buffer.concat(this.#pending, Math.min(this.#pendingBytes, PEEK_BYTES)).toString();
   }
 
   /** Gives up the unfinished line. Unless the stream has ended, a character that is not complete yet stays behind. */

@@ -1,13 +1,16 @@
+import type { Settings } from "../config/settings.ts";
+import { compactJson, valueOf } from "../formats/json/compact-json.ts";
+import { encodeToon, type JsonDocument, parseDocument } from "../formats/json/json-document.ts";
+import { shownText } from "../lines/row.ts";
+import type { Stream } from "../lines/types.ts";
 import type { Cuttable, Item } from "../rank/types.ts";
 import { weighRows } from "../rank/weigh.ts";
 import { ROW } from "../rank/weights.ts";
-import type { Settings } from "../config/settings.ts";
-import { shownText } from "../lines/row.ts";
-import type { Stream } from "../lines/types.ts";
 import { headline } from "../report/headline.ts";
-import { compactJson, valueOf } from "../formats/json/compact-json.ts";
-import { encodeToon, type JsonDocument, parseDocument } from "../formats/json/json-document.ts";
 import type { Findings } from "./types.ts";
+
+/** What a finding takes beside its message, roughly. */
+const ROW_CHARS = 20;
 
 /** Everything as data, for `--format toon` and `--format json`. The shape is in docs/commands.md. */
 export function asData(findings: Findings, settings: Settings): Cuttable {
@@ -16,16 +19,12 @@ export function asData(findings: Findings, settings: Settings): Cuttable {
   const add = (part: object, weight: number, size: number) => items.set(part, { weight, size });
   weighRows(rows, settings, ending).forEach((weight, index) => add(rows[index], weight, rows[index].text.length));
   for (const stretch of documents) {
-    add(
-      stretch,
-      ROW.document,
-      stretch.reduce((size, { minified }) => size + minified.length, 0) / 2,
-    );
+    add(stretch, ROW.document, stretch.reduce((size, { minified }) => size + minified.length, 0) / 2);
   }
   for (const { failures = [], diagnostics = [] } of reports) {
-    for (const failure of failures) add(failure, ROW.failure, failure.message.length + 20);
+    for (const failure of failures) add(failure, ROW.failure, failure.message.length + ROW_CHARS);
     for (const finding of diagnostics) {
-      add(finding, ROW[finding.severity], finding.message.length + 20);
+      add(finding, ROW[finding.severity], finding.message.length + ROW_CHARS);
     }
   }
 

@@ -2,6 +2,7 @@ import { isReleasable } from "../config/default-settings.ts";
 import { GENTLE_BYTES, HELD_CHARS, HELD_LINES, UNRELEASED_CHARS } from "../config/limits.ts";
 import type { Settings } from "../config/settings.ts";
 import { JsonStage } from "../formats/json/json-stage.ts";
+import { startsJson } from "../formats/json/starts-json.ts";
 import { type Block, decode, isSpan, type Part, rowsOf, type Span } from "../lines/block.ts";
 import { LineSplitter } from "../lines/line-splitter.ts";
 import { toPieces } from "../lines/row.ts";
@@ -17,7 +18,6 @@ import { HeldLines } from "./held-lines.ts";
 import { type Mode, resolveMode } from "./mode.ts";
 import { passThrough, rawPiece } from "./pass-through.ts";
 import type { Reading, Released, RunContext } from "./types.ts";
-import { awaitsUser, isPrompt } from "./waiting.ts";
 
 /** Claimed lines are held too, up to this size, in case their adapter has to give them back. */
 const HELD_WITH_CLAIMS_CHARS = 3 * HELD_CHARS;
@@ -25,11 +25,16 @@ const HELD_WITH_CLAIMS_CHARS = 3 * HELD_CHARS;
 /** What holding a line costs beside its text. */
 const LINE_CHARS = 24;
 
-/** Where the level cuts, lines go to it once so much is held. It keeps less of them than a block does. */
+/** A level that cuts is given the lines once this much is held, since it needs less memory for them than a block. */
 const HELD_FOR_LEVEL_CHARS = 2 << 20;
 
 /** Released text that has lost less than this, such as a colour or two, is not worth a pointer. */
-const POINTER_PAID = 200;
+const WORTH_A_POINTER = 200;
+
+const DEBUGGER_PROMPT = /(?:\(Pdb\+*\)|ipdb>|\(gdb\)|\(lldb\)|\(dlv\)|debug>|\(byebug\)) $/;
+const WATCH_MODE = /(?:Watching|Waiting) for (?:file )?changes|^Watch Usage|press h to show help|\[nodemon\]/i;
+const QUESTION = /(?:(?<!:):|[?>$#]|\[[yY]\/[nN]\]|\([yY](?:es)?\/[nN]o?\)) ?$/;
+const PROGRESS_MARKS = /^[.FEsSxX·]+$/;
 
 /** Reads a run's output as it comes: splits it, routes it to the adapters, and reduces what they leave. */
 export class Pipeline {
@@ -133,7 +138,7 @@ export class Pipeline {
     this.#savedChars += this.#pendingChars - openChars - chars;
     this.#pendingChars = openChars;
     this.#released.chars += chars;
-    this.#released.reduced ||= reduced || this.#held.passedClaims || this.#savedChars > POINTER_PAID;
+    this.#released.reduced ||= reduced || this.#held.passedClaims || this.#savedChars > WORTH_A_POINTER;
     if (last) this.#released.midLine = !last.text.endsWith("\n");
   }
 
@@ -295,4 +300,18 @@ function decoded(piece: Piece): Piece {
 
 function isAsCaptured({ kind, derived }: Row): boolean {
   return kind !== "edited" && derived === undefined;
+}
+
+/** Whether output that has fallen silent is waiting for a person: at a debugger's prompt, or in a watch mode. */
+export function awaitsUser(lastLines: readonly string[], unfinishedLine: string): boolean {
+  return DEBUGGER_PROMPT.test(unfinishedLine) || lastLines.some((line) => WATCH_MODE.test(line));
+}
+
+/**
+ * Whether an unfinished line should be shown now. Where the rest of it is `expected`, by an adapter in mid-run or by
+ * an open document, only a question is.
+ */
+function isPrompt(line: string, expected: boolean): boolean {
+  if (line === "" || line.includes("\r") || PROGRESS_MARKS.test(line) || startsJson(line)) return false;
+  return !expected || QUESTION.test(line);
 }

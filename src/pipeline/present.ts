@@ -12,6 +12,9 @@ import type { Findings } from "./types.ts";
 
 /** Output that is too long to count has to lose this share of its characters to be called smaller. */
 const CLEAR_SAVING = 0.02;
+/** The room that text which is kept whole has to leave for the reports, or without any for the footer. */
+const LEAST_REPORT_CHARS = REPORT_CHARS / 3;
+const FOOTER_CHARS = 100;
 
 /** What to print, or `original` where the command's own bytes should go out on their own streams. */
 export type Shown = Piece[] | "original";
@@ -32,8 +35,8 @@ export async function present(findings: Findings, settings: Settings, originalTo
   // An agent cuts a file that is too long for it in its own way, which it knows how to read on from.
   const isLeftToAgent = isFileView && settings.wired && settings.maxTokens === undefined;
   const originalFits = !hasBudget(settings) || isLeftToAgent || (original !== undefined && isWithin(original, ceiling));
-  const unreduced = released.chars === 0 && !released.reduced ? "original" : released.reduced ? undefined : original;
-  const fallback = originalFits ? unreduced : undefined;
+  const unreduced = released.chars === 0 ? "original" : original;
+  const fallback = originalFits && !released.reduced ? unreduced : undefined;
 
   const regrouped = mode.regrouped ? await withPathsOnce(findings, ceiling) : undefined;
   if (fallback && findings.untouched && !regrouped && !findings.unguarded) return fallback;
@@ -53,7 +56,7 @@ async function withPathsOnce(findings: Findings, ceiling: Budget): Promise<Findi
   const regrouped = regroup(findings.rows, findings.plan, findings.pointer !== undefined);
   if (!regrouped) return undefined;
   const { rows, cut } = regrouped;
-  const margin = findings.reports.length > 0 ? REPORT_CHARS / 3 : 100;
+  const margin = findings.reports.length > 0 ? LEAST_REPORT_CHARS : FOOTER_CHARS;
   if (!isWithin(toPieces(rows), { ...ceiling, chars: ceiling.chars - margin, tokens: ceiling.tokens - margin / 3 })) {
     return undefined;
   }
@@ -67,7 +70,7 @@ function fitText(findings: Findings, settings: Settings, ceiling: Budget): Piece
   const within = (chars: number) => cutByDefault ? { ...ceiling, chars: Math.min(ceiling.chars, chars) } : ceiling;
   if (findings.mode.text === "source" && findings.reports.length > 0) {
     const textChars = findings.rows.reduce((sum, { raw }) => sum + raw.length, 0);
-    const leavesRoom = textChars < ceiling.chars - REPORT_CHARS / 3 && settings.maxTokens === undefined;
+    const leavesRoom = textChars < ceiling.chars - LEAST_REPORT_CHARS && settings.maxTokens === undefined;
     const beside = leavesRoom ? fit(asText(findings, settings, true), within(textChars + REPORT_CHARS)) : undefined;
     return beside ?? fit(asText(findings, settings), ceiling) ?? lastResort(findings, ceiling);
   }

@@ -100,9 +100,9 @@ function isMergeable(line: LogLine, windows: boolean): boolean {
   return keepsValues(line) ? times > MAX_SAME : isRepetition(line) && (!windows || weight < LINE.evidence);
 }
 
-/** Prose is told from so many lines, each up to this length. */
+/** The sample that decides whether a text is prose: this many lines, each up to this length. */
 const SAMPLE = { lines: 300, chars: 200 };
-/** The share of a text that has to be sentences, and the smaller one that does where it has so many marks of Markdown. */
+/** Prose has `share` of its characters in sentences. With `marks` Markdown headings or fences, `markdownShare` is enough. */
 const PROSE = { share: 1 / 3, markdownShare: 1 / 20, marks: 4 };
 const SMALL_WORD = /(?<=^| )(?:the|of|and|to|an?|is|are|was|that|it|in|we|you|for|with|this|be)(?= )/gi;
 const MARKDOWN = /^(?:```|#{2,4} [A-Z])/;
@@ -165,7 +165,7 @@ function errorRecords(lines: readonly LogLine[], failed: boolean): Set<LogLine> 
 
 /** With fewer routine lines than this, the text is not a logger's. */
 const MIN_ROUTINE_LINES = 5;
-/** A routine line that is unlike all others stays, where there is at most one in so many. */
+/** Routine lines that resemble no others stay, as long as they are at most one in this many lines. */
 const RARE_AMONG = 200;
 const LAST_LINES = 2;
 

@@ -1,4 +1,4 @@
-import { replaceRuns } from "../collections.ts";
+import { countEach, replaceRuns } from "../collections.ts";
 import { changesInText, changesOfDiff, contextOfChanges } from "../formats/diff.ts";
 import { CALM, matters, troubleIn } from "../text/matters.ts";
 import { plural } from "../text/plural.ts";
@@ -37,7 +37,7 @@ const COMPARED =
   /^\s*(?:E\s+)?(?:expected|actual|received|got|want|left|right|but(?: was)?|which|panic value|class|message)\s*:/i;
 const COMPARED_LINES = 4;
 const IN_LIBRARY = /\/(?:node_modules|site-packages|lib\/python[\d.]*)\/|<frozen |\(node:internal/;
-const TELLING_WORD = /\w{5,}|\d{2,}/g;
+const DISTINCTIVE_WORD = /\w{5,}|\d{2,}/g;
 
 /** The lines that matter most, in the room of about `max` usual ones. Changes and a root cause come before all else. */
 export function excerpt(
@@ -80,10 +80,9 @@ function weighEvidence(lines: readonly string[], kind: "details" | "diff" | "out
   const hasChanges = changed.includes(true);
   const context = hasChanges ? contextOfChanges(lines, changed) : new Set();
   const rootCause = lines.findLastIndex((line) => CAUSE.test(line));
-  const named = new Set(subject.message?.match(TELLING_WORD));
+  const named = new Set(subject.message?.match(DISTINCTIVE_WORD));
   const shapes = lines.map((line) => line.replace(/\d+/g, ""));
-  const totals = new Map<string, number>();
-  for (const shape of shapes) totals.set(shape, (totals.get(shape) ?? 0) + 1);
+  const totals = countEach(shapes);
   const seen = new Set<string>();
   const said = new Set<string>();
   const changes = new Map<string, number>();
@@ -101,7 +100,7 @@ function weighEvidence(lines: readonly string[], kind: "details" | "diff" | "out
     if ((kind === "diff" && hasChanges) || subject.isNeedless?.(line)) return EVIDENCE.needless;
     const isRepetition = !isNew && index < lines.length - 1 && totals.get(shapes[index])! > MAX_ALIKE;
     if (isRepetition || (IN_LIBRARY.test(line) && !matters(line))) return EVIDENCE.repetition;
-    const words = line.match(TELLING_WORD) ?? [];
+    const words = line.match(DISTINCTIVE_WORD) ?? [];
     const before = said.size;
     for (const word of words) said.add(word);
     const bonus = (troubleIn(line) > CALM ? EVIDENCE.troubleBonus : 0) +

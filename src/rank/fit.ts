@@ -5,7 +5,7 @@ import { countO200k } from "../tokens/count-o200k.ts";
 import { countTokens } from "../tokens/count-tokens.ts";
 import type { Budget, Cuttable, Item } from "./types.ts";
 
-/** Real output has no more characters to a token, which bounds the items that are worth trying. */
+/** Real output never has more characters per token than this, which bounds the items that are worth trying. */
 export const CHARS_PER_TOKEN = 16;
 export const USUAL_CHARS_PER_TOKEN = 4;
 const LONGEST_TOKEN = 128;
@@ -84,15 +84,21 @@ function heaviestFirst<T extends Item>(items: readonly T[]): T[] {
   return items.toSorted((a, b) => b.weight - a.weight);
 }
 
-function countWithin(items: readonly Item[], room: number): number {
-  const over = items.findIndex(({ size }) => (room -= size) < 0);
-  return over < 0 ? items.length : over;
+/** How many of the first items fit in `room`. */
+export function countWithin(items: readonly Item[], room: number): number {
+  let count = 0;
+  for (const { size } of items) {
+    room -= size;
+    if (room < 0) break;
+    count++;
+  }
+  return count;
 }
 
 /** The notices that fit under the ceiling, and what they leave of it for the output. */
 export function ceilingBeside(all: readonly string[], settings: Settings): { notices: string[]; ceiling: Budget } {
   const { maxChars = Infinity, maxTokens = Infinity, tokenizer } = settings;
-  // A ceiling is not kept by an estimate, however long the text.
+  // An estimate could break the ceiling, so even a long text is counted exactly.
   const count = tokenizer === "o200k" ? countO200k : (text: string) => countTokens(text, tokenizer);
   const ceiling: Budget = { chars: maxChars, tokens: maxTokens, count };
   const notices = all.filter((notice) => {

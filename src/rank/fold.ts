@@ -1,19 +1,19 @@
-import { closeLines, gapRows } from "./gaps.ts";
 import type { Settings } from "../config/settings.ts";
 import { matchesAny, shownText } from "../lines/row.ts";
 import type { Ending, Row } from "../lines/types.ts";
 import { clip } from "../text/clip.ts";
+import { closeLines, gapRows } from "./gaps.ts";
 import { RankedLines } from "./ranked-lines.ts";
-import { SafeTier } from "./safe-tier.ts";
+import { SafeLevel } from "./safe-level.ts";
 import type { LineReducer } from "./types.ts";
 
 /** The first lines, the last lines, and a count of those between. */
 export class Fold implements LineReducer {
   declined = false;
   readonly #settings: Settings;
-  /** The output as the safe tier would show it, for where it is not folded after all. */
+  /** The output as the safe level would show it, for where it is not folded after all. */
   readonly #whole: RankedLines;
-  readonly #repeats: SafeTier | undefined;
+  readonly #repeats: SafeLevel | undefined;
   /** The head, the gaps and the lines to keep. */
   readonly #shown: Row[] = [];
   #tail: Row[] = [];
@@ -26,7 +26,7 @@ export class Fold implements LineReducer {
   constructor(settings: Settings) {
     this.#settings = settings;
     this.#whole = new RankedLines(settings);
-    this.#repeats = settings.fold.dedupe ? new SafeTier() : undefined;
+    this.#repeats = settings.fold.dedupe ? new SafeLevel() : undefined;
   }
 
   get heldChars(): number {

@@ -10,6 +10,8 @@ const DERIVED = "row";
 /** About the length of a marker, and what a line costs beside its text. */
 const MARKER_CHARS = 36;
 const LINE_COST = 4;
+/** How a clipped line's room is divided around the trouble in its middle. */
+const SHARE = { before: 0.4, after: 0.6 };
 const EARLIER_CUT = /…\[(\d+) chars\]…/g;
 
 type Gap = Pick<Row, "stream" | "first" | "last" | "omitted">;
@@ -17,9 +19,11 @@ type Gap = Pick<Row, "stream" | "first" | "last" | "omitted">;
 /** Lines that are no longer than their marker would be. */
 export function isCheaperThanGap(rows: readonly Row[]): boolean {
   let chars = 0;
-  return rows.every((row) =>
-    !row.omitted && (chars += row.prefix.length + row.text.length + LINE_COST) <= MARKER_CHARS
-  );
+  for (const { omitted, prefix, text } of rows) {
+    chars += prefix.length + text.length + LINE_COST;
+    if (omitted || chars > MARKER_CHARS) return false;
+  }
+  return true;
 }
 
 /** The markers for rows that are left out together, one for each stream. `levelOf` sorts their lines for the count. */
@@ -42,11 +46,9 @@ export function gapRows(rows: readonly Row[], levelOf?: (index: number) => strin
 export function gapRow({ stream, first, last, omitted = {} }: Gap): Row {
   const lines = last - first + 1;
   const levels = Object.entries(omitted);
-  const what = omitted[DERIVED]
-    ? plural(omitted[DERIVED], DERIVED)
-    : levels[0]?.[1] === lines
-    ? plural(lines, `${levels[0][0]} line`)
-    : [plural(lines, "line"), ...levels.map(([level, count]) => `${count} ${level}`)].join(", ");
+  let what = [plural(lines, "line"), ...levels.map(([level, count]) => `${count} ${level}`)].join(", ");
+  if (omitted[DERIVED]) what = plural(omitted[DERIVED], DERIVED);
+  else if (levels[0]?.[1] === lines) what = plural(lines, `${levels[0][0]} line`);
   const text = `… ${what} (${stream === "stderr" ? "--stderr " : ""}--lines ${first}-${last})`;
   return Object.assign(madeRow(text, { stream, first, last }), { omitted, weight: 0 });
 }
@@ -68,7 +70,7 @@ export function clipRow(row: Row, max: number): Row {
   troubleIn(text, (index) => at = index);
   const inMiddle = at > max / 4 && at < text.length - max / 4;
   const short = inMiddle
-    ? clipAgain(text.slice(0, at), max * 0.4) + clipAgain(text.slice(at), max * 0.6)
+    ? clipAgain(text.slice(0, at), max * SHARE.before) + clipAgain(text.slice(at), max * SHARE.after)
     : clipAgain(text, max);
   // The marker is not Latin-1, so such a line goes out as UTF-8.
   return { ...row, text: short, kind: "edited", latin1: false };

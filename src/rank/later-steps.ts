@@ -4,11 +4,11 @@ import type { Row } from "../lines/types.ts";
 import { gapRow, gapRows } from "./gaps.ts";
 import type { Shortlist } from "./types.ts";
 
-/** Nothing is passed over before this much output, or before several times what the budget could hold. */
+/** No step is skipped until the output is this long, and this many times what the budget could hold. */
 const LONG = { chars: 1 << 19, budgets: 4 };
 /** The steps after a first failure often print its logs, so all is weighed up to this failed step. */
 const FULLY_WEIGHED_FAILURES = 2;
-/** The last lines that are weighed of the nth step that failed: a share of 1/n, but not less than the least. */
+/** Of the nth failed step, only the last `failed / n` lines are weighed, but never fewer than `least`. */
 const LAST_LINES = { failed: 1000, least: 60 };
 /** No erased marker is shorter. */
 const MARKER_CHARS = 20;

@@ -1,6 +1,6 @@
 import { hasBudget } from "../config/default-settings.ts";
 import type { Settings } from "../config/settings.ts";
-import { SafeTier } from "./safe-tier.ts";
+import { SafeLevel } from "./safe-level.ts";
 import type { LineReducer } from "./types.ts";
 
 export type { LineReducer };
@@ -19,5 +19,5 @@ async function createReducer(settings: Settings): Promise<LineReducer> {
 async function createLevel(settings: Settings): Promise<LineReducer> {
   if (settings.level === "aggressive") return new (await import("./aggressive.ts")).AggressiveLevel(settings);
   if (settings.level === "fold") return new (await import("./fold.ts")).Fold(settings);
-  return hasBudget(settings) ? new (await import("./ranked-lines.ts")).RankedLines(settings) : new SafeTier();
+  return hasBudget(settings) ? new (await import("./ranked-lines.ts")).RankedLines(settings) : new SafeLevel();
 }

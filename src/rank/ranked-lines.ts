@@ -4,13 +4,13 @@ import { CHARS_PER_TOKEN, heaviestWithin } from "./fit.ts";
 import { clipRow, closeLines } from "./gaps.ts";
 import { LaterSteps } from "./later-steps.ts";
 import { cutLines, type LogLine, LogLineReader } from "./log-line.ts";
-import { SafeTier } from "./safe-tier.ts";
+import { SafeLevel } from "./safe-level.ts";
 import type { LineReducer } from "./types.ts";
 import { finalWeights, weigh } from "./weigh.ts";
 
 /** What holding a row costs beside its text, in characters. */
 const ROW_COST = 120;
-/** What may be held after thinning, or else half as much or what the budget needs, and how much more starts the next thinning. */
+/** How much stays after a thinning where there is no budget, and how much new text starts the next thinning. */
 const KEPT_COST = 1 << 20;
 const BATCH_COST = 2 << 20;
 /** The latest rows are not thinned yet, since they may lead up to an error. */
@@ -24,7 +24,7 @@ export class RankedLines implements LineReducer {
   readonly shortlist: LaterSteps | undefined;
   protected readonly settings: Settings;
   readonly #keptCost: number;
-  readonly #repeats = new SafeTier();
+  readonly #repeats = new SafeLevel();
   #reader: LogLineReader | undefined;
   #lines: LogLine[] = [];
   #unread: Row[] = [];
@@ -75,8 +75,8 @@ export class RankedLines implements LineReducer {
   }
 
   #weighAll(ending?: Ending): LogLine[] {
-    const reader = this.#reader ??= new LogLineReader(this.settings);
-    for (const row of this.#unread) this.#lines.push(reader.read(row));
+    this.#reader ??= new LogLineReader(this.settings);
+    for (const row of this.#unread) this.#lines.push(this.#reader.read(row));
     this.#unread = [];
     this.#unreadCost = 0;
     weigh(this.#lines, this.settings, ending);

@@ -88,7 +88,8 @@ export class Words {
   message(text: string): number {
     let message = this.outline;
     for (let slot = 0, timed = false; slot < this.count; slot++) {
-      const start = TIME.lastIndex = this.starts[slot];
+      const start = this.starts[slot];
+      TIME.lastIndex = start;
       // Python's logging puts a comma before the milliseconds.
       timed = (timed && text[start - 1] === "," && this.ends[slot] - start === 3) ||
         (this.ends[slot] - start >= 8 && KINDS[text.charCodeAt(start)] === DIGIT && TIME.test(text));
@@ -114,6 +115,8 @@ export interface Family {
 export const MANY = 6;
 /** A value can be the odd one only among so many lines. In a large family, up to one in a hundred is. */
 const ODD_AMONG = 30;
+/** From this many lines on, a family no longer takes in a line that differs in a new word. */
+const SETTLED = 3;
 const MAX_FAMILIES = 20_000;
 
 /** Sorts lines into families as they pass, in bounded memory. */
@@ -131,14 +134,16 @@ export class Families {
       family = !exact && this.#latest && admits(this.#latest, words) ? this.#latest : newFamily(words);
       this.#byShape.set(words.shape, family);
     }
-    const differs = this.differs = differences(family, words);
+    const differs = differences(family, words);
+    this.differs = differs;
     family.count++;
     family.varying |= differs;
     if (differs !== 0) {
       const changes = family.changes ??= family.hashes.map(() => 0);
       for (let slot = 0; slot < words.count; slot++) changes[slot] += differs >> slot & 1;
     }
-    return this.#latest = family;
+    this.#latest = family;
+    return family;
   }
 
   #forgetRare(): void {
@@ -176,5 +181,5 @@ function admits(family: Family, words: Words): boolean {
   const firstWord = family.plain & -family.plain;
   const single = (changedWords & (changedWords - 1)) === 0;
   return single && changedWords !== firstWord && firstWord !== 0 &&
-    (family.count < 3 || (changedWords & ~family.varying) === 0);
+    (family.count < SETTLED || (changedWords & ~family.varying) === 0);
 }

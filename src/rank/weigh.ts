@@ -64,7 +64,7 @@ function raise(line: LogLine, weight: number): void {
 
 const FAILED_TEST = /\bFAIL|^\s*(?:not ok|[✗✖✘✕●]|\d+\) )/;
 const TOTAL = /(?:^|[ (])[1-9]\d{0,8} (?:tests? )?(?:errors?|failed|failures?|failing|problems?)\b(?!:)/;
-/** The first errors count for so much more than the last. */
+/** Towards the middle, weight falls this many times faster from the last error than from the first. */
 const FIRST_OVER_LAST = 1.5;
 
 /**
@@ -178,7 +178,7 @@ function weighStarts(lines: readonly LogLine[], source: boolean): void {
   });
 }
 
-/** How far from the end a step's border, a dull line and each line in a gap put what stands before them. */
+/** In the distance from the end, an ordinary line counts as 1. These count differently. */
 const LENGTH_OF = { stepBorder: 10, dullLine: 0.4, omittedLine: 0.3 };
 /** The end is followed back for so many times the distance at which half its weight is lost. */
 const END_REACH = 15;
@@ -223,7 +223,7 @@ const COMPARED = { lines: 3000, chars: 2000 };
 const WORD = /[\p{L}\d]{2,}/gu;
 /** With a smaller share of new words, a line says little that is new. */
 const FRESH_SHARE = 0.25;
-/** A line up to this length is short, and none counts for more than the longer one, as it can be clipped. */
+/** A line up to `SHORT_LINE` is short. A longer one counts as at most `CLIPPED_LINE`, since it can be clipped. */
 const SHORT_LINE = 100;
 const CLIPPED_LINE = 400;
 

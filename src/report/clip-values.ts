@@ -8,6 +8,7 @@ const BETWEEN =
 /** Losing the middle of a line that is only a little too long would save next to nothing. */
 const WORTH_CLIPPING = 1.5;
 
+/** The second value's first characters find the first value. Each keeps its edge, and a context around a difference. */
 const PROBE = 8;
 const EDGE = 80;
 const CONTEXT = 40;
@@ -20,8 +21,10 @@ export function clipValues(lines: readonly string[], max: number): string[] {
     const [line, next = ""] = [lines[at], lines[at + 1]];
     if (line.length <= max * WORTH_CLIPPING) continue;
     const pair = next.length > max && compare(line, next, LABEL.exec(next)?.[0].length ?? 0);
-    if (pair) [clipped[at], clipped[++at]] = pair;
-    else clipped[at] = compareHalves(line) ?? clip(line, max);
+    if (pair) {
+      clipped.splice(at, 2, ...pair);
+      at++;
+    } else clipped[at] = compareHalves(line) ?? clip(line, max);
   }
   return clipped;
 }

@@ -10,6 +10,8 @@ import { maskValues, valuesIn } from "./values.ts";
 /** With fewer messages of one shape, each is said in full. */
 const MIN_VARIANTS = 5;
 const MIN_ALIKE = 3;
+/** This many places fit in a row's cell, and are no longer than a count of them. */
+const FEW_PLACES = 4;
 const PLACES_PER_LINE = 12;
 const LEAD = /^(?:help|note): (?:[^:`]|`[^`]{1,100}`){1,200}: /;
 
@@ -65,7 +67,7 @@ function wording({ message, details }: Diagnostic): string {
 function toRow(variants: Diagnostic[][], maxPlaces: number, caps: Caps): TableRow {
   const [[first]] = variants;
   const all = variants.flat();
-  const inCell = variants[0].length <= 4 ? variants[0] : [first];
+  const inCell = variants[0].length <= FEW_PLACES ? variants[0] : [first];
   const rest = [variants[0].slice(inCell.length), ...variants.slice(1)];
   const more = all.length > inCell.length ? otherPlaces(rest, valuesIn(wording(first)), maxPlaces, caps) : [];
   if (more.length > 0) more[0] = `+${all.length - inCell.length}: ${more[0]}`;
@@ -84,7 +86,7 @@ function toRow(variants: Diagnostic[][], maxPlaces: number, caps: Caps): TableRo
 /** Each variant's places, after the values in which it differs from the row's message. */
 function otherPlaces(variants: Diagnostic[][], said: string[], max: number, caps: Caps): string[] {
   // Counting the last few by file would be no shorter than listing them.
-  if (variants.reduce((sum, { length }) => sum + length, 0) <= max + 4) max = Infinity;
+  if (variants.reduce((sum, { length }) => sum + length, 0) <= max + FEW_PLACES) max = Infinity;
   // Another value is a fact of its own, and another place of the same message is not.
   const maxVariants = variants.flat()[0].severity === "error" ? Math.max(max, caps.errorVariants) : max;
   const entries: string[] = [];

@@ -1,3 +1,4 @@
+import { countEach } from "../collections.ts";
 import { changesInText } from "../formats/diff.ts";
 import { type Evidence, excerpt, isComparedValue } from "../rank/excerpt.ts";
 import { EVIDENCE } from "../rank/weights.ts";
@@ -22,6 +23,8 @@ const BODY_LEAD = /^[\s│|]*(?:[├└]─* [\w ]{1,20}: )?/;
 const MIN_BODY_LINES = 6;
 /** The errors between a failure and its root cause that are shown, beside those with a place in the project. */
 const MAX_WRAPPERS = 2;
+/** A recursion is recognised where it goes through up to this many calls. */
+const RECURSION_CYCLE = 3;
 
 /** What stands under a failure's row. `shown` is the place in the row, and `shared` says that other tests share it. */
 export function evidenceOf(failure: Failure, shown: Place, shared: boolean, caps: Caps): Evidence[] {
@@ -72,12 +75,11 @@ function countRepeats(lines: readonly string[]): string[] {
   return counted;
 }
 
-/** Tells the lines of the texts that a diff compares, where a tool prints them whole as well. They stand twice. */
+/** Some tools print the compared texts whole beside their diff. Returns a test for those lines, which stand twice. */
 function comparedLines(diff: readonly string[], lines: readonly string[]): ((line: string) => boolean) | undefined {
   if (lines.length < MIN_BODY_LINES || (diff.length === 0 && !changesInText(lines).includes(true))) return undefined;
   const bodyOf = (line: string) => line.replace(BODY_LEAD, "").replace(/^[-+]\s*/, "").trimEnd();
-  const counts = new Map<string, number>();
-  for (const body of [...diff, ...lines].map(bodyOf)) counts.set(body, (counts.get(body) ?? 0) + 1);
+  const counts = countEach([...diff, ...lines].map(bodyOf));
   const standsTwice = (line: string) => counts.get(bodyOf(line))! > 1;
   return lines.filter(standsTwice).length >= MIN_BODY_LINES ? standsTwice : undefined;
 }
@@ -96,8 +98,8 @@ function statementOf({ statement = [], message, details = [], diff }: Failure, c
   const literals = source.match(STRING)?.join().match(/\w+/g) ?? [];
   if (names.length === 0 && literals.every((word) => words.has(word))) return [];
   // pytest's `where 90 = total([…])` names the calls, and gives their arguments as values.
-  const telling = calls.length > 0 && COMPARES.test(message) ? calls : names;
-  if (COMPARES.test(message) && telling.every((name) => words.has(name.replace("(", "")))) return [];
+  const checked = calls.length > 0 && COMPARES.test(message) ? calls : names;
+  if (COMPARES.test(message) && checked.every((name) => words.has(name.replace("(", "")))) return [];
   // The rest of a long statement is the expected value, which the diff shows.
   const isLong = diff && lines.length > 1 && source.length > caps.asideChars / 2;
   return [{ text: `> ${isLong ? `${lines[0]} …` : clip(source, caps.asideChars)}`, discount: EVIDENCE.statement }];
@@ -127,7 +129,7 @@ function traceOf(failure: Failure, shown: Place, shared: boolean, caps: Caps): E
 function callChain(texts: readonly string[], max: number): string {
   const calls: { text: string; times: number }[] = [];
   for (const text of texts) {
-    const again = calls.slice(-3).find((call) => call.text === text);
+    const again = calls.slice(-RECURSION_CYCLE).find((call) => call.text === text);
     if (again) again.times++;
     else calls.push({ text, times: 1 });
   }

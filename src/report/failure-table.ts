@@ -25,19 +25,27 @@ const CASE = /\[.*/s;
 const EXAMPLES = 5;
 const OWN_LINES_SHARE = 8;
 
+/** How many failures it takes to share a row, by what they have in common. */
+const MIN_ALIKE = { causeAndPlace: 2, cause: 4, butForNumbers: 3, butForValues: 4 };
+/** The same for joining those rows. A row of `FREQUENT` equal failures joins only the larger number of one shape. */
+const MIN_GROUPS = { cause: 3, shape: 8, shapeIfRare: 3 };
+const FREQUENT = 4;
+
 /** One row for each cause. */
 export function failureTable(report: Report, caps: Caps): Table {
   const failures = (report.failures ?? []).map((failure) => readable(failure, caps));
   const causes = new Map(failures.map((failure) => [failure, withoutAddresses(causeLines(failure).join("\n"))]));
   const at = (failure: Failure, text: string) => `${formatPlace(failure)} ${failure.phase} ${text}`;
   const groups = cluster(failures, [
-    { key: (failure) => at(failure, causes.get(failure)!), min: 2 },
-    { key: (failure) => causes.get(failure)!, min: 4 },
-    { key: (failure) => at(failure, maskNumbers(causes.get(failure)!)), min: 3 },
-    { key: (failure) => at(failure, maskValues(causes.get(failure)!)), min: 4 },
+    { key: (failure) => at(failure, causes.get(failure)!), min: MIN_ALIKE.causeAndPlace },
+    { key: (failure) => causes.get(failure)!, min: MIN_ALIKE.cause },
+    { key: (failure) => at(failure, maskNumbers(causes.get(failure)!)), min: MIN_ALIKE.butForNumbers },
+    { key: (failure) => at(failure, maskValues(causes.get(failure)!)), min: MIN_ALIKE.butForValues },
   ]);
   // A cause that many tests meet at places of their own is still one cause.
-  const merged = cluster(groups, [{ key: (group) => sameCause(group, causes), min: 3 }]).map((parts) => parts.flat());
+  const merged = cluster(groups, [{ key: (group) => sameCause(group, causes), min: MIN_GROUPS.cause }]).map((parts) =>
+    parts.flat()
+  );
   // In a table of cases some values recur by chance. Only a frequent one among few is a cause of its own.
   const shape = (frequent: number) => (group: Failure[]) => {
     const cause = causes.get(group[0])!;
@@ -45,9 +53,10 @@ export function failureTable(report: Report, caps: Caps): Table {
     const isScattered = group.some((failure) => formatPlace(failure) !== formatPlace(group[0]));
     return at(group[0], isFrequent || isScattered ? `=${cause}` : maskValues(cause));
   };
-  const tables = cluster(merged, [{ key: shape(Infinity), min: 8 }, { key: shape(4), min: 3 }]).map((parts) =>
-    parts.flat()
-  );
+  const tables = cluster(merged, [{ key: shape(Infinity), min: MIN_GROUPS.shape }, {
+    key: shape(FREQUENT),
+    min: MIN_GROUPS.shapeIfRare,
+  }]).map((parts) => parts.flat());
   // Cases that go through two assertions would give two rows with the same message and examples.
   const opening = ([first, second]: Failure[]) =>
     second ? `${first.phase} ${causes.get(first)}` : at(first, causes.get(first)!);

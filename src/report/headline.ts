@@ -1,4 +1,3 @@
-import { matters } from "../text/matters.ts";
 import { plural } from "../text/plural.ts";
 import type { Report } from "./types.ts";
 
@@ -21,8 +20,7 @@ export function headline(report: Report, passed = false): string {
   }
   if (verdict) parts.unshift(verdict);
   if (unfinished) parts.unshift(report.partial ? "seen in part" : "cut short");
-  const isGreen = passed && !verdict && !unfinished && !hasBadCount(report) && !explainsFailure(report) &&
-    !matters(verdict ?? "");
+  const isGreen = passed && !verdict && !unfinished && !hasBadCount(report) && !explainsFailure(report);
   if (isGreen && parts.length > 0 && !parts.some((part) => GOOD_WORD.test(part))) parts.unshift("ok");
   const text = parts.join(", ") || (counts ? "0 tests" : "no findings");
   return seconds >= LONG_SECONDS ? `${text} in ${Math.round(seconds)}s` : text;

@@ -12,7 +12,7 @@ import { type ActiveReader, type OfferedLine, type Run, TaskReaders } from "./re
 /** So many lines of another stream or container wait for a record to end. Any more are left unclaimed. */
 const MAX_WAITING = 5000;
 
-/** Looking back, a reader gets the very objects that it was offered for so many lines. */
+/** For this many recent lines, `before` yields the same objects that the reader was offered. */
 const RECENT_LINES = 32;
 
 export interface RouterOptions {
@@ -52,7 +52,8 @@ export class Router {
   #waiting: { block: Block; index: number }[] = [];
 
   constructor(options: RouterOptions) {
-    const { adapters, plan } = this.#options = options;
+    const { adapters, plan } = options;
+    this.#options = options;
     if (!scanners.has(adapters)) scanners.set(adapters, new CueScanner(adapters));
     this.#scanner = scanners.get(adapters)!;
     this.#uncued = adapters.filter(({ readsAll }) => readsAll);
@@ -93,7 +94,7 @@ export class Router {
   }
 
   /** Returns a promise only when an adapter has to be loaded first, which keeps the usual line synchronous. */
-  #routeLine(block: Block, index: number): Promise<void> | undefined {
+  #routeLine(block: Block, index: number): Promise<void> | void {
     const origin = block.origins?.[index];
     const record = this.#record;
     if (record && (block.stream !== record.start.stream || origin?.name !== record.origin?.name)) {
@@ -113,7 +114,7 @@ export class Router {
     if (this.#headings.length > 0 && this.#current.readers.size > 0) {
       line = this.#lineAt(block, index);
       heading = this.#headings.find(({ pattern }) => pattern.test(line!.text));
-      if (heading?.distinct) return void this.#finishReaders(false);
+      if (heading?.distinct) return this.#finishReaders(false);
     }
     const { awake } = this.#current;
     if (awake.length > 0) {
@@ -125,11 +126,11 @@ export class Router {
     }
 
     const found = this.#scanner.scan(block, index);
-    if (heading) return void this.#finishReaders(false);
+    if (heading) return this.#finishReaders(false);
     const cued = this.#uncued.length > 0 ? [...this.#uncued, ...found ?? []] : found;
-    if (!cued) return void this.#openDiff(block, index);
+    if (!cued) return this.#openDiff(block, index);
     const cuedLine = line ?? this.#lineAt(block, index);
-    if (cued.every((entry) => this.#adapters.has(entry))) return void this.#wake(cued, cuedLine);
+    if (cued.every((entry) => this.#adapters.has(entry))) return this.#wake(cued, cuedLine);
     return Promise.all(cued.map((entry) => this.#load(entry))).then(() => this.#wake(cued, cuedLine));
   }
 
@@ -220,7 +221,8 @@ export class Router {
   }
 
   #claim(active: ActiveReader, { block, index }: OfferedLine): void {
-    const { id, end } = active.run ??= this.#newRun(active);
+    active.run ??= this.#newRun(active);
+    const { id, end } = active.run;
     block.owners[index] = id;
     const line = block.number(index);
     if (block.stream === end.stream && line < end.line) return;

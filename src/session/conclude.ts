@@ -1,14 +1,14 @@
+import type { Settings } from "../config/settings.ts";
 import { inLightOfHistory } from "../history/in-light-of-history.ts";
 import { joinPieces } from "../lines/row.ts";
+import type { Ending } from "../lines/types.ts";
 import { present, type Shown } from "../pipeline/present.ts";
 import type { Findings, Reading } from "../pipeline/types.ts";
 import { headlineSoFar } from "../report/headline.ts";
 import { normalize } from "../report/normalize.ts";
+import type { Report } from "../report/types.ts";
 import { writeReport } from "../store/stored-report.ts";
 import type { Recorder } from "./recorder.ts";
-import type { Settings } from "../config/settings.ts";
-import type { Ending } from "../lines/types.ts";
-import type { Report } from "../report/types.ts";
 
 /** What is known of a run beyond its output. */
 export interface Closing {
@@ -20,10 +20,11 @@ export interface Closing {
   /** Lines after the report. Where the original goes out instead, they become notices. */
   remarks?: Record<string, string>;
   notices?: string[];
-  /** The last word on whether a result is used. */
+  /** Returns false where the original should go out in place of this result. */
   accept?(text: string): boolean;
 }
 
+/** Stands in for the pointer, at its usual length, before the run has an id. */
 const TRIAL_POINTER = "cartoon logs 100";
 
 /** Adds what lies outside the output to a reading, decides what to print, and keeps the reports for later runs. */

@@ -16,7 +16,8 @@ export class HeapKeeper {
   #bytesLeft = FIRST_BYTES;
 
   pass(bytes: number): void {
-    if ((this.#bytesLeft -= bytes) > 0) return;
+    this.#bytesLeft -= bytes;
+    if (this.#bytesLeft > 0) return;
     const started = Date.now();
     collectGarbage();
     this.#bytesLeft = Math.max(INTERVAL_BYTES, (Date.now() - started) * BYTES_PER_MS);

@@ -1,10 +1,9 @@
-import type { Plan } from "../shell/plan.ts";
 import { type AgentName, AGENTS, detectAgent } from "../agents/mod.ts";
-import type { Settings } from "../config/settings.ts";
-import type { Config } from "../config/settings.ts";
+import type { Config, Settings } from "../config/settings.ts";
 import type { Ending, Stream } from "../lines/types.ts";
-import { ArchivedRun, type RunDescription } from "../store/archived-run.ts";
+import type { Plan } from "../shell/plan.ts";
 import { appendLedger } from "../store/append-ledger.ts";
+import { ArchivedRun, type RunDescription } from "../store/archived-run.ts";
 import type { LedgerEntry } from "../store/ledger.ts";
 import { clearRuns } from "../store/prune.ts";
 import type { Entrance } from "../store/runs.ts";
@@ -90,7 +89,8 @@ export class Recorder {
 
   /** How much the command printed. Asked for once it has ended. */
   get rawAmount(): Amount {
-    return this.#rawAmount ??= this.#raw.read(this.#options.settings.tokenizer);
+    this.#rawAmount ??= this.#raw.read(this.#options.settings.tokenizer);
+    return this.#rawAmount;
   }
 
   /** Takes bytes that the command printed. */

@@ -1,6 +1,7 @@
 import type { AdapterEntry } from "../../adapters/types.ts";
 import type { Config, Settings } from "../config/settings.ts";
-import type { Piece, Stream } from "../lines/types.ts";
+import { inChunks } from "../lines/line-splitter.ts";
+import type { Ending, Piece, Stream } from "../lines/types.ts";
 import { passesUnread } from "../pipeline/mode.ts";
 import type { News, Pace } from "../pipeline/news.ts";
 import type { Pipeline } from "../pipeline/pipeline.ts";
@@ -119,7 +120,7 @@ export class Session {
         this.recorder,
         this.#news?.unsaid(),
       );
-      // Launchers' noise is not what a run is filed under, where a tool gave a report.
+      // A run is filed under the tools that gave a report, and only otherwise under a launcher.
       adapters = reading.reports.length > 0 ? [...new Set(reading.reports.map(({ tool }) => tool))] : reading.adapters;
       changed = shown !== "original";
       const unfinished = reading.reports.find((report) => report.unfinished);
@@ -131,7 +132,7 @@ export class Session {
     });
     if (!changed) notices.push(...Object.entries(closing.remarks ?? {}).map(([key, text]) => `${key}: ${text}`));
     notices.push(...await this.recorder.close(closing.ending, adapters, !this.#released));
-    // Output that wiring has left alone gets no word of cartoon's, such as that a sandbox forbids recording it.
+    // Output that wiring has left unchanged gets no notices either, such as that a sandbox forbids recording it.
     if (this.#options.settings.wired && !this.#released) notices.length = 0;
     for (const notice of ceilingBeside(notices, this.#options.settings).notices) await this.#notice(notice);
     await this.#writing;
@@ -139,10 +140,11 @@ export class Session {
   }
 
   #inTurn(step: () => Promise<void>): Promise<void> {
-    return this.#turn = this.#turn.then(step).catch(async (error) => {
+    this.#turn = this.#turn.then(step).catch(async (error) => {
       await this.#goLive();
       await this.#notice(`the output is shown as it was: ${messageOf(error)}`);
     });
+    return this.#turn;
   }
 
   async #createPipeline(overrides: Partial<Settings> = {}): Promise<Pipeline> {
@@ -153,7 +155,7 @@ export class Session {
     return Pipeline.create({ ...settings, ...overrides }, { plan: command, adapters: all, root: cwd, jsonMemoryBytes });
   }
 
-  /** Reads the output so far as if it ended here. A reader cannot be asked that and then go on, so all are new. */
+  /** Reads the output so far as if it ended here. A finished reader cannot go on, so this takes a pipeline of its own. */
   async #readSoFar(): Promise<Reading> {
     const pipeline = await this.#createPipeline({ holdAll: true });
     for (const { stream, bytes } of this.recorder.spool.replay()) await pipeline.push(stream, bytes);
@@ -179,10 +181,8 @@ export class Session {
         room += pieces[end].latin1 ? pieces[end].text.length : Buffer.byteLength(pieces[end].text);
       }
       const bytes = Buffer.allocUnsafe(room);
-      pieces.slice(start, end).reduce(
-        (at, { text, latin1 }) => at + bytes.write(text, at, latin1 ? "latin1" : "utf8"),
-        0,
-      );
+      let at = 0;
+      for (const { text, latin1 } of pieces.slice(start, end)) at += bytes.write(text, at, latin1 ? "latin1" : "utf8");
       this.#released = true;
       await this.#print(stream, bytes);
     }
@@ -200,4 +200,24 @@ export class Session {
     await this.#writing;
     await this.#sink.notice(text);
   }
+}
+
+/** Reduces and records the output of a run that somebody else made. Undefined where it is best left as it is. */
+export async function reduceFinishedRun(
+  options: SessionOptions,
+  output: Buffer,
+  ending: Ending,
+  accept?: (text: string) => boolean,
+  sideFiles: Pick<Closing, "complete" | "userFiles"> = {},
+): Promise<string | undefined> {
+  const printed: Buffer[] = [];
+  const session = new Session({ ...options, settings: { ...options.settings, holdAll: true } }, {
+    write: (_, bytes) => {
+      printed.push(bytes);
+      return Promise.resolve();
+    },
+    notice: () => Promise.resolve(),
+  });
+  for (const bytes of inChunks(output)) await session.write("stdout", bytes);
+  return await session.finish({ ending, accept, ...sideFiles }) ? Buffer.concat(printed).toString() : undefined;
 }

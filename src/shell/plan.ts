@@ -1,8 +1,7 @@
 import { shellQuote } from "../text/shell-quote.ts";
-import { isInteractive } from "./interactive.ts";
 import { unwrap } from "./launchers.ts";
 import type { ParsedPipeline } from "./parse.ts";
-import { type SegmentKind, segmentKind } from "./segment-kind.ts";
+import { isInteractive, type SegmentKind, segmentKind } from "./segment-kind.ts";
 
 /** One pipeline of a command line. */
 export interface Segment {

@@ -63,7 +63,7 @@ for (const [service, lines] of Object.entries(LOGS)) {
   });
 }
 
-Deno.test("at the safe tier a line keeps its prefix", async () => {
+Deno.test("at the safe level a line keeps its prefix", async () => {
   assert.equal(await shown(LOGS["GitHub Actions"]), `${LOGS["GitHub Actions"].join("\n")}\n`);
 });
 

@@ -30,7 +30,7 @@ export async function replaceResult(
   const output = typeof given === "string" ? Buffer.from(given) : readSavedOutput(given.file);
   const settings = { ...plan.settings, maxChars: roomFor(name, Boolean(exit), output) };
   const readable = otherHook ? undefined : result.readableFolder?.();
-  const { reduceFinishedRun } = await import("../../session/reduce-finished-run.ts");
+  const { reduceFinishedRun } = await import("../../session/session.ts");
   const text = await reduceFinishedRun({ ...plan, settings, readable }, output, { exit, ...goesOn && { goesOn } });
   return text === undefined ? undefined : result.reply(text);
 }

@@ -139,7 +139,8 @@ function outweighs(value: unknown, chars: number): boolean {
   const visit = (inner: unknown): boolean => {
     if (Array.isArray(inner)) return inner.some(visit);
     if (isRecord(inner)) return Object.values(inner).some(visit);
-    return (chars -= typeof inner === "string" ? inner.length + 1 : 2) < 0;
+    chars -= typeof inner === "string" ? inner.length + 1 : 2;
+    return chars < 0;
   };
   return visit(value);
 }

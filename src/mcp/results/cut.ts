@@ -3,7 +3,7 @@ import { DEFAULT_SETTINGS } from "../../config/default-settings.ts";
 import { joinPieces, madeRow, toPieces } from "../../lines/row.ts";
 import type { Row } from "../../lines/types.ts";
 import { cuttableRows } from "../../rank/cuttable-rows.ts";
-import { fit } from "../../rank/fit.ts";
+import { countWithin, fit } from "../../rank/fit.ts";
 import { clipRow } from "../../rank/gaps.ts";
 import type { Item } from "../../rank/types.ts";
 import { plural } from "../../text/plural.ts";
@@ -81,7 +81,6 @@ function countMissing(all: readonly string[], shown: readonly string[]): string 
 /** Keeps the whole names that fit, of a line of names. */
 export function cutNames(text: string, room: number): Cut {
   const names = text.match(/"(?:[^"\\]|\\.)*"|\S+/g) ?? [];
-  let used = 0;
-  const kept = names.filter((name) => (used += name.length + 1) <= room);
+  const kept = names.slice(0, countWithin(names.map(({ length }) => ({ weight: 0, size: length + 1 })), room));
   return { kept: `${kept.join(" ")}\n`, omitted: plural(names.length - kept.length, "name") };
 }

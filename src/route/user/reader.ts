@@ -8,7 +8,7 @@ import type { Plan } from "../../shell/plan.ts";
 import type { AdapterFile, UserRule } from "./file.ts";
 
 /** An adapter is given up once its patterns have taken this much longer than the allowance for each match. */
-const PATIENCE_MS = 1000;
+const MAX_OVERRUN_MS = 1000;
 const ALLOWANCE_MS = 0.1;
 
 /** How many of the latest noise lines a project's adapter remembers until the exit status is known. */
@@ -46,7 +46,7 @@ class UserReader implements Reader {
   readonly #noise: Pattern;
   /** The kind of rule that last matched the line being read. */
   #matched: UserRule["key"] | undefined;
-  #leftMs = PATIENCE_MS;
+  #leftMs = MAX_OVERRUN_MS;
   #pendingNoise: Line[] = [];
 
   constructor(host: Host, file: AdapterFile, onMatch: OnMatch | undefined) {

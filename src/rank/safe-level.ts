@@ -10,13 +10,14 @@ const WORTH_MERGING = 24;
  */
 const MOST_BLANK_LINES = 4;
 const MOST_LINES_OF_CODE = 16;
+const CODE_PROBE_CHARS = 200;
 const CODE = /^(?:\t| {2})|[;,{}\\]$|\w\(.*\)$|\S [-+*|&:]?= \S/;
 
 /** What a row counts for beyond its text, so that very short lines cannot fill the memory. */
 const ROW_CHARS = 32;
 
 /** Merges exact repeats into one row with their count, and blank runs into one blank row. */
-export class SafeTier implements LineReducer {
+export class SafeLevel implements LineReducer {
   heldChars = 0;
   #rows: Row[] = [];
   /** The run of equal rows at the end: where it starts in `#rows`, its length, and its last row. */
@@ -55,7 +56,7 @@ export class SafeTier implements LineReducer {
     const { text } = this.#latest!;
     if (text.trim() === "") return this.#runLength > MOST_BLANK_LINES;
     const saved = (this.#runLength - 1) * (text.length + 1);
-    return saved > WORTH_MERGING && (this.#runLength > MOST_LINES_OF_CODE || !CODE.test(text.slice(-200)));
+    return saved > WORTH_MERGING && (this.#runLength > MOST_LINES_OF_CODE || !CODE.test(text.slice(-CODE_PROBE_CHARS)));
   }
 
   #startRun(): void {
