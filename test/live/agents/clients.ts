@@ -11,6 +11,8 @@ function openCodeFamily(name) {
       [`${prefix}_DISABLE_MODELS_FETCH`]: "1",
       [`${prefix}_DISABLE_AUTOUPDATE`]: "1",
       [`${prefix}_TELEMETRY_LEVEL`]: "off",
+      [`${prefix}_DISABLE_DEFAULT_PLUGINS`]: "1",
+      [`${prefix}_DISABLE_CODEBASE_INDEXING`]: "1",
       // It would otherwise retry for a minute to install its plugins' types.
       npm_config_offline: "true",
       [`${prefix}_CONFIG_CONTENT`]: json({
