@@ -16,7 +16,8 @@ import { gistOf, maskNumbers, maskValues, withoutAddresses } from "./values.ts";
 const WRAPPER = { chars: 450, start: 80 };
 /** A failure that is about the looks of a page needs its markup. */
 const ABOUT_LOOKS = /class|style|snapshot|html/i;
-const ONLY_FAILED = /^fail(?:ed)?$/i;
+/** All that a build system says of a test program. */
+const ONLY_FAILED = /^(?:fail(?:ed)?(?: \(exit status: \d+\))?|exit status \d+)$/i;
 /** A list of nothing but names is this many times as long as one beside a cause. */
 const LISTS_OF_NAMES = 5;
 /** The parameters behind a test's name. */
@@ -168,7 +169,9 @@ function memberLines(group: Failure[], hasEvidence: boolean, caps: Caps): string
   const lead = first.phase ? `in ${first.phase}: ` : "";
   const files = group.map(({ testFile, file }) => testFile ?? file ?? "");
   const where = () =>
-    files.every((file) => file === files[0]) && isShown(files[0], first) ? "" : `${countByFile(files, caps.names)}; `;
+    files.every((file) => file === files[0]) && (files[0] === "" || isShown(files[0], first))
+      ? ""
+      : `${countByFile(files, caps.names)}; `;
   const places = [...groupBy(group, formatPlace).values()].slice(1).map(([failure]) => failure);
   const elsewhere = places.length > 0 && places.length < caps.names ? `also at ${formatPlaces(places)}; ` : "";
   // All are named before the evidence, which parts this line from those with their own values.

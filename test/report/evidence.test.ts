@@ -188,3 +188,13 @@ Deno.test("tests of which nothing is known but that they failed are all named", 
   const ids = times(14, (n) => `program${n}`);
   assert.ok(render(...ids.map((id) => ({ id, message: "Failed" }))).includes(ids.join(", ")));
 });
+
+Deno.test("test programs with one exit status are told apart by what they printed", () => {
+  const failures = ["no rate", "no rate", "the till is shut"].map((text, n) => ({
+    id: `program${n}`,
+    message: "exit status 1",
+    output: [text],
+  }));
+  assert.match(render(...failures), /2 tests,exit status 1\n[^]*program2,exit status 1\n# the till is shut/);
+  assert.match(render(...times(14, (n) => ({ id: `t${n}`, message: "timed out" }))), /^# first t0$/m);
+});
