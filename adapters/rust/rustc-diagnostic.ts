@@ -7,6 +7,8 @@ export const ARROW = /^ {0,9}(?:-->|:::) (.+):(\d+):(\d+)$/;
 
 const SOURCE = /^ {0,9}(\d+) ([|+~-])(?: (.*))?$/;
 const ANNOTATION = /^(?: {1,9}\||\.\.\.(?= |$))[ |_^~+/\\-]*(.*)$/;
+/** The underline of a second label on the same line. */
+const NEXT_MARKS = / {2,200}[\^-]{2,200} /g;
 const REMARK = /^(?: {1,9}= )?((?:note|help|warning): .*)$/;
 const LINT = /^note: `(?:#\[\w+\(|-[DWF] )([\w:-]+)[^`]*`.* (?:on by default|implied by `.+`)$/;
 const CLIPPY_LINK = /^help: for further information visit \S+rust-clippy\S+#(\w+)$/;
@@ -50,7 +52,7 @@ export class RustcDiagnostic {
     let match;
     if ((match = ARROW.exec(text))) this.#readPlace(match);
     else if ((match = SOURCE.exec(text))) this.#readSource(match);
-    else if ((match = ANNOTATION.exec(text))) this.#readAnnotation(text, match[1]);
+    else if ((match = ANNOTATION.exec(text))) this.#readAnnotation(text, match[1].replace(NEXT_MARKS, "; "));
     else if ((match = REMARK.exec(text))) this.#readRemark(match[1], text.startsWith("help"));
     else if (text.startsWith("      ")) this.#add(text.trim());
     else return false;

@@ -171,3 +171,9 @@ Deno.test("cargo test: behind a filter, results are counted as seen, and not as 
     /seen in part, 2 failed, 22 passed/,
   );
 });
+
+Deno.test("rustc: two labels on one line lose their underlines", async () => {
+  const text = "error: lifetimes differ\n --> src/lib.rs:3:9\n  |\n3 | fn a(b: &B) -> Cart {}\n" +
+    "  |         ^^ elided here  ^^^^ hidden here\n\nerror: could not compile `shop` (lib) due to 1 previous error\n";
+  assert.deepEqual((await read(text)).reports[0].diagnostics[0].details, ["elided here; hidden here"]);
+});
