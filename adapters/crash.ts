@@ -44,7 +44,8 @@ export function createReader(host: Host): Reader {
 class CrashReader implements Reader {
   readonly #host: Host;
   readonly #dialects = new Set<Dialect>();
-  readonly #stacks = new Set<string>();
+  /** The stacks that have been shown, each with the messages of its causes. */
+  readonly #stacks = new Map<string, string>();
   #lines: Line[] = [];
   #chars = 0;
   #sinceStack = 0;
@@ -99,8 +100,10 @@ class CrashReader implements Reader {
   #shorten({ trace }: FoundTrace, lines: readonly Line[], { messageLast }: Dialect): void {
     const stack = stackOf(trace);
     const isRepeat = this.#stacks.has(stack);
-    if (this.#stacks.size < REMEMBERED_STACKS) this.#stacks.add(stack);
-    const text = traceLines(trace, { root: this.#host.root, messageLast, isRepeat }).join("\n");
+    const causes = JSON.stringify(trace.causes?.map(({ message, details }) => [message, details]));
+    const shown = isRepeat && this.#stacks.get(stack) === causes ? { ...trace, causes: undefined } : trace;
+    if (this.#stacks.size < REMEMBERED_STACKS) this.#stacks.set(stack, causes);
+    const text = traceLines(shown, { root: this.#host.root, messageLast, isRepeat }).join("\n");
     if (lines.reduce((chars, line) => chars + line.text.length + 1, 0) - text.length < MIN_SAVING) return;
     // An adapter that claims the line with the message takes the whole error into its report.
     const kept = lines.at(messageLast ? -1 : 0)!;

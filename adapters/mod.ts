@@ -19,6 +19,7 @@ const STACK_CUES = [
   "\n\tat ",
   "\n    at ",
   "\n      at ",
+  "\n        at ",
   "\ngoroutine ",
   "tack backtrace:\n",
   "\n\tfrom ",

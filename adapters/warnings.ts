@@ -10,6 +10,7 @@ const RUBY = /^(?<file>[^\s:]+\.(?:rb|rake|gemspec)):(?<line>\d+): (?<message>wa
 const PHP = /^(?:PHP )?(?<message>(?:Deprecated|Warning|Notice): .{1,1000}) in (?<file>\S+\.php) on line (?<line>\d+)$/;
 /** Python ends a warning with the line of source that raised it. */
 const SOURCE = /^ {2}\S/;
+const WARN_CALL = /^ {2}(?:warnings\.)?warn\(/;
 const TRACEMALLOC = "ResourceWarning: Enable tracemalloc to get the object allocation traceback";
 const MAX_MESSAGE_LINES = 8;
 const LISTED_PLACES = 8;
@@ -40,6 +41,7 @@ export function createReader(host: Host): Reader {
 class WarningReader implements Reader {
   readonly #host: Host;
   readonly #groups = new Map<string, Group>();
+  readonly #quoted = new Set<string>();
   /** A Python warning whose line of source is still to come. */
   #open: Printed | undefined;
 
@@ -86,7 +88,10 @@ class WarningReader implements Reader {
       { count: 0, first: place, places: new Map(), shown: new StatusLine(this.#host), rest };
     if (this.#groups.size < REMEMBERED_WARNINGS) this.#groups.set(key, group);
     group.count++;
-    if (group.count === 1 && !isLibrary) return group.shown.show(head);
+    // The source tells something once for each place, unless it is only the call that warns.
+    const isTelling = !this.#quoted.has(formatPlace(place)) && !WARN_CALL.test(rest.at(-1)?.text ?? "");
+    if (this.#quoted.size < REMEMBERED_WARNINGS) this.#quoted.add(formatPlace(place));
+    if (group.count === 1 && !isLibrary && isTelling) return group.shown.show(head);
 
     const isNew = !isLibrary && formatPlace(place) !== formatPlace(group.first);
     if (isNew && group.places.size <= LISTED_PLACES) group.places.set(formatPlace(place), place);

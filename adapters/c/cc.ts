@@ -5,6 +5,8 @@ import { CompilerDiagnostics } from "./compiler-diagnostics.ts";
 import { LinkerDiagnostics } from "./linker-diagnostics.ts";
 
 const SOURCE = /\.(?:[ch](?:c|h|pp|xx|\+\+)?|C|mm?|cuh?|[it]pp|tcc|in[cl]|def|cppm|[sSyl])$/;
+const INSTALLER = /(?:^|\/)(?:pip[\d.x]*|uvx?|poetry|pdm|tox|nox)$/;
+const INDENTED_DIAGNOSTIC = /^( {2,12})[^\s:]+:(?:\d+:(?:\d+:)? (?:fatal error|error|warning): | In )/;
 const MAKE = /^(?:g|mingw32-)?make(?:\[(\d+)\])?: (.+)$/;
 const DIRECTORY = /^(Entering|Leaving) directory [`'](.+)'$/;
 const NINJA_DIRECTORY = /^ninja: Entering directory `(.+)'$/;
@@ -43,6 +45,9 @@ class CcReader implements Reader {
   readonly #compiler: CompilerDiagnostics;
   readonly #linker: LinkerDiagnostics;
   readonly #showsCommands: boolean;
+  readonly #isInInstaller: boolean;
+  /** What an installer puts before each line of a failed build. */
+  #margin = "";
   /** The folders that make or ninja has entered. A compiler's paths start from the last. */
   readonly #folders: string[] = [];
   /** ninja's `FAILED:` line, which is noise once an error follows it. */
@@ -59,13 +64,15 @@ class CcReader implements Reader {
     this.#compiler = new CompilerDiagnostics(host, (file) => SOURCE.test(file), (file) => this.#resolve(file));
     this.#linker = new LinkerDiagnostics((diagnostic) => this.#compiler.add(diagnostic));
     this.#showsCommands = host.args?.some((arg) => SHOWS_COMMANDS.test(arg)) ?? false;
+    this.#isInInstaller = host.mentions(INSTALLER);
   }
 
   read(line: Line): boolean {
-    const { text } = line;
+    if (this.#isInInstaller) this.#margin = INDENTED_DIAGNOSTIC.exec(line.text)?.[1] ?? this.#margin;
+    const text = line.text.startsWith(this.#margin) ? line.text.slice(this.#margin.length) : line.text;
     if (this.#compiler.read(text) || this.#linker.read(text)) {
       if (this.#failedStep && this.#last?.severity === "error") this.#host.claim(this.#failedStep);
-    } else if (!this.#readBuild(line)) {
+    } else if (!this.#readBuild(text === line.text ? line : { ...line, text })) {
       this.#commands = undefined;
       if (++this.#unknownLines > PATIENCE) this.#sleep();
       return false;

@@ -156,8 +156,13 @@ function withoutDump(lines: string[]): string[] {
   const head = lines.findLastIndex((text, index) => index < stack && /^\w*Error\b.*: /.test(text));
   if (head <= 0) return lines;
   const said = new Set(lines.slice(head, stack));
+  // A message of several lines is dumped as a template, with a mark for each line break.
+  const unquoted = (text: string) => text.replace(/^ {2}(?:message: `)?|␊$|`,$/g, "");
+  const isMessage = (text: string) =>
+    /␊$|`,$/.test(text) && (said.has(unquoted(text)) || lines[head].endsWith(unquoted(text)));
   const dump = lines.slice(0, head).filter((text) =>
-    !said.has(text) && !THROWN.test(text) && !/^(?:\w*Error(?: \(\w+\))? \{|\}| {2}message: '.*',)$/.test(text)
+    !said.has(text) && !isMessage(text) && !THROWN.test(text) &&
+    !/^(?:\w*Error(?: \(\w+\))? \{|\}| {2}message: '.*',)$/.test(text)
   );
   return [...lines.slice(head, stack), ...dump, ...lines.slice(stack)];
 }

@@ -18,6 +18,9 @@ const CUT_COMPARISON =
 /** Parts of a first line that are the same for every failed assertion. */
 const BOILERPLATE =
   /^AssertionError(?: \[ERR_ASSERTION\])?: (?=\S)|^Error: (?=expect\()| \/\/ (?:Object\.is equality|deep equality|indexOf)$/g;
+/** Testing Library says this of every text that it does not find. */
+const SPLIT_TEXT_ADVICE =
+  / This could be because the text is broken up by multiple elements\. In this case, you can provide a function for your text matcher to make your matcher more flexible\.$/;
 /** A test's first snapshot has the test's own name. */
 const FIRST_SNAPSHOT = /^Snapshot name: `[^:]* 1`$/;
 const HINT = new RegExp(
@@ -26,6 +29,7 @@ const HINT = new RegExp(
     "If this is a long-running (?:test|hook), pass a timeout value",
     "This error was not caught from a test and caused the test runner to fail",
     "It most likely originated from a dangling promise",
+    "Hint: Enable verbose mode in order to have the list of all failing values",
   ].join("|") + ")",
 );
 /** The messages of Node's assert that quote the values. */
@@ -78,7 +82,7 @@ function describeAssertion(error: PrintedError, isCause: boolean): Cause & { dif
 }
 
 export function withoutBoilerplate(message: string): string {
-  return message.replace(BOILERPLATE, "");
+  return message.replace(BOILERPLATE, "").replace(SPLIT_TEXT_ADVICE, "");
 }
 
 /** A statement without a long expected value that the evidence shows. The line that opens a test says nothing. */

@@ -6,6 +6,7 @@ import { type ErrorText, readError, withoutLibraryFrames } from "./error.ts";
 import { indentOf, parseSeconds, RunnerReader, TestTree } from "./runner.ts";
 
 const SUITE = /^(?:(PASS|FAIL)| (PASS|FAIL) ) (?!.* > )(.+\.(?:[cm]?[jt]sx?|vue|coffee))(?: \([^()]{1,60}\)){0,2}$/;
+const SUITE_BEHIND_PRINT = /(?<=.)(?:PASS|FAIL) \S{1,300}\.[cm]?[jt]sx?(?: \([^()]{1,60}\)){0,2}$/;
 /** Any script may say that a file passed or failed. */
 const TEST_FILE = /test|spec/i;
 const TEST = /^(?: {2})+(?:([✓√])|([✕×])|○ (skipped)|✎ todo) (.*)$/;
@@ -18,6 +19,9 @@ const SUITE_NOISE = /^ › \d+ snapshots? (?:failed|obsolete|written|updated|rem
 const RUN_NOISE = /^(?:Snapshot Summary$| › \d+ snapshots? failed from \d+ test suite)/;
 const CLOSING = /^(?:Ran all test suites|Force exiting Jest: Have you considered |$)/;
 const TOTAL = /^(Test Suites|Tests|Snapshots|Time): +(\d.*)$/;
+const QUOTED_TEST_START = /^ +(?:> +)?(\d+) \| *(?:test|it)[.(]/;
+/** Where the start of a failed test is not quoted, a log this many lines above the failure is taken to be its own. */
+const LOG_REACH = 12;
 
 /** A test file, from its `PASS` or `FAIL` line on. */
 interface Suite {
@@ -47,6 +51,8 @@ class JestReader extends RunnerReader {
   /** The tests that a verbose run marks as failed, by name. Their full text, if it is seen, replaces them. */
   #listed = new Map<string, Failure>();
   #tree = new TestTree();
+  /** The line of its file at which each failed test starts, as far as can be told. */
+  readonly #starts = new WeakMap<Failure, number>();
   #inRecap = false;
   #passedSuites = 0;
   #omittedRows = 0;
@@ -73,6 +79,7 @@ class JestReader extends RunnerReader {
       this.#inRecap = true;
       return this.inRun();
     }
+    if (!this.#suite && (TEST.test(text) || FAILURE.test(text))) this.#findSuiteBehindPrint();
     if (!this.awake) return false;
     if (this.run.counts) {
       if (CLOSING.test(text)) return true;
@@ -80,12 +87,21 @@ class JestReader extends RunnerReader {
       return false;
     }
     if (text === "" || text === "  ● Console" || RUN_NOISE.test(text)) return true;
+    if (this.readBehindPrint(line, SUITE_BEHIND_PRINT)) return false;
     // Where tests failed, each file's coverage is of use only to somebody who asked for it. The total stays.
     if (this.run.failures.length > 0 && isCoverageRow(text) && !asksForCoverage(this.host)) {
       this.#omittedRows++;
       return true;
     }
     return this.#suite !== undefined && this.#readInSuite(line, this.#suite);
+  }
+
+  /** Such a line has no cue, so the first file's is found only from the tests under it. */
+  #findSuiteBehindPrint(): void {
+    const lines = this.recentLines();
+    const at = lines.findIndex(({ text }) => SUITE_BEHIND_PRINT.test(text));
+    if (at < 0 || !this.readBehindPrint(lines[at], SUITE_BEHIND_PRINT)) return;
+    for (const line of lines.slice(0, at).reverse()) if (this.readLine(line)) this.host.claim(line);
   }
 
   get #isUnderWay(): boolean {
@@ -186,6 +202,9 @@ class JestReader extends RunnerReader {
     // The recap repeats the failures of the file whose name was cut off.
     const headless = this.#inRecap && title ? this.#suites.get("")?.failures : undefined;
     if (headless?.some((earlier) => earlier.id === name && earlier.message === failure.message)) return;
+    const failedAt = lineIn(testFile, error.frames) ?? Infinity;
+    const quoted = body.map((text) => Number(QUOTED_TEST_START.exec(text)?.[1])).findLast((line) => line <= failedAt);
+    this.#starts.set(failure, own[0]?.file === testFile && quoted ? quoted : failedAt - LOG_REACH);
     failures.push(failure);
     this.run.failures.push(failure);
   }
@@ -197,12 +216,16 @@ class JestReader extends RunnerReader {
     const suites = this.#suites;
     const owner = indent > 2 ? { suite: this.#suite } : this.#upcoming;
     return this.openBlock(line, logBody(indent), (body) => {
-      const log = readJestLog(method, body, (frames) => {
-        const named = frames.map(({ file }) => suites.get(file)).find(Boolean);
-        return (named ?? owner.suite)?.failures ?? [];
+      const { frames, ...log } = readJestLog(method, body);
+      const failures = () => (frames.map(({ file }) => suites.get(file)).find(Boolean) ?? owner.suite)?.failures ?? [];
+      this.run.logs.push({
+        ...log,
+        owner: () => writerOf(frames, failures(), this.#starts),
+        // Results go to stderr, so a log on a stream of its own has no sure order among them.
+        get attributed() {
+          return indent > 2 && failures().length === 0;
+        },
       });
-      // Results go to stderr, so a log on a stream of its own has no sure order among them.
-      this.run.logs.push({ ...log, lines: withoutLibraryFrames(log.lines), attributed: indent > 2 });
     });
   }
 
@@ -283,11 +306,8 @@ function withoutRestatement(lines: string[]): string[] {
   return restated ? lines.toSpliced(start, 4).filter((line) => line !== "Difference:") : lines;
 }
 
-/**
- * Reads what Jest prints for one console call. Jest tells the file and not the test, so the log goes with the next
- * failure below the call, and says where it was written.
- */
-function readJestLog(method: string, body: string[], failuresFor: (frames: Frame[]) => Failure[]): Log {
+/** Reads what Jest prints for one console call. Jest tells the place and not the test, so the log says its place. */
+function readJestLog(method: string, body: string[]): Omit<Log, "attributed"> & { frames: Frame[] } {
   const printed = withoutExcerpts(body);
   const end = printed.findLastIndex((line) => line.trim() !== "") + 1;
   let start = end;
@@ -297,23 +317,28 @@ function readJestLog(method: string, body: string[], failuresFor: (frames: Frame
   return {
     file: origin?.file,
     line: origin?.line,
-    lines: dedent(printed.slice(0, start)),
+    frames,
+    lines: withoutLibraryFrames(dedent(printed.slice(0, start))),
     warning: /^(?:warn|error|assert)$/.test(method),
-    attributed: true,
-    owner: () => nextBelow(failuresFor(frames), frames),
     label: ({ testFile }) => !origin ? "" : `${origin.file === testFile ? "line " : `${origin.file}:`}${origin.line}: `,
   };
 }
 
-/** A file's failures are in the order of its tests, so this is a binary search. */
-function nextBelow(failures: readonly Failure[], frames: readonly Frame[]): Failure | undefined {
-  const lineIn = (trace: readonly Frame[] = []) => trace.findLast(({ file }) => file === failures[0]?.testFile)?.line;
-  const called = lineIn(frames) ?? 0;
+/** The failed test between whose start and failure a call stands. They are in order, so this is a binary search. */
+function writerOf(call: Frame[], failures: readonly Failure[], starts: WeakMap<Failure, number>): Failure | undefined {
+  const testFile = failures[0]?.testFile;
+  const called = lineIn(testFile, call);
+  if (called === undefined) return;
   let low = 0;
-  for (let high = failures.length - 1; low < high;) {
+  for (let high = failures.length; low < high;) {
     const middle = (low + high) >> 1;
-    if ((lineIn(failures[middle].frames) ?? Infinity) < called) low = middle + 1;
+    if ((lineIn(testFile, failures[middle].frames) ?? Infinity) < called) low = middle + 1;
     else high = middle;
   }
-  return failures[low];
+  return called >= (starts.get(failures[low]) ?? Infinity) ? failures[low] : undefined;
+}
+
+/** The line of a stack's outermost frame in a file. */
+function lineIn(testFile: string | undefined, frames: readonly Frame[] = []): number | undefined {
+  return frames.findLast(({ file }) => file === testFile)?.line;
 }

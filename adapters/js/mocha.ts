@@ -6,6 +6,7 @@ import { parseSeconds, RunnerReader, TestTree } from "./runner.ts";
 
 const PASSED = /^(?: {2})+[✔✓√] (.*)$/;
 const FAILED = /^(?: {2})+\d+\) \S/;
+const FAILED_BEHIND_PRINT = /(?<=\S)(?: {2}){1,16}\d+\) \S/;
 const PENDING = /^(?: {2})+- \S/;
 const DOTS = /^ {2}[.․!,]+$/;
 const NUMBERED = /^ {2}(\d+)\) (.*)$/;
@@ -97,7 +98,9 @@ class MochaReader extends RunnerReader {
   }
 
   #readTree(line: Line): boolean {
-    const { text } = line;
+    // A test may print without a line break. Its line then stays, and only counts.
+    const glued = FAILED.test(line.text) ? -1 : line.text.search(FAILED_BEHIND_PRINT);
+    const text = line.text.slice(Math.max(0, glued));
     const name = PASSED.exec(text)?.[1];
     const kind = FAILED.test(text) ? "failing" : PENDING.test(text) ? "pending" : undefined;
     if (name === undefined && !kind && !DOTS.test(text)) {
@@ -131,12 +134,18 @@ class MochaReader extends RunnerReader {
     for (const line of this.#held.splice(0)) this.host.claim(line);
   }
 
+  #claimListed(kind: "failing" | "pending"): void {
+    for (const line of this.#doubtful[kind]) {
+      if (FAILED.test(line.text) || PENDING.test(line.text)) this.host.claim(line);
+    }
+  }
+
   #readEpilogue(line: Line, counts: Record<string, number>): boolean {
     const [, count, word] = TOTAL.exec(line.text) ?? [];
     if (word === "pending" || word === "failing") {
       counts[word] = Number(count);
       if (this.#doubtful[word].length === counts[word]) {
-        for (const line of this.#doubtful[word]) this.host.claim(line);
+        this.#claimListed(word);
       }
       return true;
     }
@@ -178,7 +187,7 @@ class MochaReader extends RunnerReader {
       if (!this.#nested) this.tool = "tests";
     }
     if (this.run.started && !this.run.counts) {
-      for (const line of this.#doubtful.failing) this.host.claim(line);
+      this.#claimListed("failing");
       this.run.saw("failed", this.#listed.length);
     }
     // The failures' texts come in the order of the tree, and the output may end before the last.

@@ -7,6 +7,8 @@ import { locate, PrintedLines } from "./node-test.ts";
 import { indentOf, RunnerReader } from "./runner.ts";
 
 const RESULT = /^( *)([✔✖﹣⚠▶]) (.*) \((\d+(?:(\.\d{3,})|\.\d\d?)?)ms\)( # .*)?$/;
+const BEHIND_PRINT = /(?<=\S) {0,32}[✔✖] .{1,500} \(\d+\.\d{3,}ms\)$/;
+const DOTS = /^(?:[.X]*|Failed tests:)$/;
 const SUITE = /^( *)▶ (.*)$/;
 const UNTIMED = /^( *)(✖) (.*)$/;
 const TOTAL = /^ℹ (tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) ([\d.]+)$/;
@@ -40,11 +42,13 @@ class SpecReader extends RunnerReader {
     // Mocha and build tools print ticks too, but do not time them to the microsecond.
     if (result && this.run.started && !this.run.counts) return this.#readResult(line, result);
     if (result?.[5]) {
+      this.#readDots();
       return this.catchUp(
         line,
         (text, index, texts) => SUITE.test(text) || RESULT.test(text) || Boolean(originAt(texts, index)),
       );
     }
+    if (text.endsWith("ms)") && this.readBehindPrint(line, BEHIND_PRINT)) return false;
     if (text.startsWith("ℹ ") && this.#totals.take(line, this.host, this.run)) {
       this.awake = true;
       return false;
@@ -58,9 +62,17 @@ class SpecReader extends RunnerReader {
     if (text === "" || COVERAGE_FRAME.test(text)) return true;
     if (this.run.counts) {
       this.awake = text.startsWith("ℹ ") || this.#inRecap && this.#awaited.size > 0;
+      if (!this.awake && this.#awaited.size === 0) this.endRun();
       return false;
     }
     return this.#readUnmarked(line);
+  }
+
+  /** The dot reporter ends with its failures, and has no totals. */
+  #readDots(): void {
+    if (!this.recentLines().slice(0, 2).some(({ text }) => text === "Failed tests:")) return;
+    this.claimBefore(DOTS);
+    this.run.verdict = "failed";
   }
 
   #readUnmarked(line: Line): boolean {

@@ -10,6 +10,7 @@ const CARETS = /^ *\| *\^+ *$/;
 const EXCERPT = /^ {2,12}(?:\d+ ?\|(?: |$)|\| *\^+ *$)/;
 /** How far back the end of an error is looked for. */
 const HEADLESS_LINES = 100;
+const PRINTED_LINES = 30;
 /** Suites nest no deeper than this. */
 const MAX_TITLES = 16;
 
@@ -39,6 +40,21 @@ export abstract class RunnerReader extends BlockReader {
     if (this.host.partial) this.#trimHeadlessError(earlier.slice(0, start));
     for (const previous of earlier.slice(start)) if (this.read(previous)) this.host.claim(previous);
     return this.read(line);
+  }
+
+  /** A test may print without a line break, and the runner's next line then follows at once. What it printed stays. */
+  protected readBehindPrint(line: Line, own: RegExp): boolean {
+    const at = line.text.search(own);
+    const isOwn = at > 0 && this.readLine({ ...line, text: line.text.slice(at) });
+    if (isOwn) this.host.replace(line, line.text.slice(0, at));
+    return isOwn;
+  }
+
+  /** The unclaimed lines before the one being read, nearest first, as far as a test's prints may reach. */
+  protected recentLines(): Line[] {
+    const lines: Line[] = [];
+    for (const line of this.host.before()) if (lines.push(line) === PRINTED_LINES) break;
+    return lines;
   }
 
   protected override endRun(): void {

@@ -9,7 +9,10 @@ const VERSION = /^TAP version \d+$/;
 const PLAN = /^( *)1\.\.(\d+)(?: # .*)?$/;
 const SUBTEST = /^( *)# Subtest: (.*)$/;
 const RESULT = /^((?: {4})*)(not )?ok (\d+)( -)?(?: (.*))?$/;
+const RESULT_BEHIND_PRINT = /(?<=\S)(?:not ok|(?<!not )ok) \d+(?: |$)/;
 const DIRECTIVE = /(?:^| )# *(?:(skip)\w*|(todo|expected failure)\b|time=[\d.]+m?s$)/i;
+const OPEN_STRING = /^( {0,4})(actual|expected|message): "(.*)$/;
+const ESCAPED_QUOTES = /\\./g;
 const TOTAL = /^# (tests|suites|pass|fail|cancelled|skip|skipped|todo|duration_ms) +([\d.]+)$/;
 const COMMENT = /^ *#(?: (.*))?$/;
 const NOISE = /^ *(?:# (?:-+|(?:start|end) of coverage report|ok|time=[\d.]+m?s|\{ total: \d.*\})|)$/;
@@ -30,7 +33,7 @@ const HARNESS_NOISE =
 /** YAML fields that are read for themselves, or that only describe the runner. */
 const READ_FIELDS = new RegExp(
   "^(?:duration_ms|type|location|failureType|error|message|name|stack|at|source|diff|details|severity|" +
-    "compare|tapCaught|stdio|cwd|externalID|command|args)$",
+    "assertion|compare|tapCaught|stdio|cwd|externalID|command|args)$",
 );
 
 export function createReader(host: Host): Reader {
@@ -57,9 +60,12 @@ class TapReader extends RunnerReader {
   #commented: Failure | undefined;
   /** Test::More describes a failure on stderr, so that may come before its result, after it, or alone. */
   #unpaired = new Map<string, Failure>();
+  /** The latest comment since the last result. */
   #lastComment: Line | undefined;
   /** The line on which prove has named a file without its result. */
   #unsettledFile: Line | undefined;
+  /** The indentation of the YAML block of a test that did not fail, while it lasts. */
+  #skippedIndent: number | undefined;
   #heading: string | undefined;
   #hasVersion = false;
   #inSubtest = false;
@@ -68,31 +74,38 @@ class TapReader extends RunnerReader {
   protected readLine(line: Line): boolean {
     const { text } = line;
     if (!this.awake) return this.#isSure(text) && this.catchUp(line, isTap);
-    const comment = this.#lastComment;
-    this.#lastComment = undefined;
+    if (this.#skippedIndent !== undefined && this.#skipYaml(text, this.#skippedIndent)) return true;
     // Where no test has said why a file failed, prove's own words on it are all there is.
     const isOnlyWord = HARNESS_VERDICT.test(text) && this.run.failures.length === 0;
     if (this.#unsettledFile && !isOnlyWord) this.host.claim(this.#unsettledFile);
     this.#unsettledFile = undefined;
-    if (text.trimStart().startsWith("#") && this.#readFailureComment(text)) return true;
+    const start = text.trimStart();
+    if (start.startsWith("#") && this.#readFailureComment(text)) return true;
+    const undescribed = this.#commented;
     this.#commented = undefined;
+    if (this.#result && start.trimEnd() === "---") return this.#readYaml(line);
     const result = RESULT.exec(text);
     if (this.#isComplete && !this.#harness && (result || VERSION.test(text) || PLAN.test(text))) {
       this.endRun();
       this.begin();
     }
-    if (result) return this.#readResult(result, comment);
-    if (this.#result && text.trim() === "---") return this.#readYaml(line);
+    if (result) return this.#readResult(result);
+    // A blank line below a print may be part of a crash.
+    if (text === "" && !this.#isComplete && this.recentLines().some(({ text }) => !COMMENT.test(text))) return false;
     if (this.#readStructure(text)) return true;
     if (this.#readHarness(text)) {
       if (text.trimEnd().endsWith("..")) this.#unsettledFile = line;
       return !isOnlyWord && !this.#unsettledFile;
     }
+    if (undescribed && !undescribed.details && /^ {2}\S/.test(text)) return this.#readIndentedError(line, undescribed);
     const printed = COMMENT.exec(text);
     if (printed) {
       this.#printed.add(line, unescape(printed[1] ?? ""));
       this.#lastComment = line;
     } else if (this.#isComplete && !this.#harness) this.endRun();
+    else if (text.includes(`ok ${(this.#levels.at(-1)?.results ?? 0) + 1}`)) {
+      this.readBehindPrint(line, RESULT_BEHIND_PRINT);
+    }
     return false;
   }
 
@@ -101,8 +114,12 @@ class TapReader extends RunnerReader {
     const [previous, second] = this.host.before();
     const before = previous?.text ?? "";
     const number = RESULT.exec(text)?.[3];
-    if (number === "1") return [before, second?.text ?? ""].some((text) => VERSION.test(text) || PLAN.test(text));
-    if (number) return RESULT.exec(before)?.[3] === `${Number(number) - 1}`;
+    if (number) {
+      // Tests print between their results.
+      const follows = ({ text }: Line) =>
+        number === "1" ? VERSION.test(text) || PLAN.test(text) : RESULT.exec(text)?.[3] === `${Number(number) - 1}`;
+      return this.recentLines().some(follows);
+    }
     if (/^ +duration_ms: /.test(text)) return before.trim() === "---" && RESULT.test(second?.text ?? "");
     if (PLAN.test(text)) return RESULT.test(before) || RESULT.test(second?.text ?? "");
     if (text.startsWith("# tests ")) return PLAN.test(before);
@@ -114,7 +131,7 @@ class TapReader extends RunnerReader {
   get #isComplete(): boolean {
     if (this.#harness) return this.run.ended;
     if (this.tool !== "tap") return "duration_ms" in this.#totals;
-    return this.#planned !== undefined && (this.#levels[0]?.results ?? 0) >= this.#planned;
+    return this.#planned !== undefined && (this.#levels[0]?.results ?? 0) >= this.#planned && !this.#levels[0]?.name;
   }
 
   #level(indent: string): Level {
@@ -132,36 +149,54 @@ class TapReader extends RunnerReader {
       this.run.running = this.#path.join(" > ");
     } else if (plan) {
       if (plan[1] === "") this.#planned = Number(plan[2]);
-    } else if (total && (this.#planned !== undefined || this.host.partial)) {
+    } else if (total && (this.#planned !== undefined || this.host.partial || this.#opensTotals(total))) {
       this.#totals[WORDS[total[1]] ?? total[1]] = Number(total[2]);
       if (total[1] === "duration_ms") this.tool = "node_test";
     } else if (text.startsWith("Bail out!")) this.run.verdict = text;
     else if (VERSION.test(text)) this.#hasVersion = true;
-    else return NOISE.test(text) || PERL_ECHO.test(text);
+    else if (text.trim() === "}" && this.#level(text.slice(0, -1)).name) {
+      this.#level(text.slice(0, -1)).name = undefined;
+    } else return NOISE.test(text) || PERL_ECHO.test(text);
     return true;
   }
 
-  get #path(): string[] {
-    return this.#levels.flatMap(({ name }) => name ?? []);
+  /** Mocha gives its totals before its plan. */
+  #opensTotals([, label, count]: string[]): boolean {
+    return "tests" in this.#totals || (label === "tests" && Number(count) === this.#levels[0]?.results);
   }
 
-  #readResult([, indent, not, number, dash, rest = ""]: string[], comment: Line | undefined): true {
-    const directive = DIRECTIVE.exec(rest);
+  get #path(): string[] {
+    return this.#levels.map(({ name }) => name).filter((name) => name !== undefined);
+  }
+
+  #readResult([, indent, not, number, dash, described = ""]: string[]): true {
+    const comment = this.#lastComment;
+    this.#lastComment = undefined;
+    // Vitest gives a suite's result first, and then its tests in braces.
+    const opensSuite = described.endsWith(" {") && DIRECTIVE.test(described.slice(0, -2));
+    const rest = opensSuite ? described.slice(0, -2) : described;
+    const directive = rest.includes("#") ? DIRECTIVE.exec(rest) : null;
     const name = unescape(rest.slice(0, directive?.index));
     const level = this.#level(indent);
     const [children] = this.#levels.splice(indent.length / 4 + 1);
     level.name = undefined;
     // Behind `tail` the first results are missing, and the number says how many.
     level.results = Math.max(level.results + 1, Number(number));
+    if (opensSuite) {
+      level.name = name;
+      this.#result = undefined;
+      return true;
+    }
     // tape names each test in a comment, and numbers its assertions.
     if (comment && !dash && (this.#hasVersion || this.#planned === undefined)) {
       this.host.claim(comment);
       this.#heading = comment.text.slice(2);
     }
-    const id = [...this.#heading ? [this.#heading] : [], ...this.#path, name || `test ${number}`].join(" > ");
+    const suites = this.#path.join(" > ");
+    const id = [this.#heading, suites, name || `test ${number}`].filter(Boolean).join(" > ");
     const excuse = directive?.[1] ? "skipped" : directive?.[2] ? "todo" : undefined;
     const isParent = Boolean(children?.results);
-    this.run.running = this.#path.join(" > ") || undefined;
+    this.run.running = suites || undefined;
     this.#result = { hasFailedChild: Boolean(children?.hasFailure) };
     if (!not || excuse) {
       if (excuse) this.run.saw(excuse);
@@ -208,17 +243,41 @@ class TapReader extends RunnerReader {
     return true;
   }
 
+  /** Mocha has no YAML. It indents the message, and then the stack, which starts with the message again. */
+  #readIndentedError(head: Line, failure: Failure): true {
+    const holds = (text: string) => text.startsWith("  ") && !RESULT.test(text) && !SUBTEST.test(text);
+    return this.openBlock(head, holds, (block) => {
+      const restated = block.findIndex((text) => text.endsWith(`: ${head.text.trim()}`));
+      const said = new Set(block.slice(Math.max(0, restated)));
+      const lines = restated < 0
+        ? [head.text, ...block]
+        : [...block.slice(restated), ...block.slice(0, restated).filter((text) => !said.has(text))];
+      Object.assign(failure, readError(lines));
+    });
+  }
+
+  /** Most lines of a long run are these, so they are claimed one by one and not collected. */
+  #skipYaml(text: string, indent: number): boolean {
+    const isInside = indentOf(text) >= indent;
+    if (!isInside || text.slice(indent) === "...") this.#skippedIndent = undefined;
+    // Node announces every test as a subtest, and times it.
+    else if (this.#inSubtest && text.startsWith("duration_ms: ", indent)) this.tool = "node_test";
+    return isInside;
+  }
+
   #readYaml(head: Line): true {
     const indent = indentOf(head.text);
-    const holds = (text: string) => text.slice(indent) === "..." ? "last" : indentOf(text) >= indent;
     const { failure, hasFailedChild } = this.#result!;
     this.#result = undefined;
-    return this.openBlock(head, holds, (block) => {
-      // Node announces every test as a subtest, and times it.
-      if (this.#inSubtest && block[0]?.startsWith("duration_ms: ", indent)) this.tool = "node_test";
-      if (!failure) return this.#printed.clear();
-      const lines = block.map((text) => text.slice(indent));
-      const fields = splitProperties(dedent(lines.at(-1) === "..." ? lines.slice(0, -1) : lines));
+    if (!failure) {
+      this.#skippedIndent = indent;
+      this.#printed.clear();
+      return true;
+    }
+    const yaml = new YamlLines(indent);
+    return this.openBlock(head, (text) => yaml.take(text), () => {
+      const fields = splitProperties(dedent(yaml.lines));
+      if (this.#inSubtest && fields.has("duration_ms")) this.tool = "node_test";
       const [kind] = scalar(fields.get("failureType"));
       if (kind) this.tool = "node_test";
       const crash = fields.has("exitCode") ? this.#printed.claimCrash(this.host) : undefined;
@@ -274,9 +333,44 @@ class TapReader extends RunnerReader {
     this.#unpaired.clear();
     this.#planned =
       this.#result =
+      this.#lastComment =
+      this.#skippedIndent =
       this.#heading =
       this.#harness =
         undefined;
+  }
+}
+
+/** Collects a YAML block. Vitest does not indent the later lines of a quoted string, so that becomes a block scalar. */
+class YamlLines {
+  readonly lines: string[] = [];
+  readonly #indent: number;
+  /** The indentation for the lines of the string that is open. */
+  #margin: string | undefined;
+
+  constructor(indent: number) {
+    this.#indent = indent;
+  }
+
+  take(text: string): boolean | "last" {
+    const own = text.slice(this.#indent);
+    if (own === "..." && indentOf(text) === this.#indent) return "last";
+    if (this.#margin !== undefined) this.#addQuoted(text);
+    else if (indentOf(text) < this.#indent) return false;
+    else {
+      const [, margin, key, value] = OPEN_STRING.exec(own) ?? [];
+      const isOpen = key !== undefined && !value.replace(ESCAPED_QUOTES, "").includes('"');
+      this.lines.push(isOpen ? `${margin}${key}: |` : own);
+      this.#margin = isOpen ? `${margin}  ` : undefined;
+      if (isOpen) this.#addQuoted(value);
+    }
+    return true;
+  }
+
+  #addQuoted(text: string): void {
+    const closes = text.replace(ESCAPED_QUOTES, "").endsWith('"');
+    this.lines.push(this.#margin + unquote(`"${text}${closes ? "" : '"'}`));
+    if (closes) this.#margin = undefined;
   }
 }
 
@@ -285,7 +379,12 @@ function isTap(text: string): boolean {
 }
 
 /** Reads a failure's YAML block. Fields that it does not know stay as details. */
-function readFields(fields: Map<string, string[]>): ErrorText {
+function readFields(stated: Map<string, string[]>): ErrorText {
+  // Vitest puts the name and the message under `error`.
+  const [opening, ...mapping] = stated.get("error") ?? [];
+  const fields = opening === "error:"
+    ? new Map([...stated, ["error", []], ...splitProperties(dedent(mapping))])
+    : stated;
   const field = (key: string) => scalar(fields.get(key));
   // AVA gives each part of its explanation a heading.
   const explained = [...splitProperties(dedent(fields.get("details")?.slice(1) ?? []))]
@@ -299,11 +398,32 @@ function readFields(fields: Map<string, string[]>): ErrorText {
   const text = first === undefined ? [] : [name && explained.length === 0 ? `${name}: ${first}` : first, ...rest];
   const printed = fields.get("diff")?.length === 1 ? [] : field("diff").filter((line) => !line.startsWith("@@ "));
   const legend = printed[1]?.startsWith("+++ ") ? [printed.slice(0, 2).join(" ")] : [];
-  const diff = printed.slice(2 * legend.length);
+  const diff = /^Difference\b.*:$/.test(text[0] ?? "") ? text.splice(1) : printed.slice(2 * legend.length);
+  const [expected, actual] = [field("expected"), field("actual")];
+  if (diff.length === 0 && expected.length > 1 && actual.length > 1 && !fields.has("failureType")) {
+    for (const key of ["expected", "actual"]) properties.delete(key);
+    legend.push("- expected + actual");
+    for (const line of changedStretch(expected, actual)) diff.push(line);
+  }
   const error = readError([...text, ...legend, ...framesOf(fields)], properties);
   const source = field("source");
   const marked = source[source.findIndex((line) => /^-*\^$/.test(line)) - 1];
   return { ...error, ...diff.length > 0 && { diff }, ...marked && { statement: [marked.trim()] } };
+}
+
+/** Two values as a diff, in which all between their first and last difference counts as changed. */
+function changedStretch(expected: string[], actual: string[]): string[] {
+  const shorter = Math.min(expected.length, actual.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && expected[head] === actual[head]) head++;
+  while (head + tail < shorter && expected.at(-1 - tail) === actual.at(-1 - tail)) tail++;
+  const marked = (mark: string, lines: string[]) => lines.map((line) => `${mark} ${line}`);
+  return [
+    ...marked(" ", expected.slice(0, head)),
+    ...marked("-", expected.slice(head, expected.length - tail)),
+    ...marked("+", actual.slice(head, actual.length - tail)),
+    ...marked(" ", expected.slice(expected.length - tail)),
+  ];
 }
 
 /** Producers write frames with or without their `at`, and node-tap writes a place as a mapping. */

@@ -16,6 +16,7 @@ const DIVIDER = /^⎯+(?:\[\d+\/\d+\]⎯+)?$/;
 const NUMBERED_DIVIDER = /^⎯+\[(\d+)\/(\d+)\]⎯+$/;
 const LOG = /^[·x*-]*std(out|err) \| (.+)$/;
 const FILE = /^ [✓❯↓×] .+ \((\d+) tests?((?: \| \d+ \w+)*)\)(?: +[\d.]+m?s)?(?: \d+ MB heap used)?$/;
+const BEHIND_PRINT = /(?<=\S) [✓❯↓×] (?:\S{1,100} +){0,2}\S{1,300}\.[cm]?[jt]sx? (?:> |\(\d+ tests?)/;
 const TEST = /^( +)([✓×↓□❯]|(?<=^ {1,11})·) (.+)$/;
 /** A test in the tree under its file, or on a line with its file. */
 const SURE_TEST = /^(?: {3}(?: {2})*[✓×] .* \d+ms$| [✓×↓] (?:\S+ +){0,2}\S+\.[cm]?[jt]sx? > )/;
@@ -45,7 +46,7 @@ const WAKING = [
   /^ Test Files {2}\S/,
 ];
 /** What ends a log. */
-const OWN_LINES = [...WAKING, LOG, TOTAL, /^ {1,3}[✓×↓] /, /^[·x*-]*·[·x*-]*/];
+const OWN_LINES = [...WAKING, LOG, TOTAL, BEHIND_PRINT, /^ {1,3}[✓×↓] /, /^[·x*-]*·[·x*-]*/];
 
 const PROJECT = /^(?:\|([^|]+)\| | (\S.*?) {2})/;
 const ORIGIN = /^This error originated in "(.+)" test file\. /;
@@ -155,7 +156,7 @@ class VitestReader extends RunnerReader {
       return true;
     }
     const listed = this.#listed.at(-1);
-    if (!listed) return false;
+    if (this.readBehindPrint(line, BEHIND_PRINT) || !listed) return false;
     const message = /^ +→ (.*)$/.exec(text)?.[1];
     if (message) Object.assign(listed, readVitestError([message]));
     else appendTo(this.#echoes, text, line);

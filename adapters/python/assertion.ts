@@ -7,9 +7,10 @@ export type Fault = Omit<Failure, "id">;
 const DIFF_LINE = /^(?:[-+? ] |[-+]?$)/;
 const CHANGE = /^[-+](?: |$)/;
 const WHERE = /^ {0,9}\+ +(?=where |and )/;
+const CALLED = /^where (<(?:function|built-in|bound method|class) .{1,300}?>) = (.+)$/;
 const COMPARISON = / == | != |differ/;
 const NOISE =
-  /^(?:Use -v to get (?:more|the full) diff$|Omitting \d+ identical items|Differing items:$|Full diff:|\? [\s^+-]*$)/;
+  /^(?:Use -v to get (?:more|the full) diff$|Omitting \d+ identical items|Differing items:$|pytest introspection follows:$|Full diff:|\? [\s^+-]*$)/;
 /** Under `-vv` pytest lists what is equal, from one of these headings to the next heading. */
 const EQUAL_PARTS = /^(?:Common items|Matching attributes):$/;
 const HEADING = /^(?:Differing |Left contains |Right contains |Full diff:)/;
@@ -47,7 +48,9 @@ export function readExplanation(text: readonly string[]): Pick<Failure, "message
   const stub = diff.length === 0 && rest.some((line) => TRUNCATED.test(line))
     ? rest.findIndex((line) => line.startsWith("Full diff:"))
     : -1;
-  const details = withoutNoise(stub > 0 ? rest.slice(0, stub) : [...rest.slice(0, start), ...rest.slice(end)]);
+  const details = withNamedCalls(
+    withoutNoise(stub > 0 ? rest.slice(0, stub) : [...rest.slice(0, start), ...rest.slice(end)]),
+  );
   const repeatsMessage = message.length <= SHORT_MESSAGE &&
     diff.every((line) => !CHANGE.test(line) || message.includes(line.slice(2).trimStart().replace(/,$/, "")));
   const holdsOnlyValues = rewritten ? message.startsWith("assert ") : UNITTEST_VALUES.test(message);
@@ -77,6 +80,18 @@ function shortenWhere(line: string, message: string): string {
   const end = line.indexOf(" = ", start + OPENING_CHARS);
   const value = line.slice(start, end).trimStart();
   return end > 0 && message.includes(value) ? `${line.slice(0, start)}${value.slice(0, 12)}…${line.slice(end)}` : line;
+}
+
+/** pytest explains a call by the function's repr, and that on a line of its own. The name can stand in the call. */
+function withNamedCalls(lines: readonly string[]): string[] {
+  const merged: string[] = [];
+  for (const line of lines) {
+    const [, repr, name] = CALLED.exec(line) ?? [];
+    if (repr && merged.at(-1)?.includes(`= ${repr}(`)) {
+      merged.push(merged.pop()!.replace(`= ${repr}(`, () => `= ${name}(`));
+    } else merged.push(line);
+  }
+  return merged;
 }
 
 function hasText(line: string): boolean {

@@ -19,6 +19,7 @@ const SETUPTOOLS_STEPS = [
   /^ *(?:copying \S+ -> \S+|(?:creating|removing|installing to|byte-compiling) '?(?:\S*\/)?(?:build\/|\S+\.(?:egg|dist)-info).*)$/,
   /^ *(?:writing (?:.* )?'?\S+\.egg-info\/\S+|reading manifest (?:file|template) '\S+'|adding (?:license file )?'\S+')$/,
   /^ *(?:creating build|building '\S+' (?:extension|library)|Copying \S+\.egg-info to \S+)$/,
+  /^ *warning: \w+: byte-compiling is disabled, skipping\.$/,
   /^ *(?:warning: no (?:previously-included )?(?:files|directories) (?:found )?matching|no previously-included directories) /,
   /^ *(?:Compiling \S+\.pyx? because it (?:changed|depends on \S+)\.|\[ *\d+\/\d+\] Cythonizing \S+)$/,
   /^ *(?:\S+[-/])?(?:gcc|g\+\+|cc|c\+\+|clang(?:\+\+)?) -.* -o (?:\S*\/)?build\/(?:temp|lib)\./,

@@ -35,7 +35,7 @@ export function readExample(lines: readonly string[], root?: string): Failure | 
 }
 
 /** A value of one line stands behind its heading. */
-function joinValues(lines: readonly string[]): string[] {
+export function joinValues(lines: readonly string[]): string[] {
   const filled = lines.filter((text) => text !== "");
   const isAlone = (index: number) =>
     HEADING.test(filled[index - 1] ?? "") && isIndented(filled[index] ?? "") && !isIndented(filled[index + 1] ?? "");

@@ -29,7 +29,7 @@ const PIP_CUES = [
   "\nCollecting ", "\nObtaining ", "\nRequirement already satisfied: ", ": started\n", ": finished with status '",
   " collected packages: ", "\n[notice] ", ".whl (", " eta 0:", "Created wheel for ", "Attempting uninstall: ", "  Uninstalling ", "  Stored in directory: ",
   "Found existing installation: ", "Running setup.py ", "Link requires a different", "\nDefaulting to user ",
-  " to PATH or,", " not on PATH.\n", "subprocess-exited-", "metadata-generation-", " exit code: 1\n", " lines of output]",
+  " to PATH or,", " not on PATH.\n", "subprocess-exited-", "metadata-generation-", "failed-wheel-", "error: Command '['", " exit code: 1\n", " lines of output]",
   "See above for ", "[end of output]", " with pip.\n", ", not pip.\n", " not run successfully.\n", " package metadata.\n",
   "(from versions: ", "\nERROR: Ignored the following ", "\nnote: If you believe ",
 ];
@@ -68,6 +68,8 @@ export const python: AdapterEntry[] = [
   { name: "ruff", commands: ["ruff check", "ruff format"], cues: [...FLAKE8_CUES, ...codes("I00 UP0 SIM RUF PLR PLW ANN S10"), "--> ", "  |\n", "[*] ", " unsafe fix", "\nNo fixes available", "\nFound ", ": invalid-syntax: ", ": unformatted: ", "\nWould reformat: "], load: () => import("./ruff.ts") },
   { name: "flake8", commands: ["flake8"], cues: FLAKE8_CUES, load: async () => (await import("./ruff.ts")).flake8 },
   { name: "mypy", commands: ["mypy"], cues: [": error: ", ": note: ", ": error:\n", " source file"], load: () => import("./mypy.ts") },
+  { name: "ruff (JSON Lines)", commands: ["ruff check"], cues: ['\n{"cell":'], load: async () => (await import("./json-lines.ts")).ruff },
+  { name: "mypy (JSON Lines)", commands: ["mypy"], cues: ['\n{"file": '], load: async () => (await import("./json-lines.ts")).mypy },
   { name: "pyright", commands: ["pyright", "basedpyright"], cues: [" - error: ", " - warning: ", " - information: "], load: () => import("./pyright.ts") },
   { name: "pylint", commands: ["pylint"], cues: ["** Module ", " (duplicate-code)\n", ...codes("C0 C1 R0 R1 W0 W1 E0 E1 F0")], load: () => import("./pylint.ts") },
   { name: "pre-commit", commands: ["pre-commit run"], cues: [".Passed\n", ".Failed\n", "Skipped\n", " environment for ", "] Once installed this", "] This may take a few"], load: () => import("./pre-commit.ts") },

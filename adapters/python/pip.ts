@@ -21,7 +21,7 @@ const ADVICE =
 const NOT_ON_PATH = /^ *WARNING: The scripts? .+ installed in '(.+)' which is not on PATH\.$/;
 /** The frame around a failed build's output. The line that names the failed step, and the output, stay. */
 const BUILD_FRAME =
-  /^ *(?:error: (?:subprocess-exited-with-error|metadata-generation-failed)|│ exit code: 1|╰─> (?:\[\d+ lines of output\]|See above for output\.)|\[end of output\]|note: This (?:error originates from a subprocess, and is likely not a problem with pip|is an issue with the package mentioned above, not pip)\.|hint: See above for details\.|(?:Getting|Preparing|Building) [^:]+(?:: finished with status 'error'| \.\.\. error))$/;
+  /^ *(?:error: (?:subprocess-exited-with-error|metadata-generation-failed|failed-wheel-build-for-install)|│ exit code: 1|╰─> (?:\[\d+ lines of output\]|See above for output\.)|\[end of output\]|note: This (?:error originates from a subprocess, and is likely not a problem with pip|is an issue with the package mentioned above, not pip)\.|hint: See above for details\.|(?:Getting|Preparing|Building) [^:]+(?:: finished with status 'error'| \.\.\. error))$/;
 const FAILED_STEP = /^ *× (.+ did not run successfully\.|Encountered error while generating package metadata\.)$/;
 /** pip names a failed wheel twice more before its closing error. */
 const FAILED_AGAIN = /^(?: {2}ERROR: Failed building wheel for|Failed to build) (\S+)$/;

@@ -8,6 +8,10 @@ export const KNOWN_SECTION =
 
 const HEADER =
   /^(?:platform \w+ -- Python |(?:rootdir|configfile|inifile|testpaths|plugins|cachedir|asyncio|django|benchmark|codspeed|metadata|timeout(?: method| func_only)?): |hypothesis profile |collecting \.\.\. ?$)/;
+const PLUGIN_FIELD =
+  /^(?:[A-Za-z][\w .-]{0,30}:(?: |$)|Running tests (?:with|in) |\d\.\d+\.\d+\S* [(|]|\[(?:GCC|Clang) )/;
+/** A seed is needed to repeat the run. */
+const TELLING = /seed|random|warn|error|fail|exception|traceback|debug/i;
 const COLLECTED =
   /^(?:collecting \.\.\. )?collected (\d+) items?(?: \/ \d+ [a-z]+)*\s*$|^\d+ workers? \[(\d+) items?\]$/;
 const WORKERS =
@@ -22,6 +26,11 @@ export class Header {
 
   constructor(mayLackBanner = false) {
     this.#mayLackBanner = mayLackBanner;
+  }
+
+  /** Whether a line is of the kind that plugins add to the header, such as a library's version. */
+  isAboutMachine(text: string): boolean {
+    return this.hasBanner && this.selected === undefined && PLUGIN_FIELD.test(text) && !TELLING.test(text);
   }
 
   read(text: string): boolean {

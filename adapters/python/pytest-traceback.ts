@@ -12,6 +12,7 @@ import { plural } from "../../src/text/plural.ts";
 import { dedent } from "../kit/mod.ts";
 import type { Frame } from "../types.ts";
 import { type Fault, toFault } from "./assertion.ts";
+import { joinValues } from "./doctest.ts";
 
 /** The rule between two frames. */
 export const FRAME_RULE = /^(?:_ ){3,}_?$/;
@@ -58,7 +59,7 @@ class LongFrame {
 /** Reads a failure's body. `title` is its heading, where the arguments of the function that raised are wanted. */
 export function readPytestTraceback(body: readonly string[], root?: string, title?: string): Fault {
   const lines = body.filter((line) => !NOISE.test(line));
-  if (lines.some((line) => DOCTEST_END.test(line))) return readDoctest(lines);
+  if (lines.some((line) => DOCTEST_END.test(line))) return readDoctest(lines, root);
   const chain = splitChain(lines).flatMap((part): RaisedWithValues[] => {
     const isNative = !part.some((line) => ERROR_TEXT.test(line) || line.startsWith(">   ") || PLACE.exec(line)?.[3]);
     return isNative ? parseTraceback(part) : [readFrames(part)];
@@ -86,11 +87,11 @@ function readFrames(lines: readonly string[]): RaisedWithValues {
     frames.push(frame);
     // pytest marks its list of fixtures as it does a statement.
     for (const line of listsFixtures ? [] : long.statement) addSource(frame, line);
-    const tall = (values: string[][]) => values.filter(({ length }) => length > 1).flat();
+    const tall = (values: string[][]) => values.filter((value) => value.length > 1 && isNews(value)).flat();
     if (isInstalled(frame.file)) libraryLines += tall(long.arguments).length + tall(long.locals).length;
     else {
       for (const line of tall(long.arguments)) longArguments.push(line);
-      for (const line of long.locals.flat()) kept.push(line);
+      for (const line of long.locals.filter(isNews).flat()) kept.push(line);
     }
     const oneLiners = long.locals.length > 0 ? [] : long.arguments.filter(({ length }) => length === 1);
     lastArguments = oneLiners.flatMap(([line]) => line.split(NEXT_ARGUMENT));
@@ -132,6 +133,11 @@ function readFrames(lines: readonly string[]): RaisedWithValues {
   return { frames: [...frames, ...inner.frames], ...parts, lastArguments, longArguments };
 }
 
+/** syrupy's fixture prints as the whole stored value, of which the message has the diff. */
+function isNews([first]: readonly string[]): boolean {
+  return !first.startsWith("snapshot = ");
+}
+
 /** A value may hold blank and indented lines, so only a blank line before a function's source ends it. */
 function endsValue(line: string, next = ""): boolean {
   return line.startsWith(">   ") || (line === "" && /^(?: {4} *(?:@|(?:async )?def )|> {3})/.test(next));
@@ -156,13 +162,24 @@ function tellingArguments({ frames, lastArguments = [] }: RaisedWithValues, titl
   return telling.length > 0 ? [telling.join(", ")] : [];
 }
 
-function readDoctest(lines: readonly string[]): Fault {
+function readDoctest(lines: readonly string[], root?: string): Fault {
   const end = lines.findIndex((line) => DOCTEST_END.test(line));
   const place = PLACE.exec(lines[end]);
   // The numbered lines are the docstring up to the example that failed.
   const isNumbered = (line: string) => /^\d{3,}(?: |$)/.test(line);
   const example = lines.slice(0, end).findLastIndex((line) => /^\d{3,} +>>> /.test(line));
   const rest = lines.filter((line, index) => index !== end && line !== "" && !(index <= example && isNumbered(line)));
-  const [message = "", ...details] = example < 0 ? rest : [lines[example].replace(/^\d+ +/, ""), ...rest];
-  return { file: place?.[1], line: place ? Number(place[2]) : undefined, message, details };
+  const where = { file: place?.[1], line: place ? Number(place[2]) : undefined };
+  const source = example < 0 ? [] : [lines[example].replace(/^\d+ +/, "")];
+  const raised = rest.findIndex((line) => line.startsWith("UNEXPECTED EXCEPTION: "));
+  if (raised >= 0 && rest[raised + 1]?.startsWith("Traceback ")) {
+    const fault = toFault(parseTraceback(rest.slice(raised + 1)), root);
+    return {
+      ...fault,
+      ...where,
+      statement: [...source.map((line) => line.slice(">>> ".length)), ...rest.slice(0, raised)],
+    };
+  }
+  const [message = "", ...details] = [...source, ...joinValues(rest)];
+  return { ...where, message, details };
 }

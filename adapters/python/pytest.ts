@@ -93,6 +93,7 @@ class Run {
   readonly #warnings = new Warnings();
   readonly #crashes = new Crashes();
   readonly #notes: Diagnostic[] = [];
+  readonly #headerLines: Line[] = [];
   #section: Section;
   #totals: Totals | undefined;
   /** A totals line that a test may have printed. It counts only if nothing of the run follows. */
@@ -287,11 +288,12 @@ class Run {
     // `grep -A` parts its matches with this.
     if (this.#host.partial && text === "--") return true;
     if (this.#host.partial && !this.#capturing && SUMMARY_LINE.test(text)) this.#enter("summary");
-    return this.#readHeading(text) ?? this.#readBody(line);
+    return this.#readHeading(line) ?? this.#readBody(line);
   }
 
   /** Undefined for a line that opens no section. */
-  #readHeading(text: string): boolean | undefined {
+  #readHeading(line: Line): boolean | undefined {
+    const { text } = line;
     const title = SECTION.exec(text)?.[1];
     const couldBeATest = this.#section === "progress" || this.#section === "failures" || this.#section === "passes";
     if (!(title && !couldBeATest) && !KNOWN_SECTION.test(text) && !PLUGIN_SECTION.test(text)) return undefined;
@@ -303,7 +305,10 @@ class Run {
     else if (title === "short test summary info") this.#enter("summary");
     else if (title === "PASSES" || title === "XPASSES") this.#enter("passes");
     else this.#enter(COVERAGE_BANNER.test(text) ? "coverage" : "shown");
-    if (this.#section === "shown") return false;
+    if (this.#section === "shown") {
+      this.#host.replace(line, text.replace(/^[-=]+ (.*) [-=]+$/, "-- $1"));
+      return false;
+    }
     this.#totals = this.#doubted = undefined;
     return true;
   }
@@ -342,9 +347,23 @@ class Run {
     this.#passing = test;
   }
 
+  /** Plugins list versions and folders in the header. They are counted once it is sure that the header has ended. */
+  #countHeaderLines(): void {
+    const [first, ...others] = this.#headerLines.splice(0);
+    if (others.length === 0 || !this.#host.replace(first, `… ${others.length + 1} lines of plugins' headers`)) return;
+    for (const line of others) this.#host.claim(line);
+  }
+
   #readProgress(line: Line): boolean {
     const { text } = line;
-    if (this.#header.read(text)) return true;
+    if (this.#header.read(text)) {
+      if (this.#header.selected !== undefined) this.#countHeaderLines();
+      return true;
+    }
+    if (this.#header.isAboutMachine(text)) {
+      this.#headerLines.push(line);
+      return false;
+    }
     const dump = Crashes.find(text);
     if (dump > 0) {
       this.#crashes.read(text.slice(dump));

@@ -96,8 +96,10 @@ export class TappedRun {
     const { output } = this.#tap;
     if (!output || this.#notedChars + NOTE_CHARS > NOTES_CHARS) return;
     const reports = await reportsIn(output, this.#options);
-    const failures = reports.flatMap(({ failures = [] }) => failures.map(({ id, message }) => id || message))
-      .filter((name) => !this.#noted.has(name));
+    const names = reports.flatMap(({ failures = [] }) =>
+      failures.map(({ id, testFile, message }) => id || testFile || message)
+    );
+    const failures = [...new Set(names)].filter((name) => !this.#noted.has(name));
     const running = reports.at(-1)?.running;
     if (failures.length === 0 && (!running || this.#notedChars > 0)) return;
     for (const name of failures) this.#noted.add(name);

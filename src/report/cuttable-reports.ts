@@ -98,10 +98,11 @@ export function cuttableReports(reports: readonly Report[], caps: Caps, surround
   function show(whole: Report): ShownReport {
     const folder = commonFolder(whole);
     const report = folder ? normalize(whole, folder) : whole;
-    const { tool, running, passedNames = [], unfinished } = report;
-    const head = field(tool, headline(report, surroundings.passed)) + (running ? field("running", running) : "") +
+    const { tool, task, running, passedNames = [] } = report;
+    const totals = headline(report, surroundings.passed);
+    const head = field(tool, task ? `${totals} (${task})` : totals) + (running ? field("running", running) : "") +
       (namesPassedTests(report) ? field("passed", passedNames) : "");
-    const failed = Boolean(unfinished) || explainsFailure(report) || hasBadCount(report);
+    const failed = hasFailed(report);
     return {
       head,
       folder: folder ? field("in", folder) : "",
@@ -159,13 +160,18 @@ function mergeAdjacentRuns(reports: readonly Report[], { follows }: Surroundings
   let stretch = 0;
   const runs = reports.map((report, index) => {
     if (index > 0 && !follows?.(index)) stretch++;
-    return { report, index, key: `${stretch} ${report.tool}` };
+    // A failure may have no path that tells its package.
+    return { report, index, key: `${stretch} ${report.tool} ${hasFailed(report) ? report.task : undefined}` };
   });
   const merged = new Array<Report | undefined>(reports.length).fill(undefined);
   for (const group of cluster(runs, [{ key: ({ key }) => key, min: MANY_RUNS }])) {
     merged[group[0].index] = group.length > 1 ? asOneRun(group.map(({ report }) => report)) : group[0].report;
   }
   return merged;
+}
+
+function hasFailed(report: Report): boolean {
+  return Boolean(report.unfinished) || explainsFailure(report) || hasBadCount(report);
 }
 
 function asOneRun(runs: readonly Report[]): Report {
@@ -175,6 +181,7 @@ function asOneRun(runs: readonly Report[]): Report {
   const { counts, ...sum } = sumReports(runs);
   return {
     ...sum,
+    task: runs.every(({ task }) => task === runs[0].task) ? runs[0].task : undefined,
     counts: runs.some((run) => run.counts) ? counts : undefined,
     verdict: [`${runs.length} runs`, ...verdicts].join(", "),
     passedNames: runs.flatMap(({ passedNames = [], namesAsked }) => namesAsked ? passedNames : []),

@@ -36,10 +36,17 @@ export function traceLines(trace: Trace, { root, messageLast, isRepeat }: Layout
   const ofError = new Set(trace.frames.map(formatPlace));
   const statementOf = (frame: Frame) => frame.statement ?? (frame === own[0] ? trace.statement : undefined);
 
-  function stackLines({ frames = [] }: Cause, isError: boolean): string[] {
+  // Without a frame of the project's, the innermost one is the only sign of who failed.
+  const sign = own.length === 0 ? trace.frames.slice(0, 1) : [];
+  const hidden = chain.reduce((count, { frames = [] }) => count + frames.length, 0) - own.length - sign.length;
+  // They are counted once, under the first error that has any.
+  const hiding = chain.filter(({ frames }) => frames?.some((frame) => frame.library && frame !== sign[0]));
+  const count = `  … ${plural(hidden, "library frame")}${hiding.length > 1 ? " in all" : ""}`;
+
+  function stackLines(error: Cause, isError: boolean): string[] {
+    const { frames = [] } = error;
     if (isRepeat) return isError ? ["  … the same frames as above"] : [];
-    // Without a frame of the project's, the innermost one is the only sign of who failed.
-    const shown = own.length === 0 && isError ? frames.slice(0, 1) : frames.filter(({ library }) => !library);
+    const shown = own.length === 0 && isError ? sign : frames.filter(({ library }) => !library);
     const fresh = isError ? shown : shown.filter((frame) => !ofError.has(formatPlace(frame)));
     const calls = countRepeats(fresh).map(([frame, times], index, all) => {
       const place = formatPlace({ ...frame, file: pathOf(frame.library ? inPackage(frame.file) : frame.file) });
@@ -48,9 +55,7 @@ export function traceLines(trace: Trace, { root, messageLast, isRepeat }: Layout
       const call = [place, frame.name, times > 1 && `×${times}`].filter(Boolean).join(" ");
       return source ? `  ${call}: ${clip(source, STATEMENT_CHARS)}` : `  ${call}`;
     });
-    const hidden = frames.length - shown.length;
-    const count = hidden > 0 ? [`  … ${plural(hidden, "library frame")}`] : [];
-    return [...messageLast ? calls.reverse() : calls, ...count];
+    return [...messageLast ? calls.reverse() : calls, ...error === hiding[0] ? [count] : []];
   }
 
   const textOf = ({ message, details = [] }: Cause) => [message, ...details.filter((line) => line.trim() !== "")];

@@ -83,6 +83,8 @@ export interface Report {
   namesAsked?: boolean;
   /** The folder that its relative paths start from, where a task runner ran the tool elsewhere. */
   folder?: string;
+  /** The package or script that a task runner ran it for. */
+  task?: string;
   /** The duration that the tool stated. */
   seconds?: number;
   /** The output ended before the tool's closing summary. */

@@ -208,8 +208,8 @@ export class Router {
     } catch (error) {
       this.#fail(active.entry, error);
     }
-    // The line that shows a run to be unfinished belongs to the next one.
-    if (active.handedOver[0]?.unfinished) this.#endRuns(active);
+    // The line that shows a run to be unfinished belongs to the next one, as does one that leaves the reader at work.
+    if (active.handedOver[0]?.unfinished || (active.handedOver[0] && active.reader.state !== "idle")) this.#endRuns(active);
     if (claimed) this.#claim(active, line);
     if (active.handedOver.length > 0) this.#endRuns(active);
 
@@ -220,10 +220,13 @@ export class Router {
     return claimed;
   }
 
-  #claim(active: ActiveReader, { block, index }: OfferedLine): void {
+  #claim(active: ActiveReader, { block, index, text }: OfferedLine): void {
+    const isFirst = !active.run;
     active.run ??= this.#newRun(active);
     const { id, end } = active.run;
     block.owners[index] = id;
+    // A blank line may follow the heading of whatever comes next.
+    if (text === "" && !isFirst) return;
     const line = block.number(index);
     if (block.stream === end.stream && line < end.line) return;
     end.stream = block.stream;
@@ -250,11 +253,12 @@ export class Router {
   }
 
   #endRuns(active: ActiveReader): void {
-    const folder = active.task?.folder;
+    const { name, folder } = active.task ?? {};
+    const task = folder && folder !== "." ? folder : name;
     for (const report of active.handedOver.splice(0)) {
       const run = active.run ?? this.#newRun(active);
       // The reader may still add to its report, so that stays the same object.
-      run.report = folder ? Object.assign(report, { folder }) : report;
+      run.report = task ? Object.assign(report, { task, folder }) : report;
       active.run = undefined;
     }
   }

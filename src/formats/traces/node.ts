@@ -38,6 +38,9 @@ const PROPERTY = /^([\w$]+|\[[\w()., ]+\]|'[^']*'):(?: |$)/;
 const BOOKKEEPING = /^(?:generatedMessage|diff|showDiff|requireStack|errno)$/;
 const LOADER_CODE = /^code: '(?:ERR_ASSERTION|ERR_TEST_FAILURE|(?:ERR_)?MODULE_NOT_FOUND)',?$/;
 const HEADLINE = /^(?:error: |Uncaught |\[?(?:[A-Z][\w$.]{0,80})?(?:Error|Exception)(?: \[\w+\])?(?:: |$))/;
+/** `console.error("failed:", error)` and loggers put words before an error, and its class may have any name. */
+const LOGGED_HEADLINE = /\b(?:[A-Z]\w{0,80})?(?:Error|Exception)(?: \[\w+\])?: |^[A-Z]\w{1,80}(?: \[\w+\])?: /;
+const BUFFER = /^(\w+): (?:<Buffer((?: [\da-f]{2})*)>|Buffer\(\d+\) \[Uint8Array\] \[([\d,\s]*)\]),?$/;
 const VERSION = /^(?:Node\.js v\d\S*|Bun v\d\S* \(.*\))$/;
 const MAX_CAUSES = 10;
 /** How far below an error's first line its first frame may stand. */
@@ -65,7 +68,7 @@ function errorEnd(lines: readonly string[], start: number): number | undefined {
     const caret = lines.slice(head, head + 8).findIndex((line) => !GUTTER.test(line));
     if (caret < 0 || !CARET.test(lines[head + caret])) return;
     head += caret + 1;
-  } else if (!HEADLINE.test(lines[head] ?? "")) return;
+  } else if (!HEADLINE.test(lines[head] ?? "") && !isLogged(lines, head)) return;
 
   let end = stackEnd(lines, head);
   while (end !== undefined && lines[end]?.startsWith("Caused by: ")) {
@@ -76,13 +79,20 @@ function errorEnd(lines: readonly string[], start: number): number | undefined {
   return end;
 }
 
+function isLogged(lines: readonly string[], head: number): boolean {
+  return isFrame(lines[head + 1] ?? "") && LOGGED_HEADLINE.test(lines[head]);
+}
+
 /** The end of the frames and properties of the error whose message starts at `head`. */
 function stackEnd(lines: readonly string[], head: number): number | undefined {
   let end = head;
   while (end < lines.length && !isFrame(lines[end]) && !(end === head && /^\[.*\] \{$/.test(lines[end]))) {
     end++;
     // A second headline means that the first had no stack.
-    if (end - head > MAX_MESSAGE_LINES || HEADLINE.test(lines[end] ?? "")) return;
+    if (
+      end - head > MAX_MESSAGE_LINES || HEADLINE.test(lines[end] ?? "") ||
+      (isLogged(lines, end) && /Error: /.test(lines[end]))
+    ) return;
   }
   if (end === lines.length) return;
   while (!lines[end].endsWith(" {") && isFrame(lines[end + 1] ?? "")) end++;
@@ -121,11 +131,27 @@ export function describeError({ text, frames, properties }: PrintedError): Cause
   const said = text.join("\n");
   const informative = [...properties].flatMap(([key, lines]) => {
     if (BOOKKEEPING.test(key) || LOADER_CODE.test(lines[0])) return [];
+    // A child process's `output` is its `stdout` and `stderr` again.
+    if (properties.has("stderr") && (key === "output" || key === "pid" || lines[0] === "signal: null,")) return [];
+    const decoded = textOfBuffer(lines);
+    if (decoded !== undefined) {
+      return decoded === "" || text.slice(1).join("\n").includes(decoded) ? [] : `${key}: ${decoded}`.split("\n");
+    }
     if (lines.length > 1) return lines;
     const value = /^(?!actual|expected|operator)\w+: '(?:file:\/\/)?(.{4,})',?$/.exec(lines[0])?.[1];
     return lines[0].includes(": [Getter") || (value && said.includes(value)) ? [] : [lines[0].replace(/,$/, "")];
   });
   return { message: message.trim(), details: withoutRequireStack(dedent(rest), frames).concat(informative) };
+}
+
+/** The text in a property that Node prints as a whole list of bytes. */
+function textOfBuffer(lines: readonly string[]): string | undefined {
+  const [, key, hex, decimal] = BUFFER.exec(lines.join(" ")) ?? [];
+  if (key !== "stdout" && key !== "stderr") return;
+  const bytes = (hex ?? decimal).match(/\w+/g)?.map((byte) => parseInt(byte, hex ? 16 : 10)) ?? [];
+  return bytes.every((byte) => byte >= 32 || byte === 9 || byte === 10)
+    ? Buffer.from(bytes).toString().trim()
+    : undefined;
 }
 
 /** Node lists the files that led to a missing module, and so do the frames. */
@@ -140,7 +166,7 @@ function withoutRequireStack(details: string[], frames: readonly Frame[]): strin
 export function parseError(printed: readonly string[], depth = 0): PrintedError[] {
   const all = dedent(printed);
   const origin = originAt(all, 0);
-  const { own, properties, cause } = splitCause(origin ? all.slice(3) : all, depth < MAX_CAUSES);
+  const { own, properties, causes } = splitCause(origin ? all.slice(3) : all, depth < MAX_CAUSES);
   const error: PrintedError = { text: [], frames: [], properties };
   const quoted = new Map<number | undefined, string[]>(origin ? [[origin.line, [all[1].trim()]]] : []);
 
@@ -165,25 +191,40 @@ export function parseError(printed: readonly string[], depth = 0): PrintedError[
   const place = firstOwnFrame(error.frames);
   const statement = quoted.get(place?.line) ?? (place === error.frames[0] ? quoted.get(undefined) : undefined);
   if (place) error.statement = statement;
-  return cause ? [error, ...parseError(cause, depth + 1)] : [error];
+  return [error, ...causes.flatMap((cause) => parseError(cause, depth + 1))];
 }
 
 function splitCause(lines: string[], withCause: boolean) {
-  const opening = lines.findIndex((line) => line.endsWith(" {") && (isFrame(line) || /^\[\w*Error: /.test(line)));
+  const opening = lines.findIndex((line) => line.endsWith(" {") && (isFrame(line) || /^\[\w*Error[:\]]/.test(line)));
   const firstFrame = Math.max(0, lines.findIndex(isFrame));
   const causeAt = withCause ? lines.findIndex((line, index) => index > firstFrame && CAUSE.test(line)) : -1;
   const withoutLabel = ([head, ...body]: string[]) => [head.replace(CAUSE, ""), ...body];
   if (opening < 0 || (causeAt >= 0 && causeAt < opening) || !/^\s*\},?$/.test(lines.at(-1)!)) {
     const properties = new Map<string, string[]>();
-    if (causeAt < 0) return { own: lines, properties };
-    return { own: lines.slice(0, causeAt), properties, cause: withoutLabel(lines.slice(causeAt)) };
+    if (causeAt < 0) return { own: lines, properties, causes: [] };
+    return { own: lines.slice(0, causeAt), properties, causes: [withoutLabel(lines.slice(causeAt))] };
   }
   const properties = splitProperties(dedent(lines.slice(opening + 1, -1)));
   const cause = withCause ? properties.get("[cause]") : undefined;
   if (cause) properties.delete("[cause]");
+  const members = withCause ? splitMembers(properties.get("[errors]")) : [];
+  if (members.length > 0) properties.delete("[errors]");
   for (const [key, value] of properties) properties.set(key, value.filter((line) => !isLibraryFrame(line)));
   const own = lines.slice(0, opening).concat(lines[opening].slice(0, -2));
-  return { own, properties, cause: cause && withoutLabel(cause) };
+  return { own, properties, causes: cause ? [...members, withoutLabel(cause)] : members };
+}
+
+/** The errors that an AggregateError lists, where each has a stack. */
+function splitMembers(list: readonly string[] = []): string[][] {
+  const members: string[][] = [];
+  let ended = true;
+  for (const line of dedent(list.slice(1, -1))) {
+    if (ended && !HEADLINE.test(line)) return [];
+    if (ended) members.push([]);
+    members.at(-1)!.push(line);
+    ended = line === "}," || (line.endsWith(",") && isFrame(line) && !line.startsWith("     "));
+  }
+  return members;
 }
 
 function sortLines(lines: readonly string[], { text, frames }: PrintedError): void {

@@ -121,20 +121,28 @@ function parseGroup(lines: readonly string[]): Raised {
   for (const line of lines) {
     const rule = GROUP_RULE.exec(line);
     if (!rule) parts.at(-1)!.lines.push(line.replace(GROUP_MARGIN, ""));
-    else if (rule[1]) parts.push({ label: `${rule[1]}:`, lines: [] });
+    else if (rule[1]) parts.push({ label: rule[1], lines: [] });
   }
   const group = parse(parts[0].lines);
-  const members = parts.slice(1).flatMap(({ label, lines }) =>
-    splitChain(lines).map(parse).reverse().flatMap((raised, index) => describe(index ? "caused by" : label, raised))
+  // Tasks often fail alike.
+  const alike = Map.groupBy(
+    parts.slice(1),
+    ({ lines }) => splitChain(lines).map(parse).reverse().flatMap(describe).join("\n"),
+  );
+  const members = [...alike].flatMap(([text, same]) =>
+    `${same.map(({ label }) => label).join(", ")}: ${text}`.split("\n")
   );
   return { frames: group.frames, text: [...group.text, ...members] };
 }
 
-/** An exception as lines of text: `1: KeyError: 'id' at shop/cart.py:7`. */
-function describe(label: string, { frames, text }: Raised): string[] {
+/** An exception of a chain as lines of text: `KeyError: 'id' at shop/cart.py:7`. */
+function describe({ frames, text }: Raised, depth: number): string[] {
   const [message, ...details] = text.filter((line) => line.trim() !== "");
   const places = new Set(frames.filter(({ library }) => !library).map(formatPlace).reverse());
-  return [`${label} ${message}${places.size > 0 ? ` at ${[...places].join(" < ")}` : ""}`, ...details];
+  return [
+    `${depth > 0 ? "caused by " : ""}${message}${places.size > 0 ? ` at ${[...places].join(" < ")}` : ""}`,
+    ...details,
+  ];
 }
 
 export function toFrame(file: string, line: string, name?: string): Frame {
@@ -163,6 +171,11 @@ export function toTrace(chain: readonly Raised[], root?: string): Trace {
     return toCause({ ...raised, frames });
   });
   const error = toCause(last);
+  if (root && /Group: /.test(error.message)) {
+    error.details = error.details.map((line) =>
+      line.replaceAll(` at ${root}/`, " at ").replaceAll(` < ${root}/`, " < ")
+    );
+  }
   // A checkout may be the user's own work too, so the place where it raised stays in sight.
   const innermost = last.frames.at(-1);
   if (innermost && isCheckout(innermost)) error.details.push("", `raised at ${formatPlace(innermost)}`);
