@@ -64,6 +64,7 @@ class MochaReader extends RunnerReader {
       if (this.#readEpilogue(line, this.run.counts)) return true;
       this.awake = this.run.failures.length < (this.run.counts.failing ?? 0);
       if (this.awake) return false;
+      this.endRun();
     }
     if (!this.awake) {
       if (!PASSED.test(text) && !PASSING.test(text)) return false;

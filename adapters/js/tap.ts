@@ -113,7 +113,7 @@ class TapReader extends RunnerReader {
   #isSure(text: string): boolean {
     const [previous, second] = this.host.before();
     const before = previous?.text ?? "";
-    const number = RESULT.exec(text)?.[3];
+    const number = (RESULT.exec(text) ?? RESULT.exec(text.slice(text.search(RESULT_BEHIND_PRINT))))?.[3];
     if (number) {
       // Tests print between their results.
       const follows = ({ text }: Line) =>

@@ -31,11 +31,11 @@ export const mypy = jsonLines("mypy", '{"file": ', ({ file, line, severity, code
   details: hint?.split("\n"),
 }));
 
-/** Only the tool's own run is read. A saved file of findings that is printed is data. */
+/** A line that is not a whole finding is left as it is. */
 function jsonLines<Finding>(tool: string, opening: string, convert: (finding: Finding) => Diagnostic): Adapter {
   class JsonLinesReader extends DiagnosticReader {
     read({ text }: Line): boolean {
-      if (!this.host.args || !text.startsWith(opening)) return false;
+      if (!text.startsWith(opening)) return false;
       try {
         const diagnostic = convert(JSON.parse(text));
         return diagnostic.message !== "" && this.diagnostics.push(diagnostic) > 0;

@@ -15,6 +15,9 @@ const MAX_WAITING = 5000;
 /** For this many recent lines, `before` yields the same objects that the reader was offered. */
 const RECENT_LINES = 32;
 
+/** The line with which npm, pnpm and Yarn start a package's script. */
+const SCRIPT_TITLE = /^> (?:@[\w.-]+\/)?[\w.-]+(?:@\d\S* \S|$)/;
+
 export interface RouterOptions {
   adapters: readonly AdapterEntry[];
   plan: Plan;
@@ -130,6 +133,7 @@ export class Router {
     const cued = this.#uncued.length > 0 ? [...this.#uncued, ...found ?? []] : found;
     if (!cued) return this.#openDiff(block, index);
     const cuedLine = line ?? this.#lineAt(block, index);
+    if (SCRIPT_TITLE.test(cuedLine.text)) this.#finishIdleReaders(cued);
     if (cued.every((entry) => this.#adapters.has(entry))) return this.#wake(cued, cuedLine);
     return Promise.all(cued.map((entry) => this.#load(entry))).then(() => this.#wake(cued, cuedLine));
   }
@@ -209,7 +213,9 @@ export class Router {
       this.#fail(active.entry, error);
     }
     // The line that shows a run to be unfinished belongs to the next one, as does one that leaves the reader at work.
-    if (active.handedOver[0]?.unfinished || (active.handedOver[0] && active.reader.state !== "idle")) this.#endRuns(active);
+    if (active.handedOver[0]?.unfinished || (active.handedOver[0] && active.reader.state !== "idle")) {
+      this.#endRuns(active);
+    }
     if (claimed) this.#claim(active, line);
     if (active.handedOver.length > 0) this.#endRuns(active);
 
@@ -266,20 +272,32 @@ export class Router {
   /** Ends every open run. Lines after this get new readers. */
   #finishReaders(atEnd: boolean): void {
     for (const task of this.#byTask.values()) {
-      for (const active of task.readers.values()) {
-        try {
-          active.reader.finish();
-        } catch (error) {
-          this.#fail(active.entry, error);
-        }
-        if (active.run) active.run.open = atEnd;
-        this.#endRuns(active);
-      }
+      for (const active of task.readers.values()) this.#finishReader(active, atEnd);
       task.readers.clear();
       task.awake = [];
     }
     this.#record = undefined;
     for (const run of this.runs) run.disowned ||= this.faults.has(run.entry.name);
+  }
+
+  /** A linter without a closing line would otherwise pool the findings of several packages, whose paths look alike. */
+  #finishIdleReaders(except: readonly AdapterEntry[]): void {
+    const { readers, awake } = this.#current;
+    for (const active of readers.values()) {
+      if (!active.run || awake.includes(active) || except.includes(active.entry)) continue;
+      this.#finishReader(active, false);
+      readers.delete(active.entry);
+    }
+  }
+
+  #finishReader(active: ActiveReader, atEnd: boolean): void {
+    try {
+      active.reader.finish();
+    } catch (error) {
+      this.#fail(active.entry, error);
+    }
+    if (active.run) active.run.open = atEnd;
+    this.#endRuns(active);
   }
 
   #fail(entry: AdapterEntry, error: unknown): void {

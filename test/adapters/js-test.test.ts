@@ -208,3 +208,23 @@ Deno.test("prove's words on a file stay where no test says why it failed", async
   });
   assert.match(text, /t\/tax.t \.+ ?\nDubious, .*\nFailed 1\/5 subtests/);
 });
+
+Deno.test("each package's report stands under its own title", async () => {
+  for (const name of ["vitest/pass", "mocha/pass", "node-test/new-pass", "playwright/pass", "tsc/one-cause"]) {
+    const script = (title) => `\n> @shop/${title}@1.0.0 check\n> run-check\n\n${recorded(name)}`;
+    const command = "npm run check --workspaces";
+    const { text } = await reduce({ text: script("api") + script("web"), command, exitCode: 1, root: "/project" });
+    assert.match(text, /^> @shop\/api.*\n\w+: [^]*^> @shop\/web.*\n\w+_2: /m, `${name}\n${text}`);
+  }
+});
+
+Deno.test("a task's report names its package, also where it passed", async () => {
+  const task = (name) => lines(recorded("vitest/pass").trimEnd()).map((line) => `${name}:test: ${line}\n`).join("");
+  const { text } = await run(task("api") + task("web"));
+  assert.match(text, /^vitest: .* passed \(api:test\)"\nvitest_2: .* passed \(web:test\)"$/m);
+});
+
+Deno.test("jest: a first file is found behind a print without a line break", async () => {
+  const { text } = await run(recorded("jest/no-line-break").replace(/^[^]*?(?=printing)/, ""));
+  assert.match(text, /^printing\.\.\.\njest: "1 failed, 1 passed"\n.*\n.*cart\.test\.js:9/);
+});

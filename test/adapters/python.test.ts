@@ -264,19 +264,20 @@ Deno.test("pytest: an address stays only where two objects are compared", async 
 });
 
 Deno.test("pytest: a benchmark's table stays, without its legend and the plugins' headers", async () => {
-  const table = [rule("benchmark: 1 tests", "-"), "Name (time in ns)  Min", "test_clamp    830.9999"];
+  const table = ["Name (time in ns)  Min", "test_clamp    830.9999"];
   const { text } = await run([
     rule("test session starts"),
     "codspeed: 5.1.0 (disabled, mode: walltime)",
     "collected 1 item",
     "t.py .".padEnd(73) + "[100%]",
+    rule("benchmark: 1 tests", "-"),
     ...table,
     "Legend:",
     "  Outliers: 1 Standard Deviation from Mean; 1.5 IQR (InterQuartile Range) from 1st Quartile and 3rd Quartile.",
     "  OPS: Operations Per Second, computed as 1 / Mean",
     rule("1 passed in 5.23s"),
   ]);
-  assert.ok(text.startsWith(`${table.join("\n")}\npytest: 1 passed\n`), text);
+  assert.ok(text.startsWith(`-- benchmark: 1 tests\n${table.join("\n")}\npytest: 1 passed\n`), text);
 });
 
 Deno.test("ruff: advice goes only where it names nothing but what the message does", async () => {
@@ -375,4 +376,18 @@ Deno.test("pip: versions for other Pythons are given as ranges", async () => {
     `ERROR: Ignored the following versions that require a different python version: ${list}`,
   ]);
   assert.match(text, /: 1\.0, … 8 more, 1\.9 Requires-Python >=3\.9; 1\.10, 1\.11 Requires-Python >=3\.10\n/);
+});
+
+Deno.test("pytest: the lines that plugins add to the header are counted, but for a seed", async () => {
+  const { text } = await run([
+    rule("test session starts"),
+    "Numpy: 2.1.0",
+    "Using --randomly-seed=7",
+    "Scipy: not available",
+    "base tempdir: /tmp/pytest-of-dev/pytest-3",
+    "collected 1 item",
+    "t.py .".padEnd(73) + "[100%]",
+    rule("1 passed in 0.23s"),
+  ]);
+  assert.match(text, /^… 3 lines of plugins' headers\nUsing --randomly-seed=7\npytest: 1 passed\n/);
 });

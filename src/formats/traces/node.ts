@@ -38,8 +38,10 @@ const PROPERTY = /^([\w$]+|\[[\w()., ]+\]|'[^']*'):(?: |$)/;
 const BOOKKEEPING = /^(?:generatedMessage|diff|showDiff|requireStack|errno)$/;
 const LOADER_CODE = /^code: '(?:ERR_ASSERTION|ERR_TEST_FAILURE|(?:ERR_)?MODULE_NOT_FOUND)',?$/;
 const HEADLINE = /^(?:error: |Uncaught |\[?(?:[A-Z][\w$.]{0,80})?(?:Error|Exception)(?: \[\w+\])?(?:: |$))/;
-/** `console.error("failed:", error)` and loggers put words before an error, and its class may have any name. */
-const LOGGED_HEADLINE = /\b(?:[A-Z]\w{0,80})?(?:Error|Exception)(?: \[\w+\])?: |^[A-Z]\w{1,80}(?: \[\w+\])?: /;
+/** `console.error("failed:", error)` and loggers put words before an error. */
+const LOGGED_HEADLINE = / (?:[A-Z]\w{0,80})?Error(?: \[\w+\])?: /;
+/** An error's class may have any name, which only a frame directly below shows to be one. */
+const NAMED_HEADLINE = /^[A-Z]\w{1,80}(?: \[\w+\])?: /;
 const BUFFER = /^(\w+): (?:<Buffer((?: [\da-f]{2})*)>|Buffer\(\d+\) \[Uint8Array\] \[([\d,\s]*)\]),?$/;
 const VERSION = /^(?:Node\.js v\d\S*|Bun v\d\S* \(.*\))$/;
 const MAX_CAUSES = 10;
@@ -68,7 +70,7 @@ function errorEnd(lines: readonly string[], start: number): number | undefined {
     const caret = lines.slice(head, head + 8).findIndex((line) => !GUTTER.test(line));
     if (caret < 0 || !CARET.test(lines[head + caret])) return;
     head += caret + 1;
-  } else if (!HEADLINE.test(lines[head] ?? "") && !isLogged(lines, head)) return;
+  } else if (!isHeadline(lines, head)) return;
 
   let end = stackEnd(lines, head);
   while (end !== undefined && lines[end]?.startsWith("Caused by: ")) {
@@ -79,8 +81,10 @@ function errorEnd(lines: readonly string[], start: number): number | undefined {
   return end;
 }
 
-function isLogged(lines: readonly string[], head: number): boolean {
-  return isFrame(lines[head + 1] ?? "") && LOGGED_HEADLINE.test(lines[head]);
+function isHeadline(lines: readonly string[], at: number): boolean {
+  const text = lines[at] ?? "";
+  return HEADLINE.test(text) || (/^\S/.test(text) && LOGGED_HEADLINE.test(text)) ||
+    (NAMED_HEADLINE.test(text) && isFrame(lines[at + 1] ?? ""));
 }
 
 /** The end of the frames and properties of the error whose message starts at `head`. */
@@ -91,7 +95,7 @@ function stackEnd(lines: readonly string[], head: number): number | undefined {
     // A second headline means that the first had no stack.
     if (
       end - head > MAX_MESSAGE_LINES || HEADLINE.test(lines[end] ?? "") ||
-      (isLogged(lines, end) && /Error: /.test(lines[end]))
+      (isFrame(lines[end + 1] ?? "") && LOGGED_HEADLINE.test(lines[end]))
     ) return;
   }
   if (end === lines.length) return;
