@@ -8,6 +8,7 @@ import { readRubyTrace } from "../src/formats/traces/ruby.ts";
 import { readRustTrace } from "../src/formats/traces/rust.ts";
 import type { FoundTrace, TraceReader } from "../src/formats/traces/trace.ts";
 import { stackOf, traceLines } from "../src/report/trace-lines.ts";
+import { linesBefore } from "./kit/mod.ts";
 import type { Host, Line, Reader, ReaderState } from "./types.ts";
 
 interface Dialect {
@@ -63,9 +64,7 @@ class CrashReader implements Reader {
     const dialect = DIALECTS.find(({ stack }) => stack.test(line.text));
     if (this.#lines.length === 0) {
       if (!dialect) return false;
-      for (const earlier of this.#host.before()) {
-        if (this.#lines.unshift(earlier) === MESSAGE_LINES) break;
-      }
+      this.#lines = linesBefore(this.#host, MESSAGE_LINES);
     }
     if (dialect) this.#dialects.add(dialect);
     this.#lines.push(line);

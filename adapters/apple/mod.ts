@@ -8,7 +8,6 @@ const XCODE = ["\nCommand line invocation:", "' from project '", "\n** BUILD ", 
 
 // deno-fmt-ignore
 export const apple: AdapterEntry[] = [
-  { name: "swiftlint", commands: ["swiftlint"], cues: [" Violation: ", "\nLinting ", "\nDone linting! "], load: () => import("./swiftlint.ts") },
   { name: "swift test", commands: ["swift test"], cues: [...BUILD, ...TEST], load: () => import("./swift.ts") },
   { name: "swift build", commands: ["swift build"], cues: BUILD, load: () => import("./swift.ts") },
   { name: "xcodebuild", commands: ["xcodebuild"], cues: [...XCODE, ...TEST, ".swift:"], load: () => import("./xcodebuild.ts") },

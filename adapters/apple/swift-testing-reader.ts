@@ -11,6 +11,7 @@ const SUMMARY = /^Test run with \d+ tests? (?:in \d+ suites? )?(?:passed|failed)
 const EVENT =
   /^(Test|Suite) (".*?"(?: \(aka '[^']*'\))?|`[^`]*`\S*|\S+)(?: with \d+ test cases?)? (started\.$|passed after |failed after |skipped[.:]|recorded an issue|recorded a known issue)/;
 const CASE = /^(?:Passing|Test case passing) \d+ arguments? /;
+const NAMED_TESTS = 5;
 const ISSUE = / at ([^\s:][^:\n]{0,200}\.swift):(\d+):\d+: /;
 
 /** Reads Swift Testing. Its tests run side by side, so what they print belongs to none and stays unclaimed. */
@@ -50,7 +51,8 @@ export class SwiftTestingReader {
     const [, symbol, text] = MARKED.exec(line.text) ?? [];
     if (text === "Test run started.") {
       this.finish();
-      return this.#isOpen = this.#run.started = true;
+      this.#isOpen = this.#run.started = true;
+      return true;
     }
     if (!this.#isOpen) return false;
     if (symbol && FOLLOW_UP.test(symbol)) {
@@ -73,9 +75,9 @@ export class SwiftTestingReader {
     const id = inTrace ?? (names.length === 1 ? names[0] : "");
     if (crash) this.#run.failures.push({ id: unquote(id), ...crash });
     if (crash) this.#run.saw("failed");
-    const more = names.length > 5 ? ` and ${names.length - 5} more` : "";
+    const more = names.length > NAMED_TESTS ? ` and ${names.length - NAMED_TESTS} more` : "";
     this.unfinished = true;
-    if (!crash || !id) this.#run.running = names.slice(0, 5).join(", ") + more || undefined;
+    if (!crash || !id) this.#run.running = names.slice(0, NAMED_TESTS).join(", ") + more || undefined;
     this.#reset();
   }
 
@@ -117,11 +119,16 @@ export class SwiftTestingReader {
       this.#inCrash = true;
     }
     if (this.#inCrash) this.#crashLines.push(line);
-    if (this.#issue?.name !== undefined) return Boolean(this.#issue.lines.push(line.text));
-    if (this.#caseLines?.push(line) && this.#endsCase(line.text)) {
+    if (this.#issue?.name !== undefined) {
+      this.#issue.lines.push(line.text);
+      return true;
+    }
+    this.#caseLines?.push(line);
+    if (this.#caseLines && this.#endsCase(line.text)) {
       // Nothing tells the lines in between from what another test printed, so they are counted.
       for (const earlier of this.#caseLines.slice(0, -1)) {
-        this.#cutArguments.show(earlier, `… ${plural(++this.#argumentLines, "line")} of test arguments`);
+        this.#argumentLines++;
+        this.#cutArguments.show(earlier, `… ${plural(this.#argumentLines, "line")} of test arguments`);
       }
       this.#caseLines = undefined;
       return true;

@@ -48,7 +48,8 @@ export class XctestReader {
     const name = STARTED.exec(text)?.[1];
     if (name) this.#test = { name, lines: [] };
     else if (!this.#readSuite(text) && !this.#readParallel(text)) return false;
-    return this.#run.started = true;
+    this.#run.started = true;
+    return true;
   }
 
   finish(): void {

@@ -32,7 +32,7 @@ const ARCHIVING =
   /^(?:libtool: \w+: +)?(?:ar -?[crsuvD]{1,5} \S+\.a |ranlib \S+\.a$|make(?: -[\w-]+)* -C \S+(?: [\w-]+)?$)/;
 
 /** After so many lines of something else, the build is over or has started a program. */
-const PATIENCE = 20;
+const MAX_UNKNOWN_LINES = 20;
 
 export function createReader(host: Host): Reader {
   return new CcReader(host);
@@ -55,7 +55,7 @@ class CcReader implements Reader {
   /** How many diagnostics there were when a recipe last failed, and how deep that make was. */
   #explained = 0;
   #failedDepth = 0;
-  #unknownLines = PATIENCE;
+  #unknownLines = MAX_UNKNOWN_LINES;
   /** How many commands make has echoed, while the build has said nothing else. */
   #commands: number | undefined = 0;
 
@@ -74,7 +74,8 @@ class CcReader implements Reader {
       if (this.#failedStep && this.#last?.severity === "error") this.#host.claim(this.#failedStep);
     } else if (!this.#readBuild(text === line.text ? line : { ...line, text })) {
       this.#commands = undefined;
-      if (++this.#unknownLines > PATIENCE) this.#sleep();
+      this.#unknownLines++;
+      if (this.#unknownLines > MAX_UNKNOWN_LINES) this.#sleep();
       return false;
     }
     this.#unknownLines = 0;

@@ -52,7 +52,8 @@ export class CompilerDiagnostics {
   /** Adds a diagnostic that was read elsewhere. Notes may follow it. */
   add(diagnostic: Diagnostic): void {
     this.close();
-    this.list.push(this.#open = diagnostic);
+    this.#open = diagnostic;
+    this.list.push(diagnostic);
   }
 
   /** Ends the last diagnostic. */
@@ -84,7 +85,10 @@ export class CompilerDiagnostics {
     // gcc gives why a template is no candidate as an error of its own.
     const isReason = this.#inLibraryCandidate && this.#inSubstitution && SYSTEM.test(diagnostic.file!);
     this.#inSubstitution = false;
-    if (isReason) return Boolean(this.#candidates.push(`error: ${diagnostic.message}`));
+    if (isReason) {
+      this.#candidates.push(`error: ${diagnostic.message}`);
+      return true;
+    }
     const flag = FLAG.exec(diagnostic.message.slice(-100));
     if (flag) Object.assign(diagnostic, { code: flag[1], message: diagnostic.message.slice(0, -flag[0].length) });
     this.add(diagnostic);
@@ -118,9 +122,10 @@ export class CompilerDiagnostics {
   /** A fault inside a system header is mended where the project uses it. */
   #readCaller(caller: Diagnostic): void {
     const open = this.#open!;
-    if (!SYSTEM.test(open.file ?? "")) return void (caller.message && this.#remark(caller, caller.message));
-    open.details = [IN_LIBRARY, ...open.details ?? []];
-    Object.assign(open, { file: caller.file, line: caller.line, column: caller.column });
+    if (SYSTEM.test(open.file ?? "")) {
+      open.details = [IN_LIBRARY, ...open.details ?? []];
+      Object.assign(open, { file: caller.file, line: caller.line, column: caller.column });
+    } else if (caller.message) this.#remark(caller, caller.message);
   }
 
   #remark({ file, line }: Diagnostic, text: string): void {

@@ -22,7 +22,7 @@ const FEW_CHECKS = 10;
 const MISSING_LINES = 30;
 const MISSING_NAMES = 8;
 /** After so many lines of something else, the run is over. */
-const PATIENCE_LINES = 200;
+const MAX_UNKNOWN_LINES = 200;
 
 export const autoconf = checks({
   tool: "configure",
@@ -93,7 +93,7 @@ class CheckReader implements Reader {
 
     if (done.test(text)) this.#end(true);
     else if (run.isSure && error.test(text)) this.#end(false);
-    else if (this.#unknownLines > PATIENCE_LINES) this.finish();
+    else if (this.#unknownLines > MAX_UNKNOWN_LINES) this.finish();
     else if (run.isSure && (run.count >= FEW_CHECKS || run.hasPassed)) this.#claim(run.needless);
     return false;
   }
@@ -111,7 +111,8 @@ class CheckReader implements Reader {
     run.last = this.#dialect.missing.test(line.text) ? undefined : line;
     if (run.last) return;
     if (subject) run.missingNames.add(subject);
-    if (run.missing.push(line) > MISSING_LINES) run.needless.push(run.missing.shift()!);
+    run.missing.push(line);
+    if (run.missing.length > MISSING_LINES) run.needless.push(run.missing.shift()!);
   }
 
   #end(hasPassed: boolean): void {

@@ -135,9 +135,6 @@ function toFailures(name: string, { status, lines }: FailedTest): Failure[] {
 }
 
 function toWord(status: string): string {
-  return /^(?:Passed|Skipped)$/.test(status)
-    ? status.toLowerCase()
-    : /Disabled\)?$/.test(status)
-    ? "disabled"
-    : "failed";
+  if (/^(?:Passed|Skipped)$/.test(status)) return status.toLowerCase();
+  return /Disabled\)?$/.test(status) ? "disabled" : "failed";
 }

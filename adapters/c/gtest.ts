@@ -160,9 +160,10 @@ function readBody(body: string[]): Pick<Failure, "message" | "details" | "diff">
   const lines: string[] = [];
   body.forEach((text, index) => {
     if (LITERAL.test(text)) return;
-    if (!text.startsWith("    Which is: ") || lines.length === 0) return void (text !== "" && lines.push(text));
+    const isValue = text.startsWith("    Which is: ") && lines.length > 0;
+    if (!isValue && text !== "") lines.push(text);
     // A diff holds both values.
-    if (!diff || index > start) lines[lines.length - 1] += ` ${text.trim()}`;
+    if (isValue && (!diff || index > start)) lines[lines.length - 1] += ` ${text.trim()}`;
   });
   // `FAIL()` says only "Failed" before the user's message.
   if (lines[0] === "Failed" && lines.length > 1) lines.shift();

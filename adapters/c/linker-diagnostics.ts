@@ -34,7 +34,10 @@ export class LinkerDiagnostics {
     if (RECAP.test(text)) return this.#hasErrors;
     const [, severity, linked] = LINKER.exec(text) ?? [];
     const scope = linked && FUNCTION.exec(linked.slice(-2000))?.[1];
-    if (scope) return Boolean(this.#function = scope);
+    if (scope) {
+      this.#function = scope;
+      return true;
+    }
 
     const symbol = SYMBOL.exec(linked ?? text)?.groups;
     const isApple = APPLE.test(text) || linked === "Undefined symbols:";

@@ -1,6 +1,6 @@
 // `dart test` and `flutter test`, with the expanded, compact and failures-only reporters.
 import { readDartError } from "../../src/formats/traces/dart.ts";
-import { BLANK, claimBefore, type Reading, testRunner } from "../kit/mod.ts";
+import { BLANK, claimBefore, linesBefore, type Reading, testRunner } from "../kit/mod.ts";
 
 const PROGRESS = /^(?:(\d{2,}):(\d\d) )?\+(\d+)(?: ~(\d+))?(?: -(\d+))?: (\S.*)$/;
 const VERDICT = /^(?:All tests passed!|Some tests failed\.|All tests skipped\.)$/;
@@ -54,7 +54,7 @@ function readProgress(
 }
 
 function readFailure(title: string, { host, run, block }: Reading<undefined>): void {
-  const prints = run.running === title ? [...host.before()].reverse() : [];
+  const prints = run.running === title ? linesBefore(host) : [];
   for (const line of prints) host.claim(line);
   const [, loaded, named, id] = TEST.exec(title)!;
   block((body) => {

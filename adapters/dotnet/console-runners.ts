@@ -1,5 +1,6 @@
 // The console runners of NUnit and xUnit.net.
-import { BLANK, type Reading, testRunner } from "../kit/mod.ts";
+import { sumCounts } from "../../src/report/headline.ts";
+import { BLANK, linesBefore, type Reading, testRunner } from "../kit/mod.ts";
 import type { Line } from "../types.ts";
 import { readDotnetFailure } from "./test.ts";
 
@@ -38,7 +39,7 @@ export const nunit = testRunner<{ prints: Prints; labelled?: string }>({
 type NunitReading = Reading<{ prints: Prints; labelled?: string }>;
 
 function notePrints({ host, state }: NunitReading): void {
-  if (state.labelled) state.prints.set(state.labelled, [...host.before()].reverse());
+  if (state.labelled) state.prints.set(state.labelled, linesBefore(host));
   state.labelled = undefined;
 }
 
@@ -116,5 +117,5 @@ function isXunitBody(text: string): boolean {
 function addXunitTotals([, ...stated]: string[], { run, end }: Reading<undefined>): void {
   const [total, errors, failed, skipped, notRun] = stated.map((count) => Number(count ?? 0));
   const counts = { failed, errors, passed: total - failed - skipped - notRun, skipped, "not run": notRun };
-  end(Object.fromEntries(Object.entries(counts).map(([word, count]) => [word, count + (run.counts?.[word] ?? 0)])));
+  end(sumCounts(run.counts, counts)!);
 }

@@ -1,5 +1,6 @@
 // `dotnet test`, on VSTest and on Microsoft.Testing.Platform.
 import { dotnetTestFile, qualifiedTestName, readDotnetException } from "../../src/formats/traces/dotnet.ts";
+import { sumCounts } from "../../src/report/headline.ts";
 import { BLANK, dedent, type Holds, type Reading, testRunner } from "../kit/mod.ts";
 import type { Failure } from "../types.ts";
 
@@ -132,8 +133,7 @@ function endAssembly({ run, state }: Reading<Solution>, stated?: string): void {
 }
 
 function add(state: Solution, counts: Record<string, number>): void {
-  const totals = state.totals ??= { failed: 0, passed: 0, skipped: 0 };
-  for (const [word, count] of Object.entries(counts)) totals[word] += count;
+  state.totals = sumCounts(state.totals ?? { failed: 0, passed: 0, skipped: 0 }, counts);
 }
 
 const PLATFORM_RESULT = /^(failed|passed|skipped) (?:\(canceled\) )?(\S.*) \(\d[\d hms]*\)$/;

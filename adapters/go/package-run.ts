@@ -1,5 +1,6 @@
 import { findGoCrash, findGoTest, parseGoCrash } from "../../src/formats/traces/go.ts";
 import type { Trace } from "../../src/formats/traces/trace.ts";
+import { linesBefore } from "../kit/mod.ts";
 import type { Failure, Host, Line } from "../types.ts";
 import { claimLaterPrints, claimLoggedLines, traceIndexes, UNCLAIMED_LINES } from "./prints.ts";
 import { isRaceFence, Races } from "./races.ts";
@@ -144,7 +145,8 @@ export class PackageRun {
     if (this.#readFailureBody(text)) return true;
     const written = this.#open.get(this.#writer!);
     if (!written || isRaceFence(line)) return false;
-    if (written.push(line) > UNCLAIMED_LINES) this.#host.claim(written.at(-UNCLAIMED_LINES - 1)!);
+    written.push(line);
+    if (written.length > UNCLAIMED_LINES) this.#host.claim(written.at(-UNCLAIMED_LINES - 1)!);
     return false;
   }
 
@@ -166,7 +168,7 @@ export class PackageRun {
 
   /** The same for a package that is reported as failed, with the crash or exit that ended it. */
   fail(name: string): Failure[][] {
-    const tail = this.#open.get(this.#writer!)?.slice() ?? [...this.#host.before()].reverse();
+    const tail = this.#open.get(this.#writer!)?.slice() ?? linesBefore(this.#host);
     const exit = EXIT.test(tail.at(-1)?.text ?? "") ? tail.pop() : undefined;
     if (exit) this.#host.claim(exit);
     const crashStart = findGoCrash(tail.map(({ text }) => text));
@@ -313,7 +315,7 @@ export class PackageRun {
 
   /** Without `-v` nothing says who printed what, but a stack trace or a long log just before a failure goes with it. */
   #claimUnattributed(): string[] {
-    const before = [...this.#host.before()].reverse();
+    const before = linesBefore(this.#host);
     // Under `-v` a test's log stands above its result, and `tail` may have cut off the line that announced it.
     if (this.#host.partial && this.#host.mentions(VERBOSE) && isLogLine(before.at(0)?.text ?? "", true)) {
       return this.#claim(before);

@@ -1,4 +1,5 @@
 import { GOROUTINE, placeOfCall } from "../../src/formats/traces/go.ts";
+import { linesBefore } from "../kit/mod.ts";
 import type { Host, Line } from "../types.ts";
 import { isLogLine } from "./test-log.ts";
 
@@ -71,7 +72,7 @@ export function claimLoggedLines(host: Host, lines: readonly Line[]): Line[] {
  * trace or a race, which may be those of a failed test's goroutine, only log records go.
  */
 export function claimLaterPrints(host: Host): number {
-  const lines = [...host.before()].reverse();
+  const lines = linesBefore(host);
   const hasTrouble = lines.some(({ text }) => GOROUTINE.test(text) || text === "WARNING: DATA RACE");
   return (hasTrouble ? claimLoggedLines(host, lines) : claimMany(host, lines)).length;
 }

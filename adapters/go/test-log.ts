@@ -1,4 +1,6 @@
+import { countEach } from "../../src/collections.ts";
 import { describeStack, GOROUTINE, parseStacks, placeOfCall } from "../../src/formats/traces/go.ts";
+import { formatPlace } from "../../src/report/places.ts";
 import type { Failure, Frame } from "../types.ts";
 
 /** One call of `t.Log` or `t.Error`, which print alike, or a line that the test wrote itself. */
@@ -83,17 +85,17 @@ function splitGluedEntry(text: string): string[] {
   return start > 0 ? [text.slice(0, start), text.slice(start)] : [text];
 }
 
-/** The calls that read like failed checks. Where none does, the last but for a clean-up's, as `t.Fatal` would be. */
+/** The calls that read like failed checks. If none does, the last call that is no clean-up counts, as for `t.Fatal`. */
 function findChecks(calls: Entry[]): Set<Entry> {
-  const placeOf = ({ file, line }: Entry) => `${file}:${line}`;
   const assertions = calls.filter(isAssertion);
   const last = calls.findLast(({ lines: [text = ""] }) => !CALM.test(text) || TROUBLE.test(text)) ?? calls.at(-1)!;
-  const checks = new Set(assertions.length > 0 ? assertions : calls.filter((call) => placeOf(call) === placeOf(last)));
+  const checks = new Set(
+    assertions.length > 0 ? assertions : calls.filter((call) => formatPlace(call) === formatPlace(last)),
+  );
   if (checks.size <= FEW_CHECKS) return checks;
-  // In a table of cases, a call that comes less often than the check is the odd one out, and no log of each case.
-  const times = new Map<string, number>();
-  for (const call of calls) times.set(placeOf(call), (times.get(placeOf(call)) ?? 0) + 1);
-  return new Set(calls.filter((call) => checks.has(call) || times.get(placeOf(call))! < checks.size));
+  // In a table of cases, a call that is rarer than the check is a failure of its own, and not a log line of every case.
+  const times = countEach(calls.map(formatPlace));
+  return new Set(calls.filter((call) => checks.has(call) || times.get(formatPlace(call))! < checks.size));
 }
 
 function isAssertion({ file, lines }: Entry): boolean {

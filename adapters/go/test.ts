@@ -154,8 +154,9 @@ class Call {
         parents.add(name.slice(0, name.indexOf("/"))).add(name.slice(0, name.lastIndexOf("/")));
       }
       if (parents.delete(name)) return;
-      if (status === "SKIP") return void this.#tally.skipped++;
-      if (this.#tally.passed++ < PASSED_NAMES) this.#passedNames.push(name);
+      this.#tally[status === "SKIP" ? "skipped" : "passed"]++;
+      if (status === "SKIP") return;
+      if (this.#tally.passed <= PASSED_NAMES) this.#passedNames.push(name);
       latest = { name, indent };
     });
   }

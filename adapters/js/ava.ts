@@ -41,7 +41,8 @@ class AvaReader extends RunnerReader {
     const { text } = line;
     if (!this.awake) return this.#isSure(text) && this.#wake(line);
     if (text === "") {
-      this.#expectsTitle ||= ++this.#blanks === SEPARATOR;
+      this.#blanks++;
+      this.#expectsTitle ||= this.#blanks === SEPARATOR;
       return true;
     }
     this.#blanks = 0;
@@ -88,7 +89,8 @@ class AvaReader extends RunnerReader {
     else if (pending) this.run.failures.push({ id: pending[1], message: "pending" });
     else if (failed) {
       this.run.saw("failed");
-      this.#listed.push(this.#latest = { id: failed[1], message: "failed" });
+      this.#latest = { id: failed[1], message: "failed" };
+      this.#listed.push(this.#latest);
     } else {
       const exited = EXITED.exec(text)?.[1];
       return exited ? this.run.failures.some(({ testFile }) => testFile === exited) : WERE_PENDING.test(text);
@@ -106,7 +108,10 @@ class AvaReader extends RunnerReader {
     };
     return this.openBlock(line, holds, (body) => {
       const error = readAvaError(body.map((text) => text.slice(2)));
-      if (crash) return void this.run.failures.push({ ...error, id: crash, testFile });
+      if (crash) {
+        this.run.failures.push({ ...error, id: crash, testFile });
+        return;
+      }
       const id = line.text.slice(2);
       // Both lists are in one order, so the search ends at once.
       const index = this.#listed.findIndex((listed) => `${listed.id} `.startsWith(`${id} `));

@@ -1,3 +1,4 @@
+import { sumCounts } from "../../src/report/headline.ts";
 import { toDiagnostic } from "../kit/mod.ts";
 import type { Diagnostic, Host, Line, Reader, ReaderState } from "../types.ts";
 
@@ -83,8 +84,7 @@ class BiomeReader implements Reader {
   }
 
   #count(word: string, count: string): void {
-    this.#counts ??= {};
-    this.#counts[word] = (this.#counts[word] ?? 0) + Number(count);
+    this.#counts = sumCounts(this.#counts, { [word]: Number(count) });
   }
 }
 

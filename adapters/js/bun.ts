@@ -1,5 +1,6 @@
+import { withoutLibraryFrames } from "../../src/formats/traces/node.ts";
 import type { Host, Line, Reader } from "../types.ts";
-import { type ErrorText, readError, withoutLibraryFrames } from "./error.ts";
+import { type ErrorText, readError } from "./error.ts";
 import { parseSeconds, RunnerReader } from "./runner.ts";
 
 const BANNER = /^bun test v\d/;

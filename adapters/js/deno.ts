@@ -1,8 +1,8 @@
 import { appendTo } from "../../src/collections.ts";
-import { toPath } from "../../src/formats/traces/node.ts";
+import { toPath, withoutLibraryFrames } from "../../src/formats/traces/node.ts";
 import { parseCounts } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
-import { readError, withoutBoilerplate, withoutLibraryFrames } from "./error.ts";
+import { readError, withoutBoilerplate } from "./error.ts";
 import { parseSeconds, RunnerReader } from "./runner.ts";
 
 const FILE = /^running \d+ tests? from (\S.*)$/;

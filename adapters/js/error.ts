@@ -1,11 +1,4 @@
-import {
-  describeError,
-  isFrame,
-  isLibraryFrame,
-  parseError,
-  type PrintedError,
-  toTrace,
-} from "../../src/formats/traces/node.ts";
+import { describeError, isFrame, parseError, type PrintedError, toTrace } from "../../src/formats/traces/node.ts";
 import type { Holds } from "../kit/mod.ts";
 import type { Cause, Failure } from "../types.ts";
 import { indentOf } from "./runner.ts";
@@ -172,9 +165,4 @@ export function printedError(): Holds {
     traced ||= isFrame(text);
     return !traced || text.startsWith("  ");
   };
-}
-
-/** A logged error comes with the runner's own frames. */
-export function withoutLibraryFrames(lines: readonly string[]): string[] {
-  return lines.filter((text) => !isLibraryFrame(text));
 }

@@ -1,5 +1,5 @@
 import { isLibraryFrame } from "../../src/formats/traces/node.ts";
-import { isCodeFrame, parseCounts, toDiagnostic } from "../kit/mod.ts";
+import { isCodeFrame, linesBefore, parseCounts, toDiagnostic } from "../kit/mod.ts";
 import type { Diagnostic, Host, Line, Reader, ReaderState } from "../types.ts";
 
 const ROW = /^ {2,8}(?<line>\d+):(?<column>\d+) +(?<severity>error|warning) {2}(?<rest>.+)$/;
@@ -78,7 +78,7 @@ class EslintReader implements Reader {
     const open = this.#diagnostics.at(-1)!;
     const [last, code] = splitRule(text);
     if (open.code || !code || !last) return false;
-    const earlier = [...this.#host.before()].reverse();
+    const earlier = linesBefore(this.#host);
     for (const line of earlier) this.#host.claim(line);
     open.code = code;
     const place = `${open.file}:${open.line}:${open.column}`;

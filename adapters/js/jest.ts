@@ -1,8 +1,8 @@
-import { isFrame, parseFrame, withoutExcerpts } from "../../src/formats/traces/node.ts";
+import { isFrame, parseFrame, withoutExcerpts, withoutLibraryFrames } from "../../src/formats/traces/node.ts";
 import { dedent, type Holds, type Log, parseCounts } from "../kit/mod.ts";
 import type { Failure, Frame, Host, Line, Reader } from "../types.ts";
 import { asksForCoverage, isCoverageRow } from "./coverage.ts";
-import { type ErrorText, readError, withoutLibraryFrames } from "./error.ts";
+import { type ErrorText, readError } from "./error.ts";
 import { indentOf, parseSeconds, RunnerReader, TestTree } from "./runner.ts";
 
 const SUITE = /^(?:(PASS|FAIL)| (PASS|FAIL) ) (?!.* > )(.+\.(?:[cm]?[jt]sx?|vue|coffee))(?: \([^()]{1,60}\)){0,2}$/;
@@ -119,7 +119,8 @@ class JestReader extends RunnerReader {
   /** Reads on in a file whose name was cut off. */
   #resume(line: Line): boolean {
     this.inRun();
-    this.#suites.set("", this.#suite = { title: "", failures: [], lines: new Set([""]) });
+    this.#suite = { title: "", failures: [], lines: new Set([""]) };
+    this.#suites.set("", this.#suite);
     const isTest = (text = "") => TEST.test(text);
     return this.catchUp(line, (text, index, texts) => {
       const isTitle = /^ {2,}\S/.test(text) && isTest(texts[index + 1]);

@@ -93,7 +93,8 @@ class MochaReader extends RunnerReader {
     const earlier: Line[] = [];
     for (const line of this.host.before()) {
       const opening = line.text === "" && earlier.at(-1)?.text === "" && earlier.some(({ text }) => text !== "");
-      if (earlier.push(line) === LOOKBACK || opening) break;
+      earlier.push(line);
+      if (earlier.length === LOOKBACK || opening) break;
     }
     for (const line of earlier.reverse()) if (this.#readTree(line)) this.host.claim(line);
   }
@@ -121,8 +122,9 @@ class MochaReader extends RunnerReader {
     else this.#held.push(line);
     if (name === undefined) return false;
     this.run.passed(name.replace(/ \(\d+ms\)$/, ""));
+    this.#ticks++;
     // Jest's ticks are `✓`.
-    if ((++this.#ticks >= SURE_TICKS && this.#nested && text.includes("✔")) || this.host.args) this.#claimHeld();
+    if ((this.#ticks >= SURE_TICKS && this.#nested && text.includes("✔")) || this.host.args) this.#claimHeld();
     return false;
   }
 

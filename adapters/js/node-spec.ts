@@ -162,7 +162,8 @@ class NodeTotals {
 function errorBody(indent: number, ofSuite: boolean): Holds {
   let count = 0;
   return (text) => {
-    if (count++ === 0 && ofSuite && text === "") return true;
+    count++;
+    if (count === 1 && ofSuite && text === "") return true;
     return text !== "" && indentOf(text) >= indent + 2 && !RESULT.test(text) && !SUITE.test(text);
   };
 }

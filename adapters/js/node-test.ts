@@ -10,7 +10,8 @@ export class PrintedLines {
   #entries: { line: Line; text: string }[] = [];
 
   add(line: Line, text = line.text): void {
-    if (this.#entries.push({ line, text }) > 2 * KEPT_LINES) this.#entries = this.#entries.slice(-KEPT_LINES);
+    this.#entries.push({ line, text });
+    if (this.#entries.length > 2 * KEPT_LINES) this.#entries = this.#entries.slice(-KEPT_LINES);
   }
 
   clear(): void {
@@ -32,7 +33,8 @@ export class PrintedLines {
 export function locate(failure: Failure, location: string): void {
   const [, path, line] = /^(.+):(\d+):\d+$/.exec(location) ?? [];
   if (!path) return;
-  const file = failure.testFile = toPath(path);
+  const file = toPath(path);
+  failure.testFile = file;
   // A file that fails as a whole is reported as a test named after it.
   if (line === "1" && (file.endsWith(failure.id) || failure.id.endsWith(file))) failure.id = "";
   else if ((failure.frames ?? []).every(({ library }) => library)) failure.frames = [{ file, line: Number(line) }];

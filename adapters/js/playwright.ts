@@ -37,7 +37,8 @@ class PlaywrightReader extends RunnerReader {
     if (text === "") return true;
     const total = TOTAL.exec(text);
     if (total) {
-      (this.run.counts ??= {})[this.#listing = total[2]] = Number(total[1]);
+      this.#listing = total[2];
+      this.run.counts = { ...this.run.counts, [this.#listing]: Number(total[1]) };
       if (total[3]) this.run.seconds = parseSeconds(total[3]);
       return true;
     }
@@ -135,7 +136,10 @@ function withoutRepeatedCalls(lines: readonly string[]): string[] {
   const seen = new Set<string>();
   return lines.filter((text, index) => {
     const step = start >= 0 && index > start ? /^ +(?:-|\d+ ×) (.*)$/.exec(text)?.[1] : undefined;
-    return step === undefined || (!/^waiting \d+ms$/.test(step) && !seen.has(step) && seen.add(step));
+    if (step === undefined) return true;
+    const isNew = !seen.has(step);
+    seen.add(step);
+    return isNew && !/^waiting \d+ms$/.test(step);
   });
 }
 

@@ -21,7 +21,8 @@ class PrettierReader extends DiagnosticReader {
   read(line: Line): boolean {
     const { text } = line;
     if (UNCHANGED.test(text)) {
-      this.#status.show(line, ++this.#unchanged > 1 ? `… ${this.#unchanged} files (unchanged)` : text);
+      this.#unchanged++;
+      this.#status.show(line, this.#unchanged > 1 ? `… ${this.#unchanged} files (unchanged)` : text);
       return false;
     }
     if (text === "Checking formatting...") {

@@ -1,6 +1,6 @@
 // What the JavaScript test runners have in common.
 import { isFrame, isLibraryFrame } from "../../src/formats/traces/node.ts";
-import { BlockReader } from "../kit/mod.ts";
+import { BlockReader, linesBefore } from "../kit/mod.ts";
 import type { Line } from "../types.ts";
 
 const UNITS: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600 };
@@ -33,7 +33,7 @@ export abstract class RunnerReader extends BlockReader {
 
   /** Starts a run at a line that is surely the runner's, and reads it after the unclaimed lines that led up to it. */
   protected catchUp(line: Line, isOwn: IsOwn): boolean {
-    const earlier = [...this.host.before()].reverse();
+    const earlier = linesBefore(this.host);
     const found = earlier.map(({ text }) => text).findIndex(isOwn);
     const start = found < 0 ? earlier.length : found;
     this.inRun();

@@ -1,8 +1,8 @@
 import { appendTo } from "../../src/collections.ts";
-import { isFrame } from "../../src/formats/traces/node.ts";
+import { isFrame, withoutLibraryFrames } from "../../src/formats/traces/node.ts";
 import { parseCounts } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
-import { printedError, readError, withoutLibraryFrames } from "./error.ts";
+import { printedError, readError } from "./error.ts";
 import { parseSeconds, RunnerReader } from "./runner.ts";
 import { NODE_PROCESS, TRACE_HINT } from "./warnings.ts";
 
@@ -219,11 +219,9 @@ class VitestReader extends RunnerReader {
       // A name with line breaks goes on until the next title or the error.
       const errorAt = lines.findIndex((text) => ERROR.test(text));
       const titlesEnd = lines.findIndex((text) => !FAIL.test(text));
-      const bodyAt = errorAt >= 0 && !lines.slice(0, errorAt).some((text) => /^\w*Error\b|^ ❯ /.test(text))
-        ? errorAt
-        : titlesEnd < 0
-        ? lines.length
-        : titlesEnd;
+      const isFirstError = errorAt >= 0 && !lines.slice(0, errorAt).some((text) => /^\w*Error\b|^ ❯ /.test(text));
+      const afterTitles = titlesEnd < 0 ? lines.length : titlesEnd;
+      const bodyAt = isFirstError ? errorAt : afterTitles;
       const error = readVitestError(bodyAt < lines.length ? lines.slice(bodyAt) : ["failed"]);
       for (const title of `\n${lines.slice(0, bodyAt).join("\n")}`.split("\n FAIL  ").slice(1)) {
         const failure = { ...error, ...splitTitle(title) };
@@ -260,9 +258,8 @@ class VitestReader extends RunnerReader {
       if (kind === "Unhandled Source Error") {
         const { file, line } = error.frames![0] ?? {};
         const message = error.message.replace(/^TypeCheckError: /, "");
-        return void this.run.diagnostics.push({ severity: "error", file, line, message, details: error.details });
-      }
-      this.run.failures.push({ ...error, id: error.id ? `${kind} after ${error.id}` : kind });
+        this.run.diagnostics.push({ severity: "error", file, line, message, details: error.details });
+      } else this.run.failures.push({ ...error, id: error.id ? `${kind} after ${error.id}` : kind });
     });
   }
 

@@ -1,13 +1,12 @@
+import { anyOf } from "../../src/text/any-of.ts";
 import { StatusLine } from "../kit/mod.ts";
 import type { Host, Line, Reader } from "../types.ts";
 
 /** Each process of a parallel run or of a chain of scripts prints these anew. */
-const WARNING = new RegExp(
-  [
-    /^\(node:\d+\) (?:\[\w+\] )?\w*Warning: /,
-    /^npm (?:warn|WARN) (?:config |Unknown \w+ config )|^\s?WARN\s+Unsupported engine: /,
-    /^(?:ts-jest\[[\w-]+\] \(WARN\)|\[baseline-browser-mapping\]|Browserslist:) /,
-  ].map(({ source }) => source).join("|"),
+const WARNING = anyOf(
+  /^\(node:\d+\) (?:\[\w+\] )?\w*Warning: /,
+  /^npm (?:warn|WARN) (?:config |Unknown \w+ config )|^\s?WARN\s+Unsupported engine: /,
+  /^(?:ts-jest\[[\w-]+\] \(WARN\)|\[baseline-browser-mapping\]|Browserslist:) /,
 );
 export const NODE_PROCESS = /^\(node:\d+\) /;
 export const TRACE_HINT =

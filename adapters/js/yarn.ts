@@ -31,7 +31,8 @@ export function createReader(host: Host): Reader {
     read(line) {
       const { text } = line;
       if (INDIRECT_DEPRECATION.test(text) && !isAboutSecurity(text)) {
-        deprecations.show(line, ++deprecated > 1 ? `warning … ${deprecated} deprecated subdependencies` : text);
+        deprecated++;
+        deprecations.show(line, deprecated > 1 ? `warning … ${deprecated} deprecated subdependencies` : text);
         return false;
       }
       if (expects === "command" && text.startsWith("$ ")) return !isChain(text);

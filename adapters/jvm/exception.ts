@@ -12,7 +12,7 @@ const SPRING_SETTINGS = /(?<= for \[\w{0,20}MergedContextConfiguration)@\w+ test
 const SPRING_ECHO =
   /^=+$|^Error starting ApplicationContext\. To display | Application run failed$| Caught exception while allowing TestExecutionListener /;
 /** A shorter line of an exception may stand in a print by chance. */
-const TELLING_CHARS = 60;
+const DISTINCTIVE_CHARS = 60;
 const MAX_MESSAGES = 20;
 /** What differs between an exception's lines in a log and in a test's result. */
 const LOGGED_FORM = /^Caused by: | ~?\[[^\][]{1,200}\]$|\d{1,6} (?:more|common frames omitted)$/g;
@@ -43,7 +43,10 @@ export function readJvmException(printed: readonly string[], testClass: string):
 export function besideException(printed: readonly string[], exception: readonly string[]): string[] {
   const bare = (text: string) => text.replace(LOGGED_FORM, "");
   const said = new Set(exception.map(bare));
-  const messages = [...said].filter((text) => text.length > TELLING_CHARS && !isJavaFrame(text)).slice(0, MAX_MESSAGES);
+  const messages = [...said].filter((text) => text.length > DISTINCTIVE_CHARS && !isJavaFrame(text)).slice(
+    0,
+    MAX_MESSAGES,
+  );
   return printed.filter((text) =>
     !said.has(bare(text)) && !isJavaLibraryFrame(text) && !SPRING_ECHO.test(text) &&
     !messages.some((message) => text.endsWith(message))

@@ -1,3 +1,5 @@
+import { anyOf } from "../../src/text/any-of.ts";
+
 const INFO = [
   /Scanning for projects\.\.\.$|Reactor (?:Build Order|Summary)|(?:Total time|Finished at|Final Memory): /,
   /-{4,}$|-+< \S+ >-+$|-+\[ \S+ \]-+$|(?:---|>>>|<<<) \S+ .*@ \S+ (?:---|>>>|<<<)$| {2}from \S*pom\.xml$/,
@@ -28,8 +30,8 @@ const DOWNLOAD =
   /^(?:Download(?:ing|ed)(?: from \S+)?: (?:https?|file):\/|Progress \(\d+\): (?:\S+ \()?[\d./]+ [kM]?B)/;
 const UNLEVELLED = /^(?:-{55}| T E S T S|Please refer to (?:dump files .*|\S.* for the individual test results\.))$/;
 
-const anyOf = (patterns: RegExp[]) => new RegExp(`^(?:${patterns.map(({ source }) => source).join("|")})`);
-const BY_LEVEL: Record<string, RegExp> = { INFO: anyOf(INFO), WARNING: anyOf(ERROR), ERROR: anyOf(ERROR) };
+const atStart = (patterns: RegExp[]) => new RegExp(`^(?:${anyOf(...patterns).source})`);
+const BY_LEVEL: Record<string, RegExp> = { INFO: atStart(INFO), WARNING: atStart(ERROR), ERROR: atStart(ERROR) };
 
 /** Whether a line, split into Maven's level and the rest, is routine progress or stock advice. */
 export function isMavenNoise(level: string | undefined, text: string): boolean {

@@ -1,6 +1,7 @@
 import { isJavaFrame, isJavaLibraryFrame } from "../../src/formats/traces/java.ts";
 import { sumCounts } from "../../src/report/headline.ts";
 import { matters } from "../../src/text/matters.ts";
+import { linesBefore } from "../kit/mod.ts";
 import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { isDownload, isMavenNoise } from "./maven-noise.ts";
 import { HELD_LINES, isSpringBanner, Prints } from "./prints.ts";
@@ -68,7 +69,7 @@ class MavenReader implements Reader {
     this.#build = new Build(this.#host, seesStart);
     if (seesStart || !(this.#host.partial || this.#host.mentions(LAUNCHER))) return;
     // The lines above the first sure sign were the build's too.
-    for (const line of [...this.#host.before()].reverse()) {
+    for (const line of linesBefore(this.#host)) {
       const [prefix, level] = LEVEL.exec(line.text) ?? [];
       const isNoise = prefix ? isMavenNoise(level, line.text.slice(prefix.length)) : isJavaLibraryFrame(line.text);
       if (isNoise) this.#host.claim(line);

@@ -1,5 +1,5 @@
 import type { Adapter, Diagnostic, Host, Line, Reader, ReaderState } from "../types.ts";
-import { isCodeFrame } from "./text.ts";
+import { isCodeFrame, linesBefore } from "./text.ts";
 
 export type Groups = Record<string, string | undefined>;
 
@@ -118,7 +118,8 @@ class FormatReader extends DiagnosticReader {
       this.#unknown = [];
       this.state = "running";
     }
-    if (!claimed && this.#unknown.push(line) > (heading || quotes ? REACH : 0)) this.state = "idle";
+    if (!claimed) this.#unknown.push(line);
+    if (this.#unknown.length > (heading || quotes ? REACH : 0)) this.state = "idle";
     if (text === "") this.#heading = undefined;
     return claimed;
   }
@@ -168,8 +169,7 @@ class FormatReader extends DiagnosticReader {
   }
 
   #findHeading(pattern: Pattern, text: string): void {
-    const earlier: Line[] = [];
-    for (const line of this.host.before()) if (earlier.push(line) > REACH) break;
+    const earlier = linesBefore(this.host, REACH + 1).reverse();
     const at = earlier.findIndex((line) => pattern.test(this.#textOf(line)));
     if (at < 0) return;
     this.#heading = pattern.exec(this.#textOf(earlier[at]))!.groups;

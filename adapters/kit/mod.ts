@@ -13,4 +13,4 @@ export {
 export { StatusLine } from "./status-line.ts";
 export { flakeWarning, type Log, TestRun } from "./test-run.ts";
 export { BLANK, type Reading, type Rule, type RunnerFormat, testRunner } from "./test-runner.ts";
-export { claimBefore, isCodeFrame, parseCounts, takeDiff } from "./text.ts";
+export { claimBefore, isCodeFrame, linesBefore, parseCounts, takeDiff } from "./text.ts";

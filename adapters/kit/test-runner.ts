@@ -3,7 +3,7 @@ import { type BlockDone, BlockReader, type Holds } from "./block-reader.ts";
 import type { TestRun } from "./test-run.ts";
 
 /** After so many lines without a test, what looked like a tool's start was something else. */
-const PATIENCE_LINES = 2000;
+const MAX_UNKNOWN_LINES = 2000;
 
 /** What a rule has to work with. */
 export interface Reading<State> {
@@ -121,7 +121,10 @@ class RuleReader<State> extends BlockReader {
       // The report stands at the last claimed line, which is this one.
       if (claimed) this.host.claim(line);
       this.endRun();
-    } else if (this.awake && !this.run.started && ++this.#linesWithoutTest > PATIENCE_LINES) this.endRun();
+    } else if (this.awake && !this.run.started) {
+      this.#linesWithoutTest++;
+      if (this.#linesWithoutTest > MAX_UNKNOWN_LINES) this.endRun();
+    }
     return claimed ?? false;
   }
 

@@ -1,4 +1,4 @@
-import type { Host } from "../types.ts";
+import type { Host, Line } from "../types.ts";
 
 const GUTTER = /^ {0,12}(?:[>❯] {0,8})?\d{0,7} {0,3}[|│┃](?: |$)/;
 const CARETS = /^[\s|│]*[\^~][\s\^~-]*$/;
@@ -13,6 +13,16 @@ export function parseCounts(text: string): Record<string, number> {
   const counts: Record<string, number> = {};
   for (const [, count, word] of text.matchAll(/(?<![\d.])(\d+) ([a-z]+)/gi)) counts[word.toLowerCase()] = Number(count);
   return counts;
+}
+
+/** Up to `most` of the unclaimed lines directly before the one being read, in the order in which they were printed. */
+export function linesBefore(host: Host, most = Infinity): Line[] {
+  const lines: Line[] = [];
+  for (const line of host.before()) {
+    lines.push(line);
+    if (lines.length === most) break;
+  }
+  return lines.reverse();
 }
 
 /** Claims the lines directly before the one being read, for as long as they match. */

@@ -1,4 +1,4 @@
-import { diagnostics } from "../kit/mod.ts";
+import { diagnostics, linesBefore } from "../kit/mod.ts";
 import type { Host, Line, Reader } from "../types.ts";
 
 const FINDING =
@@ -32,8 +32,7 @@ export function createReader(host: Host): Reader {
 
 /** The unclaimed lines from the first finding on, if there are enough findings. */
 function earlierFindings(host: Host): Line[] {
-  const lines: Line[] = [];
-  for (const line of host.before()) if (lines.unshift(line) === LOOKBACK) break;
+  const lines = linesBefore(host, LOOKBACK);
   const findings = lines.filter(({ text }) => FINDING.test(text));
   return findings.length + 1 < MIN_FINDINGS ? [] : lines.slice(lines.indexOf(findings[0]));
 }

@@ -88,3 +88,12 @@ export const scalac = diagnostics({
   quotes: true,
   summary: /^(?:\d+|one|two|three|four) (?:errors?|warnings?)(?: found)?$/,
 });
+
+export const swiftlint = diagnostics({
+  tool: "swiftlint",
+  patterns: [
+    /^(?<file>[^:]+\.swift):(?<line>\d+)(?::(?<column>\d+))?: (?<severity>error|warning): [^:]{1,100} Violation: (?<message>.+) \((?<code>\w+)\)$/,
+  ],
+  noise: /^Linting (?:Swift files (?:in current working directory$|at paths )|'.+\.swift' \(\d+\/\d+\)$)/,
+  summary: /^Done linting! (?<verdict>Found \d+ violations?, \d+ serious in \d+ files?)\.$/,
+});

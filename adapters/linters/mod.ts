@@ -10,6 +10,7 @@ export const linters: AdapterEntry[] = [
   { name: "black", commands: ["black"], cues: ["\nwould reformat ", "\nreformatted ", " left unchanged", " reformatted.\n", "\nAll done! ", "\nOh no! "], load: async () => (await import("./formats.ts")).black },
   { name: "scalac", commands: ["scalac", "sbt", "scala-cli"], cues: [".scala:", ".sc:"], load: async () => (await import("./formats.ts")).scalac },
   { name: "SARIF", commands: [], cues: ["sarif-2.1.0", "sarif-schema-2.1.0", '"version": "2.1.0"', '"version":"2.1.0"', '"version" : "2.1.0"'], load: () => import("./sarif.ts") },
+  { name: "swiftlint", commands: ["swiftlint"], cues: [" Violation: ", "\nLinting ", "\nDone linting! "], load: async () => (await import("./formats.ts")).swiftlint },
 ];
 
 /** Any tool's `file:line:column: message`. It is last in the list, and so gets only what no other adapter takes. */

@@ -1,4 +1,5 @@
 // The progress of the tools that make Python's environments, packages and documentation. Their results stay.
+import { anyOf } from "../../src/text/any-of.ts";
 import { plural } from "../../src/text/plural.ts";
 import { diagnostics, noise, StatusLine } from "../kit/mod.ts";
 import type { Adapter } from "../types.ts";
@@ -79,7 +80,9 @@ export const conda: Adapter = {
           return downloaded !== undefined || CONDA_STEP.test(line.text) || (inPlan && CONDA_FRAME.test(line.text));
         }
         unknownLines = 0;
-        if (!requested.has(name)) others.show(line, ++count > 1 ? `  … ${count} other packages` : line.text);
+        if (requested.has(name)) return false;
+        count++;
+        others.show(line, count > 1 ? `  … ${count} other packages` : line.text);
         return false;
       },
       finish() {},
@@ -92,13 +95,11 @@ export const sphinx = diagnostics({
   patterns: [
     /^(?<file>\S+\.(?:rst|md|txt|ipynb|py:docstring of \S+?)):(?:(?<line>\d+):|:)? (?<severity>WARNING|ERROR): (?<message>.+?)(?: \[(?<code>[\w.]+)\])?$/,
   ],
-  noise: new RegExp(
-    [
-      /^Running Sphinx v\d|^building \[\w+\]: (?:targets for|all) |^updating environment: /,
-      /^(?:reading sources|writing output|highlighting module code|copying (?:images|downloadable files))\.\.\. (?:\[ *\d+%\] \S* *)?$/,
-      /^(?:loading (?:translations \[\w+\]|pickled environment)|making output directory|pickling environment|checking consistency|preparing documents|copying (?:assets|static files|extra files)|generating indices|writing additional pages|dumping (?:search index in .*|object inventory))(?:\.\.\.|:) ?(?:[\w -]*done)?$/,
-      /^looking for now-outdated files\.\.\. |^Writing evaluated template result to /,
-    ].map(({ source }) => source).join("|"),
+  noise: anyOf(
+    /^Running Sphinx v\d|^building \[\w+\]: (?:targets for|all) |^updating environment: /,
+    /^(?:reading sources|writing output|highlighting module code|copying (?:images|downloadable files))\.\.\. (?:\[ *\d+%\] \S* *)?$/,
+    /^(?:loading (?:translations \[\w+\]|pickled environment)|making output directory|pickling environment|checking consistency|preparing documents|copying (?:assets|static files|extra files)|generating indices|writing additional pages|dumping (?:search index in .*|object inventory))(?:\.\.\.|:) ?(?:[\w -]*done)?$/,
+    /^looking for now-outdated files\.\.\. |^Writing evaluated template result to /,
   ),
 });
 
@@ -124,8 +125,10 @@ export const coverage: Adapter = {
           covered = strays = 0;
         } else if (strays >= MAX_STRAY_LINES) return false;
         else if (/^-+$/.test(text)) return true;
-        else if (COVERED.test(text)) summary.show(line, ++covered > 1 ? `… ${plural(covered, "file")} at 100%` : text);
-        else if (text.startsWith("TOTAL ")) strays = Infinity;
+        else if (COVERED.test(text)) {
+          covered++;
+          summary.show(line, covered > 1 ? `… ${plural(covered, "file")} at 100%` : text);
+        } else if (text.startsWith("TOTAL ")) strays = Infinity;
         else if (!/\d%/.test(text)) strays++;
         return false;
       },

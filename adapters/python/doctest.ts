@@ -12,7 +12,7 @@ const HEADING = /^(?:Failed example:|Expected(?::| nothing)|Got(?::| nothing)|Ex
 const isIndented = (text: string) => text.startsWith("  ");
 
 /** Whether a line can be part of a failed example, after its rule. */
-export function isInExample(text: string): boolean {
+function isInExample(text: string): boolean {
   return text === "" || isIndented(text) || HEADING.test(text) || PLACE.test(text);
 }
 

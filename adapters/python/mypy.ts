@@ -1,4 +1,4 @@
-import { DiagnosticReader, toDiagnostic } from "../kit/mod.ts";
+import { DiagnosticReader, linesBefore, toDiagnostic } from "../kit/mod.ts";
 import type { Diagnostic, Host, Line, Reader } from "../types.ts";
 
 const DIAGNOSTIC =
@@ -11,15 +11,11 @@ const MOST_WRAPPED_LINES = 30;
 const FOUND = /^Found \d+ errors? in \d+ files? \((?:checked \d+ source files?|(errors prevented further checking))\)$/;
 
 export function createReader(host: Host): Reader {
-  return new MypyReader(host);
+  return new MypyReader(host, "mypy");
 }
 
 class MypyReader extends DiagnosticReader {
   #linesSince = 0;
-
-  constructor(host: Host) {
-    super(host, "mypy");
-  }
 
   read({ text }: Line): boolean {
     const groups = DIAGNOSTIC.exec(text)?.groups;
@@ -49,9 +45,8 @@ class MypyReader extends DiagnosticReader {
 
   /** `--pretty` wraps the message, then shows the source line above its carets. */
   #readPretty(): boolean {
-    const earlier: Line[] = [];
-    for (const line of this.host.before()) if (earlier.push(line) > MOST_WRAPPED_LINES) return false;
-    const [source, ...wrapped] = earlier;
+    const [source, ...wrapped] = linesBefore(this.host, MOST_WRAPPED_LINES + 1).reverse();
+    if (wrapped.length === MOST_WRAPPED_LINES) return false;
     const last = this.diagnostics.at(-1);
     if (!last || !source?.text.startsWith("    ")) return false;
     if (wrapped.length > 0 && (last.code || !CODE.test(` ${wrapped[0].text}`))) return false;

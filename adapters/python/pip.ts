@@ -1,3 +1,4 @@
+import { groupBy } from "../../src/collections.ts";
 import { plural } from "../../src/text/plural.ts";
 import { StatusLine } from "../kit/mod.ts";
 import type { Host, Line, Reader, ReaderState } from "../types.ts";
@@ -140,7 +141,7 @@ function fewVersions(versions: readonly string[], wanted?: string): string {
 
 /** `1.0 Requires-Python >=3.9; 1.1 Requires-Python >=3.9; …` with each requirement said once. */
 function rangesByPython(list: string): string {
-  const byPython = Map.groupBy(list.split("; "), (entry) => entry.slice(entry.indexOf(" ")));
+  const byPython = groupBy(list.split("; "), (entry) => entry.slice(entry.indexOf(" ")));
   return [...byPython].map(([python, entries]) => {
     const versions = entries.map((entry) => entry.split(" ", 1)[0]);
     const middle = versions.length - 2;

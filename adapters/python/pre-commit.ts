@@ -1,6 +1,8 @@
 import type { Failure, Host, Line, Reader, ReaderState } from "../types.ts";
 
 const RESULT = /\.(?:\(no files to check\))?(Passed|Failed|Skipped)$/;
+/** Dots fill the line up to this width for every hook. */
+const LINE_WIDTH = 79;
 const PROPERTY = /^- (?:hook id: (.+)|duration: .+|(exit code: -?\d+|files were modified by this hook))$/;
 const INSTALLING =
   /^\[INFO\] (?:(?:Initializing|Installing) environment for |Once installed this environment will be reused|This may take a few minutes)/;
@@ -23,8 +25,7 @@ class PreCommitReader implements Reader {
 
   read({ text }: Line): boolean {
     const result = RESULT.exec(text);
-    // Dots fill the line up to the same width for every hook.
-    if (result && text.length >= 79) {
+    if (result && text.length >= LINE_WIDTH) {
       let end = result.index;
       while (text[end - 1] === ".") end--;
       this.#counts[result[1].toLowerCase() as "failed" | "passed" | "skipped"]++;

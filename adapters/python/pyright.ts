@@ -9,14 +9,10 @@ const RULE = / \((report\w+)\)$/;
 const TOTALS = /^\d+ errors?, \d+ warnings?, \d+ (?:informations?|notes?) ?$/;
 
 export function createReader(host: Host): Reader {
-  return new PyrightReader(host);
+  return new PyrightReader(host, "pyright");
 }
 
 class PyrightReader extends DiagnosticReader {
-  constructor(host: Host) {
-    super(host, "pyright");
-  }
-
   read({ text }: Line): boolean {
     const groups = DIAGNOSTIC.exec(text)?.groups;
     if (groups) {

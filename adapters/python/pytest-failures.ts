@@ -24,7 +24,7 @@ export interface Mention {
 }
 
 /** The line that ends a failure under `--tb=line`. */
-export const CRASH_LINE = /^((?:[A-Za-z]:)?[^\s:][^:]*):(\d+): (.*)$/;
+const CRASH_LINE = /^((?:[A-Za-z]:)?[^\s:][^:]*):(\d+): (.*)$/;
 
 /** What the terminal's width has left of a message, where that is too little to tell anything. */
 const STUB = /^.{0,10}\.\.\.$/;
@@ -101,9 +101,9 @@ function complete(failure: Failure, mention?: Failure): Failure {
 }
 
 function readMention({ outcome, nodeId, text }: Mention): Failure {
-  const isTelling = text.length > 0 && !STUB.test(text[0]);
-  if (!isTelling || text[0].endsWith("...")) {
-    return { ...splitNodeId(nodeId), message: isTelling ? text[0] : outcome, details: text.slice(1) };
+  const isInformative = text.length > 0 && !STUB.test(text[0]);
+  if (!isInformative || text[0].endsWith("...")) {
+    return { ...splitNodeId(nodeId), message: isInformative ? text[0] : outcome, details: text.slice(1) };
   }
   return { ...splitNodeId(nodeId), ...readExplanation(text) };
 }

@@ -1,4 +1,5 @@
 // Where a run of pytest begins. Under `-q`, or behind `tail` or `grep`, that can be in any of its parts.
+import { linesBefore } from "../kit/mod.ts";
 import type { Host, Line } from "../types.ts";
 import { Crashes } from "./pytest-crash.ts";
 import { CAPTURED, titleOf } from "./pytest-failures.ts";
@@ -35,9 +36,8 @@ export function findFragment(text: string, host: Host): { section: Section; line
   const [previous] = host.before();
   const isNested = Boolean(host.partial && previous && CAPTURED.test(previous.text));
   if (SESSION_START.test(text) && !isNested) return { section: "progress", lines: [] };
-  const earlier: Line[] = [];
-  for (const line of host.before()) if (earlier.push(line) === LOOK_BACK) break;
-  const texts = earlier.reverse().map((line) => line.text);
+  const earlier = linesBefore(host, LOOK_BACK);
+  const texts = earlier.map((line) => line.text);
   const from = (section: Section, start: number) => ({ section, lines: earlier.slice(start) });
   const whileBefore = (fits: (line: string) => boolean) => texts.findLastIndex((line) => !fits(line)) + 1;
 

@@ -205,7 +205,8 @@ export class Progress {
 
 /** Where the `[ 42%]` at the end of a line starts, or -1. */
 function gaugeStart(text: string): number {
-  const start = GAUGE.lastIndex = text.endsWith("]") ? text.lastIndexOf(" [") : -1;
+  const start = text.endsWith("]") ? text.lastIndexOf(" [") : -1;
+  GAUGE.lastIndex = start;
   return start >= 0 && GAUGE.test(text) ? start : -1;
 }
 

@@ -67,7 +67,7 @@ export function readPytestTraceback(body: readonly string[], root?: string, titl
   const fault = toFault(chain, root);
   fault.details = [...fault.details ?? [], ...chain.flatMap(({ others = [] }) => others)];
   const said = [fault.message, ...fault.details ?? []].join("\n");
-  const short = title === undefined ? [] : tellingArguments(chain.at(-1)!, title, said);
+  const short = title === undefined ? [] : argumentsToShow(chain.at(-1)!, title, said);
   // Among the details, arguments would set apart failures that have one cause.
   return { ...fault, output: [...short, ...chain.flatMap(({ longArguments = [] }) => longArguments)] };
 }
@@ -147,19 +147,19 @@ function endsValue(line: string, next = ""): boolean {
  * The arguments of the project's function in which a traceback ends, as one line. Those of a test are fixtures, or
  * stand in its name, unless pytest had to number them there: `test_load[config0]`.
  */
-function tellingArguments({ frames, lastArguments = [] }: RaisedWithValues, title: string, said: string): string[] {
+function argumentsToShow({ frames, lastArguments = [] }: RaisedWithValues, title: string, said: string): string[] {
   const frame = frames.at(-1);
   if (!frame || frame.library) return [];
   const isTest = frame.name !== undefined && title.includes(frame.name);
   const words = title.slice(title.indexOf("[") + 1).match(/\w+/g);
   const numbered = new Set(words?.map((word) => word.replace(/\d{1,6}$/, "#")));
-  const telling = lastArguments.filter((argument) => {
+  const shown = lastArguments.filter((argument) => {
     const name = argument.slice(0, argument.indexOf(" "));
     const value = argument.slice(name.length + " = ".length);
     const isSaid = said.includes(value.length > 3 ? value : argument);
     return !OPAQUE.test(argument) && (!isTest || numbered.has(`${name}#`)) && !isSaid;
   });
-  return telling.length > 0 ? [telling.join(", ")] : [];
+  return shown.length > 0 ? [shown.join(", ")] : [];
 }
 
 function readDoctest(lines: readonly string[], root?: string): Fault {

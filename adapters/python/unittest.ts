@@ -71,7 +71,8 @@ class UnittestReader implements Reader {
       this.#recent = earlier ? [earlier] : [];
     }
     const previous = this.#recent.at(-1);
-    if (this.#recent.push(line) > SUMMARY_LINES) this.#recent.shift();
+    this.#recent.push(line);
+    if (this.#recent.length > SUMMARY_LINES) this.#recent.shift();
     this.#awaitsNext = text === THICK_RULE;
 
     const title = TITLE.exec(text);
@@ -249,7 +250,8 @@ class Progress {
     const earlier: Line[] = [];
     let known = 0;
     for (const line of this.#host.before()) {
-      if (earlier.push(line) - known > LOOK_BACK) break;
+      earlier.push(line);
+      if (earlier.length - known > LOOK_BACK) break;
       if (DOTS.test(line.text) || NAME.test(line.text)) known = earlier.length;
     }
     // `tail` may have cut between a test's name and its docstring.
@@ -298,7 +300,8 @@ class Progress {
     const title = this.running!;
     const [method] = title.split(" ", 1);
     this.running = undefined;
-    if (result === "ok" && this.passed++ < FEW_NAMES) this.passedNames.push(method);
+    if (result === "ok") this.passed++;
+    if (result === "ok" && this.passed <= FEW_NAMES) this.passedNames.push(method);
     if (result === "FAIL" || result === "ERROR") this.failures.push(readFailure(title, [result]));
     if (!result.startsWith("skipped") || this.#reasons.has(result)) return;
     this.#reasons.add(result);

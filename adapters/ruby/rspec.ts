@@ -1,5 +1,5 @@
 import { appendTo } from "../../src/collections.ts";
-import { BLANK, parseCounts, type Reading, testRunner } from "../kit/mod.ts";
+import { BLANK, linesBefore, parseCounts, type Reading, testRunner } from "../kit/mod.ts";
 import type { Failure, Line } from "../types.ts";
 import { readRspecFailure } from "./rspec-failure.ts";
 
@@ -54,7 +54,7 @@ export const { createReader } = testRunner<State>({
 });
 
 function noteEarlier({ host, state }: Reading<State>): void {
-  state.earlier ??= [...host.before()].reverse();
+  state.earlier ??= linesBefore(host);
 }
 
 function startSection([heading]: string[], reading: Reading<State>): void {

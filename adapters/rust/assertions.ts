@@ -14,7 +14,7 @@ const BRANCH = /^[├└]── ([\w ]+):(?: |$)/;
 const BRANCH_LINE = /^[│ ] {3}/;
 
 /** Takes the two sides of a failed comparison out of a panic's lines, where they are a diff or read better as one. */
-export function takeDiff(lines: string[], message: string): string[] | undefined {
+export function takeComparison(lines: string[], message: string): string[] | undefined {
   const pretty = takeBelow(lines, lines.indexOf("Diff < left / right > :"), /^[ <>]/);
   if (pretty) return [...LEGEND, ...pretty.map((text) => text.replace(/^</, "-").replace(/^>/, "+"))];
   if (/^Unexpected std(?:out|err), failed /.test(message)) return takeCommandDiff(lines, message);

@@ -148,7 +148,8 @@ export class BuildReader implements Reader {
   #openEarlier(text: string): boolean {
     const lines: Line[] = [];
     for (const line of this.#host.before()) {
-      if (lines.unshift(line) > HEADING_LINES || !/^(?: {6}|$)/.test(line.text)) break;
+      lines.unshift(line);
+      if (lines.length > HEADING_LINES || !/^(?: {6}|$)/.test(line.text)) break;
     }
     if (!HEADING.test(lines[0]?.text ?? "")) return false;
     this.#open = new RustcDiagnostic(lines[0].text);
@@ -168,7 +169,8 @@ export class BuildReader implements Reader {
   #completeLint(diagnostic: Diagnostic): void {
     const shape = DEAD_CODE.test(diagnostic.message) ? "dead code" : diagnostic.message.replace(/`[^`]*`/g, "");
     const first = this.#lints.get(shape);
-    if (!first) return void (diagnostic.code && this.#lints.set(shape, diagnostic));
+    if (!first && diagnostic.code) this.#lints.set(shape, diagnostic);
+    if (!first) return;
     diagnostic.code ??= first.code;
     const { details = [] } = diagnostic;
     const isRepeat = first.message === diagnostic.message && details.length > 0 && details.length < 20 &&

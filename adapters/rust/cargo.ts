@@ -4,7 +4,7 @@ import { LibtestReader } from "./libtest-reader.ts";
 import { NextestReader } from "./nextest-reader.ts";
 
 /** After so many lines of something else, cargo is done or has started a program. */
-const PATIENCE = 20;
+const MAX_UNKNOWN_LINES = 20;
 
 export function createReader(host: Host): Reader {
   return new CargoReader(host);
@@ -18,7 +18,7 @@ class CargoReader implements Reader {
   readonly #nextest: NextestReader;
   readonly #readers: Reader[];
 
-  #unknownLines = PATIENCE;
+  #unknownLines = MAX_UNKNOWN_LINES;
 
   constructor(host: Host) {
     this.#build = new BuildReader(host);
@@ -33,7 +33,7 @@ class CargoReader implements Reader {
     let claimed = recording?.read(line) ?? false;
     if (!claimed && recording?.state !== "record") claimed = this.#offer(line);
     this.#unknownLines = claimed || isProgress(line.text) ? 0 : this.#unknownLines + 1;
-    const isAwake = this.#unknownLines < PATIENCE || this.#libtest.isOpen || this.#nextest.isOpen;
+    const isAwake = this.#unknownLines < MAX_UNKNOWN_LINES || this.#libtest.isOpen || this.#nextest.isOpen;
     this.state = this.#readers.some(({ state }) => state === "record") ? "record" : isAwake ? "running" : "idle";
     return claimed;
   }

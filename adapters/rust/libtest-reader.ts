@@ -139,7 +139,8 @@ export class LibtestReader implements Reader {
       return RERUN.exec(test?.outcome ?? text.replace(/^[.iF]+(?=error)/, ""))?.index === 0;
     } else if (text.startsWith("note: test exited abnormally; ")) open?.advice.push(text);
     else return RECAP.test(text) || this.#readDeath(text, open);
-    return this.#hasEnded = true;
+    this.#hasEnded = true;
+    return true;
   }
 
   #readDeath(text: string, open?: TestBinary): boolean {

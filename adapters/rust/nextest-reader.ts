@@ -1,5 +1,5 @@
 import { PANIC } from "../../src/formats/traces/rust.ts";
-import { claimBefore, flakeWarning, parseCounts } from "../kit/mod.ts";
+import { claimBefore, flakeWarning, linesBefore, parseCounts } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { readFailure } from "./read-failure.ts";
 import { CAPTURED, readTestLine, RESULT, RUNNING } from "./test-binary.ts";
@@ -49,7 +49,7 @@ export class NextestReader implements Reader {
     }
     const joinsHalfway = this.#host.partial && this.#runs.length === 0 && (STATUS.test(text) || SUMMARY.test(text));
     if (joinsHalfway) {
-      this.#headless = [...this.#host.before()].reverse().filter(({ text }) => BODY.test(text) || STREAM.test(text));
+      this.#headless = linesBefore(this.#host).filter(({ text }) => BODY.test(text) || STREAM.test(text));
       this.#start();
     }
     if (this.state === "idle") return false;
@@ -121,8 +121,9 @@ export class NextestReader implements Reader {
     this.#test = undefined;
     if (FAILING.test(status) && !status.includes("PASS")) {
       // The recap after the summary has the output only where it was not shown before.
-      const lines = (this.#uncaptured ?? []).map((line) => (this.#host.claim(line), line.text));
-      this.#test = { name, status, lines };
+      const printed = this.#uncaptured ?? [];
+      for (const line of printed) this.#host.claim(line);
+      this.#test = { name, status, lines: printed.map(({ text }) => text) };
       if (report.unfinished || !failed.get(id)?.lines.length) failed.set(id, this.#test);
     } else if (report.unfinished) {
       if (failed.has(id)) run.flaky.set(id, failed.get(id)!);

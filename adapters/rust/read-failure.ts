@@ -1,7 +1,7 @@
 import { BACKTRACE_HINT, PANIC, parseRustError, parseRustPanic, takeBacktrace } from "../../src/formats/traces/rust.ts";
 import { dedent } from "../kit/mod.ts";
 import type { Failure } from "../types.ts";
-import { takeDiff, takeSnapshot } from "./assertions.ts";
+import { takeComparison, takeSnapshot } from "./assertions.ts";
 import { ERROR_RECAP } from "./build-reader.ts";
 import { ARROW, HEADING, RustcDiagnostic } from "./rustc-diagnostic.ts";
 
@@ -38,7 +38,7 @@ function readPanic(id: string, lines: string[]): Failure | undefined {
   const panics = firstPanic < 0 ? [] : earlier.splice(firstPanic).map((text) => text.replace(/' \(\d+\) /, "' "));
   const { file, line } = frames.find(({ library }) => !library) ?? frames[0] ?? {};
   const others = tidy(details, message);
-  const diff = takeDiff(others, message);
+  const diff = takeComparison(others, message);
   const snapshot = message.startsWith("snapshot assertion") ? takeSnapshot(earlier) : undefined;
   const remarks = [...others, ...snapshot?.details ?? [], ...panics].filter(Boolean);
   const output = dedent(tidy(earlier, message));

@@ -68,7 +68,10 @@ export class RustcDiagnostic {
     const diagnostic = this.#diagnostic;
     this.#file = file;
     this.#headingLine = text.includes("-->") ? Number(line) : undefined;
-    if (!diagnostic.file) return void Object.assign(diagnostic, { file, line: Number(line), column: Number(column) });
+    if (!diagnostic.file) {
+      Object.assign(diagnostic, { file, line: Number(line), column: Number(column) });
+      return;
+    }
     if (!this.#headingLine || this.#details.at(-1) !== this.#remark) return;
     const heading = this.#details.pop()!;
     if (!isRustLibrary(file)) this.#details.push(this.#prefix(this.#headingLine, diagnostic.line) + heading);

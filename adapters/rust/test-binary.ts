@@ -114,7 +114,7 @@ export class TestBinary {
     const outcome = OUTCOME.exec(test?.outcome ?? text)?.[1];
     if (outcome && this.announced !== undefined) return this.#count(this.announced, outcome);
     if (test) return test.outcome === "";
-    if (text.endsWith(" --- FAILED")) return this.#count(text.slice(0, -11), "FAILED");
+    if (text.endsWith(" --- FAILED")) return this.#count(text.slice(0, -" --- FAILED".length), "FAILED");
 
     const dots = DOTS.exec(text)?.[1];
     for (const dot of dots ?? "") this.counts[dot === "." ? "passed" : dot === "i" ? "ignored" : "failed"]++;

@@ -38,7 +38,7 @@ const NOT_MATCHED = /^E: Couldn't find any package by (?:glob|regex) '(.+)'$/;
 /** How many packages are named besides those that the command asked for. */
 const NAMED_PACKAGES = 8;
 /** After so many lines of something else, apt has ended. */
-const PATIENCE_LINES = 10;
+const MAX_UNKNOWN_LINES = 10;
 
 export function createReader(host: Host): Reader {
   return new AptReader(host);
@@ -61,7 +61,7 @@ class AptReader implements Reader {
   }
 
   get state(): ReaderState {
-    return this.#unknownLines < PATIENCE_LINES ? "running" : "idle";
+    return this.#unknownLines < MAX_UNKNOWN_LINES ? "running" : "idle";
   }
 
   read(line: Line): boolean {

@@ -1,3 +1,4 @@
+import { folderOf } from "../../src/report/places.ts";
 import { StatusLine } from "../kit/mod.ts";
 import type { Host, Line, Reader, ReaderState } from "../types.ts";
 
@@ -13,7 +14,7 @@ const UPDATE = new RegExp(
     String
       .raw`|(?:remote: )?Total \d+ \(delta \d+\), reused \d+ \(delta \d+\)(?:, pack-reused \d+(?: \(from \d+\))?)? *` +
     String.raw`|Delta compression using up to \d+ threads\.?|Rebasing \(\d+/\d+\)`,
-  "y",
+  "gy",
 );
 const UNDER_WAY = /: +\d{1,2}% /;
 
@@ -79,7 +80,8 @@ class GitReader implements Reader {
     if (STANDING_HINT.test(text) || this.#advice?.test(text)) return true;
     this.#advice = undefined;
     if (this.#list?.form.test(text)) {
-      if (this.#list.lines.push(line) === LIST_LINES) this.#groupList();
+      this.#list.lines.push(line);
+      if (this.#list.lines.length === LIST_LINES) this.#groupList();
       return false;
     }
     // The hints that stay stand between a section's heading and its files.
@@ -116,8 +118,11 @@ class GitReader implements Reader {
   #readProgress(line: Line): boolean {
     const { text } = line;
     let last = "";
-    let end = UPDATE.lastIndex = 0;
-    for (let update; (update = UPDATE.exec(text)); end = UPDATE.lastIndex) last = update[0];
+    let end = 0;
+    for (const [update] of text.matchAll(UPDATE)) {
+      last = update;
+      end += update.length;
+    }
     if (!last) return false;
     this.#progress.clear();
     // A message may follow the progress on its line.
@@ -150,7 +155,7 @@ function toEntry([, state, path]: RegExpExecArray): Entry {
 
 /** `a/b/` for `a/b/c` and for `a/b/c/`. */
 function parentOf(path: string): string {
-  return path.length < 2 ? "" : path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
+  return folderOf(path.slice(0, -1));
 }
 
 /** Joins neighbours of one state and folder, whose names a shell would read back from `{a,b}`. */

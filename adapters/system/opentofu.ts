@@ -1,5 +1,5 @@
 import { plural } from "../../src/text/plural.ts";
-import { StatusLine } from "../kit/mod.ts";
+import { linesBefore, StatusLine } from "../kit/mod.ts";
 import type { Host, Line, Reader, ReaderState } from "../types.ts";
 
 const EVENT =
@@ -67,7 +67,8 @@ class OpenTofuReader implements Reader {
     if (earlier && /^Still | complete /.test(event)) this.#host.claim(earlier);
     this.#underWay.delete(address);
     if (event.startsWith("Refreshing ") || event.startsWith("Read complete ")) {
-      this.#refreshed.show(line, `Refreshing state... (${plural(++this.#count, "resource")})`);
+      this.#count++;
+      this.#refreshed.show(line, `Refreshing state... (${plural(this.#count, "resource")})`);
     } else if (event.endsWith("...")) this.#underWay.set(address, line);
     else this.#readFinished(line, address, event.split(" after ")[0]);
   }
@@ -75,7 +76,8 @@ class OpenTofuReader implements Reader {
   #readFinished(line: Line, address: string, kind: string): void {
     if (!this.#finished.has(kind)) this.#finished.set(kind, { addresses: [], unclaimed: [] });
     const { addresses, unclaimed } = this.#finished.get(kind)!;
-    if (addresses.push(address) > FEW_CHANGES) {
+    addresses.push(address);
+    if (addresses.length > FEW_CHANGES) {
       for (const earlier of unclaimed.splice(0)) this.#host.claim(earlier);
       const more = addresses.length > NAMED_CHANGES ? ` and ${addresses.length - NAMED_CHANGES} more` : "";
       this.#host.replace(line, `${kind}: ${addresses.slice(0, NAMED_CHANGES).join(", ")}${more}`);
@@ -84,8 +86,7 @@ class OpenTofuReader implements Reader {
   }
 
   #claimParagraph(last: Line): boolean {
-    const lines = [last];
-    for (const line of this.#host.before()) if (lines.unshift(line) === PARAGRAPH_LINES) break;
+    const lines = [...linesBefore(this.#host, PARAGRAPH_LINES - 1), last];
     const start = lines.findIndex((_, index) => STANDING.test(lines.slice(index).map(({ text }) => text).join(" ")));
     if (start < 0) return false;
     for (const line of lines.slice(start, -1)) this.#host.claim(line);

@@ -1,16 +1,15 @@
 import { replaceRuns } from "../collections.ts";
+import { anyOf } from "../text/any-of.ts";
 import { MENTION } from "../text/matters.ts";
 import type { LogLine } from "./log-line.ts";
 import { type Family, Words } from "./shapes.ts";
 
 const WILDCARD = "<*>";
 /** A line of JSON, XML or a table with commas or tabs. Its values are what the reader came for. */
-const DATA = new RegExp(
-  [
-    /^\s*(?:\{\s*["']|\[\s*[[{"']|(?:"[^"]{0,200}"|'[^']{0,200}')\s*(?::|,?$)|<\w[^<>]{0,300}>)/,
-    /^[\s[(]*-?\d[\d\s.,eE+-]*[\])]*,?$/,
-    /^[^\s,]{1,200}(?: [^\s,]{1,200}){0,3}(?:,(?! )[^,]*){2}|^[^\t]+\t[^\t]+\t/,
-  ].map(({ source }) => source).join("|"),
+const DATA = anyOf(
+  /^\s*(?:\{\s*["']|\[\s*[[{"']|(?:"[^"]{0,200}"|'[^']{0,200}')\s*(?::|,?$)|<\w[^<>]{0,300}>)/,
+  /^[\s[(]*-?\d[\d\s.,eE+-]*[\])]*,?$/,
+  /^[^\s,]{1,200}(?: [^\s,]{1,200}){0,3}(?:,(?! )[^,]*){2}|^[^\t]+\t[^\t]+\t/,
 );
 
 /** In each run of the lines that `isFree` picks, merges every family with `min` lines or more into one line. */

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { anyOf } from "../text/any-of.ts";
 import { sharedFolder } from "./places.ts";
 import type { Cause, Diagnostic, Failure, Frame, Report } from "./types.ts";
 
@@ -104,13 +105,11 @@ export function shortenPath(path: string, root: string | undefined): string {
   return (inside ? plain.slice(base.length) : plain).replace(/^(?:\.\/)+/, "");
 }
 
-const LIBRARY = new RegExp(
-  [
-    /(?:^|\/)(?:node_modules|site-packages|dist-packages|vendor|gems|\.cargo\/(?:registry|git)|\.rustup|pkg\/mod)\//,
-    /\/lib\/(?:python|pypy|ruby\/|rustlib\/)[\d.]*|\/Python[\d.]*\/Lib\//,
-    /^\/(?:rustc\/|usr\/(?:local\/)?(?:lib|include|share|go)\b|Applications\/Xcode)/,
-    /^(?:node:|ext:|bun:|jsr:|npm:|https?:\/\/(?!localhost|127\.)|internal\/.*\.js$|native$|<(?:frozen|anonymous|internal))/,
-  ].map(({ source }) => source).join("|"),
+const LIBRARY = anyOf(
+  /(?:^|\/)(?:node_modules|site-packages|dist-packages|vendor|gems|\.cargo\/(?:registry|git)|\.rustup|pkg\/mod)\//,
+  /\/lib\/(?:python|pypy|ruby\/|rustlib\/)[\d.]*|\/Python[\d.]*\/Lib\//,
+  /^\/(?:rustc\/|usr\/(?:local\/)?(?:lib|include|share|go)\b|Applications\/Xcode)/,
+  /^(?:node:|ext:|bun:|jsr:|npm:|https?:\/\/(?!localhost|127\.)|internal\/.*\.js$|native$|<(?:frozen|anonymous|internal))/,
 );
 
 /** The frames in the project's own code. */

@@ -1,4 +1,5 @@
 // A program's own stack trace as a few lines of text.
+import { groupBy } from "../collections.ts";
 import type { Trace } from "../formats/traces/trace.ts";
 import { clip } from "../text/clip.ts";
 import { plural } from "../text/plural.ts";
@@ -73,11 +74,6 @@ export function traceLines(trace: Trace, { root, messageLast, isRepeat }: Layout
 
 /** Each frame once, with how often recursion put it on the stack. */
 function countRepeats(frames: readonly Frame[]): [Frame, number][] {
-  const counted = new Map<string, [Frame, number]>();
-  for (const frame of frames) {
-    const key = `${formatPlace(frame)} ${frame.name}`;
-    const [first, times] = counted.get(key) ?? [frame, 0];
-    counted.set(key, [first, times + 1]);
-  }
-  return [...counted.values()];
+  const alike = groupBy(frames, (frame) => `${formatPlace(frame)} ${frame.name}`);
+  return [...alike.values()].map((group) => [group[0], group.length]);
 }

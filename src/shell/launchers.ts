@@ -22,7 +22,7 @@ const UV_OPTIONS = [
   "--env-file",
 ];
 
-export const LAUNCHERS: readonly Launcher[] = [
+const LAUNCHERS: readonly Launcher[] = [
   { words: ["python", "-m"], valued: ["-W", "-X"] },
   { words: ["uv", "run"], valued: UV_OPTIONS },
   { words: ["uvx"], valued: UV_OPTIONS },

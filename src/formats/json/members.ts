@@ -14,14 +14,18 @@ export function membersOf(json: string): Member[] {
     const character = json[index];
     if (character === '"') index = stringEnd(json, index);
     else if (character === "{" || character === "[") {
-      if (++depth === 1) start = index + 1;
+      depth++;
+      if (depth === 1) start = index + 1;
     } else if (character === ":" && depth === 1) {
       key = JSON.parse(json.slice(start, index));
       start = index + 1;
-    } else if (character === "," ? depth === 1 : (character === "}" || character === "]") && --depth === 0) {
-      const text = json.slice(start, index).trim();
-      if (text) members.push({ key, json: text });
-      start = index + 1;
+    } else if (character === "," || character === "}" || character === "]") {
+      if (depth === 1) {
+        const text = json.slice(start, index).trim();
+        if (text) members.push({ key, json: text });
+        start = index + 1;
+      }
+      if (character !== ",") depth--;
     }
   }
   return members;

@@ -1,6 +1,7 @@
 // Errors as Node, Bun, Deno and their test runners print them.
 import { formatPlace } from "../../report/places.ts";
 import type { Cause, Frame } from "../../report/types.ts";
+import { anyOf } from "../../text/any-of.ts";
 import { dedent } from "../../text/dedent.ts";
 import { firstOwnFrame, type FoundTrace, type Trace } from "./trace.ts";
 
@@ -22,11 +23,9 @@ const ELISION = /^\s*\.\.\. (?:\d+ lines matching cause stack trace|collapsed \d
 /** The names that a runner gives to a test's body. */
 const NAMELESS = /<anonymous>|^(?:Object|Module|Context|TestContext|SuiteContext)\.(?:fn|default)$/;
 /** Installed packages, modules loaded by URL, and the runtime's own code. A page's scripts come from localhost. */
-const LIBRARY = new RegExp(
-  [
-    /(?:^|[\\/])(?:node_modules|\.yarn|\.pnp\.\w+|deno[\\/]npm)(?:[\\/]|$)/,
-    /^(?:node|ext|bun|jsr|npm|data|wasm):|^https?:\/\/(?!localhost|127\.)|^internal\/.*\.js$|^native$|^</,
-  ].map(({ source }) => source).join("|"),
+const LIBRARY = anyOf(
+  /(?:^|[\\/])(?:node_modules|\.yarn|\.pnp\.\w+|deno[\\/]npm)(?:[\\/]|$)/,
+  /^(?:node|ext|bun|jsr|npm|data|wasm):|^https?:\/\/(?!localhost|127\.)|^internal\/.*\.js$|^native$|^</,
 );
 
 const ORIGIN = /^(\S.*):(\d+)$/;
@@ -352,4 +351,9 @@ function splitV8(entry: string): [name: string, location: string] {
 function splitVitest(entry: string): [name: string, location: string] {
   const name = /^(?:(?:new|async|get|set) )?[^\s/\\]+ (?:\[as \w+\] )?/.exec(entry)?.[0] ?? "";
   return [name.trim(), entry.slice(name.length)];
+}
+
+/** A logged error comes with the runner's own frames. */
+export function withoutLibraryFrames(lines: readonly string[]): string[] {
+  return lines.filter((text) => !isLibraryFrame(text));
 }

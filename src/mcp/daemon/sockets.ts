@@ -29,7 +29,7 @@ export function socketPath(): string {
 }
 
 /** The sockets of this user's background processes, whatever their network settings. */
-export function socketPaths(): string[] {
+function socketPaths(): string[] {
   return stateFolders().map(({ path }) => join(path, "mcp")).filter(existsSync).flatMap((folder) =>
     readdirSync(folder).filter((name) => name.startsWith(prefix()) && name.endsWith(".sock"))
       .map((name) => join(folder, name))

@@ -1,3 +1,6 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import {
   auth,
   IssuerMismatchError,
@@ -11,9 +14,6 @@ import type { Target } from "../types.ts";
 import { unlessAborted } from "../waiting.ts";
 import { Refusal } from "./authorized-fetch.ts";
 import { type Login, readLogin, resourceOf, saveLogin } from "./stored-login.ts";
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 
 export interface LoginOptions {
   /** Scopes to ask for beside those already granted. */
@@ -47,9 +47,13 @@ export async function logIn(target: Target, { scope: more, visit, signal }: Logi
     },
     state: () => state,
     clientInformation: () => login.client,
-    saveClientInformation: (client) => void (login.client = client),
+    saveClientInformation(client) {
+      login.client = client;
+    },
     tokens: () => undefined,
-    saveTokens: (tokens) => void (login.tokens = { scope, ...tokens }),
+    saveTokens(tokens) {
+      login.tokens = { scope, ...tokens };
+    },
     discoveryState: () => login.discovery,
     saveDiscoveryState(discovery) {
       requirePkce(discovery);
@@ -59,9 +63,13 @@ export async function logIn(target: Target, { scope: more, visit, signal }: Logi
     get validateResourceURL() {
       return login.discovery?.resourceMetadata ? undefined : () => Promise.resolve(new URL(resourceOf(serverUrl)));
     },
-    saveResourceUrl: (resource) => void (login.resource = resource),
+    saveResourceUrl(resource) {
+      login.resource = resource;
+    },
     codeVerifier: () => verifier,
-    saveCodeVerifier: (made) => void (verifier = made),
+    saveCodeVerifier(made) {
+      verifier = made;
+    },
     redirectToAuthorization: visit,
   };
   try {
