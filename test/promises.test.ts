@@ -72,7 +72,7 @@ Deno.test("4: source stays source", () =>
   check(
     fc.asyncProperty(
       output,
-      fc.constantFrom("cat a", "git diff", "rg -n x", "sed -n 1,99p a"),
+      fc.constantFrom("cat a", "git diff", "git status --porcelain", "sed -n 1,99p a"),
       async (text, command) => {
         assert.equal((await reduce({ text, command, pointer })).text, text);
         const lines = text.split("\n");

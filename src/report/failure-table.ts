@@ -118,6 +118,7 @@ function readable(failure: Failure, caps: Caps): Failure {
 function labelOf(group: Failure[], areTests: boolean): string {
   const [first] = group;
   const tests = new Set(group.map(({ id, testFile }) => `${testFile} ${id}`)).size;
+  if (tests === 1 && first.id === "" && group.length > 1) return `${group.length} failures`;
   if (tests === 1) return `${nameOf(first, first)}${group.length > 1 ? ` ×${group.length}` : ""}`;
   if (areTests && group.every(({ id }) => id)) return `${group.length} tests`;
   const counted = `${tests} ${group.some(({ id }) => id) ? "tests" : "files"}`;
