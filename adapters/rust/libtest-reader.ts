@@ -68,9 +68,9 @@ export class LibtestReader implements Reader {
 
     const counts = sumCounts(...binaries.map(({ counts }) => counts)) ?? {};
     // Cargo goes on after a binary that passed, also where a harness of the project's own gave no result.
-    const cut = binaries.findLast((binary) =>
-      binary.section !== "done" && (binary.death || binary === binaries.at(-1))
-    );
+    const hasEnded = ({ section, hasAllOutcomes, advice }: TestBinary) =>
+      section === "done" || (hasAllOutcomes && (advice.length > 0 || this.#host.passed?.()));
+    const cut = binaries.findLast((binary) => !hasEnded(binary) && (binary.death || binary === binaries.at(-1)));
     const ranNothing = !cut && binaries.length > 0 && counts.passed + counts.failed + counts.measured === 0;
     const report = { tool: "cargo_test", verdict: ranNothing ? "0 passed" : undefined, failures };
     const passedNames = counts["filtered out"] > 0 ? binaries.flatMap(({ passedNames }) => passedNames) : undefined;
@@ -149,6 +149,7 @@ export class LibtestReader implements Reader {
     claimBefore(this.#host, /^Caused by:$/);
     const isOrdinary = status.endsWith(": 101)") && this.#binaries.at(-1)?.counts.failed;
     const message = `process didn't exit successfully: … ${status}`;
+    if (open?.hasAllOutcomes && open.counts.failed > 0 && status.startsWith("(exit ")) return true;
     if (open) open.death = message;
     else if (!isOrdinary) this.#deaths.push({ id: "", testFile: this.#file(), message });
     return true;

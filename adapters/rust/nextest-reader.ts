@@ -131,7 +131,8 @@ export class NextestReader implements Reader {
       if (status !== "SKIP") run.passed++;
     }
     this.#uncaptured = undefined;
-    return this.#test !== undefined || status === "PASS" || status === "SKIP";
+    return this.#test !== undefined || status === "PASS" || status === "SKIP" ||
+      (status.startsWith("FLAKY") && run.flaky.has(id));
   }
 
   #readSummary(text: string): boolean {

@@ -62,6 +62,12 @@ export class TestBinary {
     return this.#isParallel ? undefined : this.announced;
   }
 
+  /** Whether each announced test has its outcome. A harness of the project's own may then end in words of its own. */
+  get hasAllOutcomes(): boolean {
+    const { passed, failed, ignored } = this.counts;
+    return this.section === "tests" && passed + failed + ignored === this.#total;
+  }
+
   /** Reads the line of a passing test without a pattern: nearly all lines of a large run are these. */
   readPass(text: string): boolean {
     const isPlain = this.section === "tests" && this.counts.passed >= PASSED_NAMES;

@@ -177,3 +177,18 @@ Deno.test("rustc: two labels on one line lose their underlines", async () => {
     "  |         ^^ elided here  ^^^^ hidden here\n\nerror: could not compile `shop` (lib) due to 1 previous error\n";
   assert.deepEqual((await read(text)).reports[0].diagnostics[0].details, ["elided here; hidden here"]);
 });
+
+Deno.test("cargo test: a harness that gave each test's outcome is complete, whatever its summary looks like", async () => {
+  const lines = (last) =>
+    "     Running tests/golden.rs (target/debug/deps/golden-0123456789abcdef)\n\nrunning 2 tests\n" +
+    `test a.txt ... ok\ntest b.txt ... ${last}\n\nall compared\n`;
+  const death = "error: test failed, to rerun pass `--test golden`\n\nCaused by:\n" +
+    "  process didn't exit successfully: `golden` (exit status: 1)\n";
+  assert.match(
+    (await read(lines("ok"), 0)).text,
+    /^all compared\ncargo_test: 2 passed$|^cargo_test: 2 passed\nall compared$/m,
+  );
+  const [{ unfinished, failures }] = (await read(lines("FAILED") + death)).reports;
+  assert.deepEqual([unfinished, failures.map(({ id }) => id)], [undefined, ["b.txt"]]);
+  assert.ok((await read(lines("FAILED"), 137)).reports[0].unfinished);
+});
