@@ -1,11 +1,7 @@
-import { ADAPTERS } from "../adapters/mod.ts";
 import { planCommand } from "./shell/plan.ts";
 import { DEFAULT_SETTINGS } from "./config/default-settings.ts";
 import type { Settings } from "./config/settings.ts";
-import { inChunks } from "./lines/line-splitter.ts";
-import { joinPieces } from "./lines/row.ts";
-import { Pipeline } from "./pipeline/pipeline.ts";
-import { present } from "./pipeline/present.ts";
+import { replay } from "./pipeline/replay.ts";
 import type { Report } from "./report/types.ts";
 
 /** A finished run, and how to show it. */
@@ -48,15 +44,10 @@ export async function reduce(input: ReduceInput): Promise<ReduceResult> {
     // A harness that names the command stands where wiring does: its agent did not type cartoon.
     wired: plan.segments.length > 0 && !chosen.level,
     ...Object.fromEntries(given),
-    holdAll: true,
   };
-  const pipeline = await Pipeline.create(settings, { plan, adapters: ADAPTERS, root });
-  for (const bytes of inChunks(Buffer.from(text))) await pipeline.push("stdout", bytes);
-  const reading = await pipeline.close({ exit: exitCode });
-  const shown = await present({ ...reading, remarks: {}, pointer }, settings);
-  return {
-    text: shown === "original" ? text : joinPieces(shown),
-    changed: shown !== "original",
-    reports: reading.reports,
-  };
+  const { text: shown, changed, reports } = await replay(
+    { plan, output: text, exit: exitCode, root, pointer },
+    settings,
+  );
+  return { text: shown, changed, reports };
 }

@@ -18,6 +18,17 @@ export function scriptOf([program, script = ""]: readonly string[]): string | un
   return INTERPRETERS.has(program) && /^[^-].*[./]/.test(script) ? programName(script) : undefined;
 }
 
+/** A script goes by its own name, and a task by its runner's and its own: `deploy.py`, `npm run e2e`. */
+export function sectionName(call: readonly string[]): string {
+  const [program, first = "", second = ""] = call;
+  const isWord = (word: string) => /^[a-z][\w:-]*$/i.test(word);
+  if (scriptOf(call)) return scriptOf(call)!;
+  if (!/^(?:npm|pnpm|yarn|bun|deno|make|just|cargo|go|git|docker|kubectl)$/.test(program) || !isWord(first)) {
+    return program;
+  }
+  return /^(?:run|task)$/.test(first) && isWord(second) ? `${program} ${first} ${second}` : `${program} ${first}`;
+}
+
 /** Whether a name is that of a command: its program, its leading words, or its script. */
 export function namesCommand(name: string, { calls }: Plan): boolean {
   const [program, ...words] = name.split(" ");

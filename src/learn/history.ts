@@ -1,7 +1,7 @@
 import { appendTo } from "../collections.ts";
-import { scriptOf } from "../config/resolve-settings.ts";
+import { sectionName } from "../config/resolve-settings.ts";
 import type { Settings } from "../config/settings.ts";
-import { reduce } from "../reduce.ts";
+import { replay } from "../pipeline/replay.ts";
 import { type Plan, planCommand } from "../shell/plan.ts";
 import { logChunks } from "../store/read-log.ts";
 import { tokensRead } from "../store/record-read.ts";
@@ -31,33 +31,15 @@ export async function pastRuns(since: number): Promise<Map<string, PastRun[]>> {
   return groups;
 }
 
-/** A script goes by its own name, and a task by its runner's and its own: `deploy.py`, `npm run e2e`. */
-function sectionName(call: readonly string[]): string {
-  const [program, first = "", second = ""] = call;
-  const isWord = (word: string) => /^[a-z][\w:-]*$/i.test(word);
-  if (scriptOf(call)) return scriptOf(call)!;
-  if (!/^(?:npm|pnpm|yarn|bun|deno|make|just|cargo|go|git|docker|kubectl)$/.test(program) || !isWord(first)) {
-    return program;
-  }
-  return /^(?:run|task)$/.test(first) && isWord(second) ? `${program} ${first} ${second}` : `${program} ${first}`;
-}
-
 /** What a run would have shown under these settings. */
-export async function replay({ output, meta, id }: PastRun, settings: Settings): Promise<string> {
-  const pointer = `cartoon logs ${id}`;
-  return (await reduce({
-    ...settings,
-    text: output,
-    command: meta.command,
-    exitCode: meta.exit,
-    root: meta.cwd,
-    pointer,
-  })).text;
+export async function shownBy({ command, output, meta, id }: PastRun, settings: Settings): Promise<string> {
+  const run = { plan: command, output, exit: meta.exit, root: meta.cwd, pointer: `cartoon logs ${id}` };
+  return (await replay(run, settings)).text;
 }
 
 /** The tokens of all these runs under these settings. */
 export async function replayedTokens(runs: readonly PastRun[], settings: Settings): Promise<number> {
   let tokens = 0;
-  for (const run of runs) tokens += countTokens(await replay(run, settings), settings.tokenizer);
+  for (const run of runs) tokens += countTokens(await shownBy(run, settings), settings.tokenizer);
   return tokens;
 }

@@ -1,7 +1,7 @@
 import { resolveSettings } from "../config/resolve-settings.ts";
 import type { Config, Level, Settings } from "../config/settings.ts";
 import { dropPatterns } from "./drop-patterns.ts";
-import { type PastRun, replay, replayedTokens } from "./history.ts";
+import { type PastRun, replayedTokens, shownBy } from "./history.ts";
 
 /** Fewer runs of a command say too little about it. */
 export const MIN_RUNS = 3;
@@ -44,9 +44,7 @@ export async function suggest(name: string, runs: readonly PastRun[], config: Co
   const reopened = runs.filter(({ reread }) => reread > 0).length;
   if (reopened * 2 < runs.length) {
     const change = await lossyChange(runs, settings, tokens);
-    if (change && gains(tokens, change.tokensAfter)) {
-      add(tokens, change);
-    }
+    if (change && gains(tokens, change.tokensAfter)) add(tokens, change);
   } else if (settings.level !== "safe" || settings.drop.length > 0) {
     const paid = runs.reduce((sum, { reread }) => sum + reread, tokens);
     const tokensAfter = await replayedTokens(runs, { ...settings, level: "safe", drop: [] });
@@ -62,7 +60,7 @@ async function lossyChange(runs: readonly PastRun[], settings: Settings, tokens:
   const aggressive: Settings = { ...settings, level: "aggressive" };
   const tier = { reason: "the aggressive tier suits its output", tokensAfter: await replayedTokens(runs, aggressive) };
 
-  const patterns = dropPatterns(await Promise.all(runs.map((run) => replay(run, settings))));
+  const patterns = dropPatterns(await Promise.all(runs.map((run) => shownBy(run, settings))));
   const drop = [...settings.drop, ...patterns.map((pattern) => new RegExp(pattern))];
   const dropped = patterns.length > 0 ? await replayedTokens(runs, { ...settings, drop }) : tokens;
   if (tokens - dropped < (tokens - tier.tokensAfter) * 0.9) return { ...tier, keys: { level: "aggressive" } };
