@@ -1,10 +1,10 @@
-import { isatty } from "node:tty";
-import { encode } from "@toon-format/toon";
 import { loadConfig } from "../config/load-config.ts";
 import { DEFAULT_SETTINGS } from "../config/default-settings.ts";
+import type { Config } from "../config/types.ts";
 import { drawSummary } from "../stats/draw-summary.ts";
 import { summarizeLedger } from "../stats/summarize-ledger.ts";
 import { readLedger, resetLedger } from "../store/read-ledger.ts";
+import { FORMAT_FLAG, printFigures } from "./figures.ts";
 import { notice, print } from "./output.ts";
 import { parseFlags } from "./parse-flags.ts";
 import { since, SINCE_FLAG } from "./since-flag.ts";
@@ -19,7 +19,7 @@ export const spec: CommandSpec = {
   flags: {
     since: SINCE_FLAG,
     tag: { value: "TAG", repeatable: true, help: "Only runs with this tag" },
-    format: { choices: ["auto", "toon", "json"], help: "auto is a table on a terminal, and TOON elsewhere" },
+    format: FORMAT_FLAG,
   },
   subcommands: [resetSpec],
   notes: "Saved is what the agent would have been shown, less what it was shown and what it then read from raw logs.",
@@ -42,13 +42,15 @@ export async function run(args: string[], leading: string[]): Promise<number> {
 
   const config = await loadConfig();
   for (const warning of config.warnings) await notice(warning);
-  const settings = Object.entries({ ...DEFAULT_SETTINGS.fold, ...config.tokenjuice });
-  const fold = {
-    enabled: config.compress.level === "fold",
-    ...Object.fromEntries(settings.map(([key, value]) => [key.replace(/[A-Z]/g, "_$&").toLowerCase(), value])),
-  };
-  const format = flags.text("format") ?? "auto";
-  const render = format === "json" ? JSON.stringify : encode;
-  await print(`${format === "auto" && isatty(1) ? drawSummary(summary, fold) : render({ ...summary, fold })}\n`);
+  const fold = foldSettings(config);
+  const data = { ...summary, fold: { enabled: fold !== undefined, ...fold } };
+  await printFigures(flags, data, () => drawSummary(summary, fold));
   return 0;
+}
+
+/** The fold's settings under their names in the configuration, if it is on for any command. */
+function foldSettings({ compress, commands, tokenjuice }: Config): Record<string, unknown> | undefined {
+  if (![compress, ...commands.values()].some(({ level }) => level === "fold")) return undefined;
+  const settings = Object.entries({ ...DEFAULT_SETTINGS.fold, ...tokenjuice });
+  return Object.fromEntries(settings.map(([key, value]) => [key.replace(/[A-Z]/g, "_$&").toLowerCase(), value]));
 }

@@ -1,6 +1,7 @@
 import { groupBy } from "../collections.ts";
 import type { LedgerEntry } from "../store/ledger.ts";
 import { sumCounters } from "../store/read-ledger.ts";
+import { percent } from "./draw.ts";
 
 /** What a set of runs saved. */
 export interface Savings {
@@ -53,7 +54,7 @@ export function summarizeLedger(entries: readonly LedgerEntry[]): Summary {
   const savings = savingsOf([total]);
   return {
     ...savings,
-    saved_percent: Math.round(1000 * savings.tokens_saved / (savings.tokens_in || 1)) / 10,
+    saved_percent: percent(savings.tokens_saved, savings.tokens_in),
     tokens_raw: total.tokensRaw,
     chars_kept_out: total.charsIn - total.charsOut,
     lines_kept_out: total.linesIn - total.linesOut,

@@ -87,7 +87,7 @@ export const STORE: Target[] = [
       assert.equal(entries.filter(({ tags }) => tags[0] === "good").length, 3);
       const summary = summarizeLedger(entries);
       assert.ok(summary.runs >= 3 && summary.tokens_in >= 27, "a damaged line takes nothing away");
-      assert.doesNotMatch(drawSummary(summary, {}), /undefined|NaN|Infinity|\[object/);
+      assert.doesNotMatch(drawSummary(summary), /undefined|NaN|Infinity|\[object/);
     },
   },
   { name: "run-meta", samples: asJson(META), damage: reshape, check: (text) => checkRun({ "meta.json": text }) },
