@@ -7,6 +7,7 @@ export const COMMANDS: Record<string, () => Promise<Command>> = {
   last: () => import("./last.ts"),
   diff: () => import("./diff.ts"),
   stats: () => import("./stats.ts"),
+  discover: () => import("./discover.ts"),
   learn: () => import("./learn.ts"),
   mcp: () => import("./mcp.ts"),
 

@@ -89,7 +89,10 @@ function hidesTrouble({ output, shown, exit }: FilteredRun): boolean {
   return Boolean(exit) && !hasTrouble(shown) && hasTrouble(output);
 }
 
-function mayReplaceLines({ filters, shown, released }: FilteredRun): boolean {
+/** Whether a report may take the place of the lines that the filters chose. */
+export function mayReplaceLines(
+  { filters, shown, released }: Pick<FilteredRun, "filters" | "shown" | "released">,
+): boolean {
   const seeksResults = (words: string[]) => words.some((word) => SEEKS_RESULTS.test(word));
   // `grep -v` only takes noise out.
   const greps = filters.filter((words) => isGrep(words) && !words.some((word) => INVERTS.test(word)));

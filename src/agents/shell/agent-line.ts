@@ -34,7 +34,7 @@ export function wiredOverrides(agent: AgentName | undefined): Overrides {
 }
 
 /** Whether wiring leaves a line's output alone. */
-export function isLeftAlone({ command, config }: SessionOptions): boolean {
+export function isLeftAlone({ command, config }: Pick<SessionOptions, "command" | "config">): boolean {
   const isOptedOut = SWITCHED_OFF.test(command.text) || commandConfig(config, command).wrap === false;
   return isOptedOut || command.interactive;
 }

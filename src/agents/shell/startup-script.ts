@@ -9,8 +9,8 @@ export type ShellAgent = typeof SHELL_AGENTS[number];
 export const STARTUP_HEADER = "# cartoon's shell ";
 
 /** Less output than this does not start the binary, because a report would save too little. */
-const SMALL_BYTES = 400;
-const SMALL_SEARCH_BYTES = 2000;
+export const SMALL_BYTES = 400;
+export const SMALL_SEARCH_BYTES = 2000;
 
 /** A longer line is not looked at in the shell, where replacing text takes quadratic time. */
 const SHORT_LINE_BYTES = 2000;

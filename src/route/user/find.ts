@@ -6,7 +6,7 @@ import { findUpwards } from "../../config/load-config.ts";
 import { configFolder } from "../../config/paths.ts";
 import type { Plan } from "../../shell/plan.ts";
 import { messageOf } from "../../text/message-of.ts";
-import type { AdapterPath } from "./file.ts";
+import type { AdapterFile, AdapterPath } from "./file.ts";
 
 /** Each file is parsed for every run, and its warning shown. */
 const MAX_FILES = 40;
@@ -31,14 +31,24 @@ export function findAdapterFiles(cwd: string, warnings: string[]): AdapterPath[]
   });
 }
 
-/** The users' adapters that may apply to a command. Each bad file adds to `warnings`. */
-export async function loadUserAdapters(cwd: string, plan: Plan, warnings: string[]): Promise<AdapterEntry[]> {
+/**
+ * The users' adapters that may apply to a command. Each bad file adds to `warnings`. A caller with many commands
+ * passes the same `parsed` each time, so that the files are read once.
+ */
+export async function loadUserAdapters(
+  cwd: string,
+  plan: Plan,
+  warnings: string[],
+  parsed = new Map<string, AdapterFile[]>(),
+): Promise<AdapterEntry[]> {
   // A project may not edit what is read of it.
   const paths = findAdapterFiles(cwd, warnings).filter(({ isProject }) => !isProject || !plan.viewer);
   if (paths.length === 0) return [];
   const { readAdapterFiles } = await import("./file.ts");
   const { isCalled, toEntry } = await import("./reader.ts");
-  return readAdapterFiles(paths, warnings)
+  const key = paths.map(({ path }) => path).join("\0");
+  if (!parsed.has(key)) parsed.set(key, readAdapterFiles(paths, warnings));
+  return parsed.get(key)!
     .map((file) => toEntry(file, isCalled(file, plan)))
     .filter(({ readsAll, cues }) => readsAll || cues.length > 0);
 }

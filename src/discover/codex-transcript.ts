@@ -1,0 +1,194 @@
+import { resolve } from "node:path";
+import { shellQuote } from "../text/shell-quote.ts";
+import {
+  type Entry,
+  type ShellCall,
+  text,
+  textsOf,
+  type TranscriptReader,
+  type TranscriptRecord,
+} from "./transcript.ts";
+
+/** The types of record that hold no tool's result. */
+const OTHER_RECORDS = new Set(
+  "compacted world_state token_usage_record inter_agent_communication inter_agent_communication_metadata".split(" "),
+);
+
+/** Older versions have `shell` and `shell_command`. */
+const SHELL_TOOLS = new Set(["exec_command", "shell", "shell_command", "local_shell"]);
+
+/** The script tool, and the one that waits for more of a script's output. */
+const SCRIPT_TOOLS = new Set(["exec", "wait"]);
+
+const HEADER = /^(?:Chunk ID|Wall time|Exit code): [^]{0,300}?^Output:\n/m;
+const STATUS = /^(?:Process exited with code|Exit code:) (\d+)$/m;
+const RUNNING = /^Process running with session ID (\d+)$/m;
+const TRUNCATED = /…\d+ (?:chars|tokens) truncated…|\[\.\.\. omitted \d+ of \d+ lines \.\.\.\]/;
+const COMMAND_IN_SCRIPT = /\bcmd"?: ?("(?:[^"\\\n]|\\["\\nt]){1,4000}")/g;
+
+/** Codex keeps this much of an output beside what it showed. */
+const KEPT_BYTES = 65_536;
+
+/** A cut output is found in what a script printed by this much of its start and of its end. */
+const ANCHOR_CHARS = 100;
+
+/** A command that has ended, from the event that Codex records beside what its model read. */
+interface Execution {
+  command: string;
+  output: string;
+  exit: number | undefined;
+}
+
+type CallHead = Pick<ShellCall, "key" | "at" | "cwd">;
+
+/** Reads a session of Codex, or of one of its subagents. */
+export class CodexTranscript implements TranscriptReader {
+  #cwd = "";
+  /** The calls that wait for their results, by id. */
+  readonly #open = new Map<string, { name: string; input: TranscriptRecord }>();
+  /** The commands that outlasted their call, by the id with which the agent asks for more. */
+  readonly #running = new Map<string, ShellCall>();
+  /** The commands that have ended and that no result has told of yet, by id. */
+  readonly #ended = new Map<string, Execution>();
+
+  read({ type, payload, timestamp }: TranscriptRecord): Entry[] {
+    if (type === "response_item") return this.#readItem(payload, timestamp);
+    if (type === "event_msg") return this.#readEvent(payload);
+    if (type !== "session_meta" && type !== "turn_context") return OTHER_RECORDS.has(type) ? [] : ["unknown"];
+    this.#cwd = text(payload.cwd ?? this.#cwd);
+    return [];
+  }
+
+  finish(): Entry[] {
+    return [...this.#running.values()];
+  }
+
+  #readEvent(event: TranscriptRecord): Entry[] {
+    const item = event.type === "item_completed" ? event.item : event;
+    if (item.type === "FileChange") return ["edit"];
+    if (item.type !== "CommandExecution" && item.type !== "exec_command_end") return [];
+    const output = text(item.aggregated_output ?? "");
+    const exit = Number.isInteger(item.exit_code) ? item.exit_code : undefined;
+    this.#ended.set(item.id ?? item.call_id, { command: commandLine(item.command), output, exit });
+    return [];
+  }
+
+  #readItem(item: TranscriptRecord, timestamp: string): Entry[] {
+    const { type, call_id: id, name } = item;
+    if (type === "function_call" || type === "custom_tool_call" || type === "local_shell_call") {
+      if (type === "local_shell_call") this.#open.set(id, { name: "local_shell", input: item.action });
+      else if (SCRIPT_TOOLS.has(name)) this.#open.set(id, { name, input: { script: text(item.input ?? "") } });
+      else if (SHELL_TOOLS.has(name) || name === "write_stdin") {
+        this.#open.set(id, { name, input: JSON.parse(item.arguments) });
+      }
+      return name === "apply_patch" || item.input?.includes("tools.apply_patch(") ? ["edit"] : [];
+    }
+    const open = this.#open.get(id);
+    if (!open || (type !== "function_call_output" && type !== "custom_tool_call_output")) return [];
+    this.#open.delete(id);
+    const { name: tool, input } = open;
+    const result = textsOf(item.output).join("");
+    // A fork may give its copies a new time, but a result starts with how long the command took.
+    const key = `${id} ${item.id} ${result.length} ${result.slice(0, ANCHOR_CHARS)}`;
+    const cwd = input.workdir ? resolve(this.#cwd, text(input.workdir)) : this.#cwd;
+    const head = { key, at: Date.parse(timestamp), cwd };
+    if (SCRIPT_TOOLS.has(tool)) return this.#readScript(head, input.script, result);
+    if (tool === "write_stdin") return this.#readMore(String(input.session_id), result);
+
+    const call: ShellCall = { ...head, command: commandLine(input.cmd ?? input.command), ...splitResult(result) };
+    const session = RUNNING.exec(call.frame)?.[1];
+    if (session === undefined) return [withOutput(call, this.#takeEnded(({ command }) => command === call.command))];
+    this.#running.set(session, call);
+    return [];
+  }
+
+  /** A command that outlasts its call is read in pieces, which count as one call. */
+  #readMore(session: string, result: string): Entry[] {
+    const call = this.#running.get(session);
+    if (!call) return [];
+    const { frame, shown, exit } = splitResult(result);
+    Object.assign(call, { frame: call.frame + frame, shown: call.shown + shown, exit });
+    if (exit === undefined) return [];
+    this.#running.delete(session);
+    return [withOutput(call, this.#takeEnded(({ command }) => command === call.command))];
+  }
+
+  #takeEnded(matches: (execution: Execution) => boolean): Execution | undefined {
+    const [id, execution] = [...this.#ended].findLast(([, execution]) => matches(execution)) ?? [];
+    this.#ended.delete(id!);
+    return execution;
+  }
+
+  /** A script prints what it likes, so a command is replayed only where its output is found in that. */
+  #readScript(head: CallHead, script: string, result: string): Entry[] {
+    const executions = [...this.#ended.values()];
+    this.#ended.clear();
+    if (executions.length === 0) return script.includes("exec_command(") ? [scriptCall(head, script, result)] : [];
+    let rest = result;
+    const calls = executions.map(({ command, output, exit }, index): ShellCall => {
+      const call = { ...head, key: index > 0 ? `${head.key} ${index}` : head.key, command, exit, frame: "", shown: "" };
+      const found = findOutput(rest, output, false) ?? findOutput(rest, output, true);
+      if (!found) return call;
+      const shown = rest.slice(found.start, found.end);
+      rest = rest.slice(0, found.start) + rest.slice(found.end);
+      return withOutput({ ...call, shown, escaped: found.escaped }, executions[index]);
+    });
+    (calls.find(({ output }) => output === undefined) ?? calls[0]).frame = rest;
+    return calls;
+  }
+}
+
+/** The line that a shell was given, or an argument list as one would type it. */
+function commandLine(command: unknown): string {
+  if (!Array.isArray(command)) return text(command);
+  const words = command.map(text);
+  return words.length === 3 && /^-l?c$/.test(words[1]) ? words[2] : words.map(shellQuote).join(" ");
+}
+
+/** Parts a result into Codex's own lines and the output. The oldest versions give both as JSON. */
+function splitResult(result: string): Pick<ShellCall, "frame" | "shown" | "exit"> {
+  if (result.startsWith('{"output":')) {
+    const { output, metadata } = JSON.parse(result);
+    return { frame: "", shown: text(output), exit: Number(metadata.exit_code) };
+  }
+  const header = HEADER.exec(result);
+  const frame = header?.index === 0 ? header[0] : "";
+  const status = STATUS.exec(frame)?.[1];
+  return { frame, shown: result.slice(frame.length), exit: status === undefined ? undefined : Number(status) };
+}
+
+/** A call without an exit status was refused, or did not end. */
+function withOutput(call: ShellCall, execution: Execution | undefined): ShellCall {
+  if (call.exit === undefined) return call;
+  const cut = TRUNCATED.test(call.shown);
+  if (!execution?.output) return { ...call, cut, output: call.shown, incomplete: cut };
+  return {
+    ...call,
+    cut,
+    output: execution.output,
+    incomplete: cut && Buffer.byteLength(execution.output) >= KEPT_BYTES,
+  };
+}
+
+/** Where an output stands in what a script printed: whole, or with Codex's cut in its middle. */
+function findOutput(printed: string, output: string, escaped: boolean) {
+  const wanted = escaped ? escapeAsJson(output.trimEnd()) : output.trimEnd();
+  const start = printed.indexOf(wanted.slice(0, ANCHOR_CHARS));
+  if (start < 0) return undefined;
+  const whole = printed.indexOf(wanted, start);
+  if (whole >= 0) return { start: whole, end: whole + wanted.length, escaped };
+  const cut = TRUNCATED.exec(printed.slice(start));
+  const tail = cut ? printed.indexOf(wanted.slice(-ANCHOR_CHARS), start + cut.index) : -1;
+  return tail < 0 ? undefined : { start, end: tail + Math.min(ANCHOR_CHARS, wanted.length), escaped };
+}
+
+/** Text as it stands between the quotes of a JSON string. */
+export function escapeAsJson(value: string): string {
+  return JSON.stringify(value).slice(1, -1);
+}
+
+/** Without an event for its commands, a script is named by its first, and what it printed is not replayed. */
+function scriptCall(head: CallHead, script: string, result: string): ShellCall {
+  const [first] = script.matchAll(COMMAND_IN_SCRIPT);
+  return { ...head, command: first ? JSON.parse(first[1]) : "", frame: "", shown: result };
+}
