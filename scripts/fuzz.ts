@@ -17,7 +17,17 @@ const targets = TARGETS.filter(({ name }) => names.length === 0 || names.include
 if (targets.length < names.length) throw new Error(`the targets are ${TARGETS.map(({ name }) => name).join(", ")}`);
 
 const folder = mkdtempSync(join(tmpdir(), "cartoon-fuzz-"));
-for (const name of ["HOME", "TMPDIR", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"]) {
+for (
+  const name of [
+    "HOME",
+    "CLAUDE_CONFIG_DIR",
+    "CODEX_HOME",
+    "TMPDIR",
+    "XDG_CONFIG_HOME",
+    "XDG_STATE_HOME",
+    "XDG_CACHE_HOME",
+  ]
+) {
   process.env[name] = folder;
 }
 

@@ -62,7 +62,7 @@ function projectFolder(): string {
 
 function progressLine(): (text: string) => Promise<void> {
   const onTerminal = isatty(2);
-  let shownAt = onTerminal ? -Infinity : performance.now();
+  let shownAt = performance.now();
   return async (text) => {
     if (performance.now() - shownAt < PROGRESS_MS[onTerminal ? "terminal" : "elsewhere"]) return;
     shownAt = performance.now();

@@ -48,10 +48,6 @@ export class ClaudeTranscript implements TranscriptReader {
     });
   }
 
-  finish(): Entry[] {
-    return [];
-  }
-
   #readCall({ id, name, input }: TranscriptRecord, { cwd = "" }: TranscriptRecord): Entry[] {
     // The client records a call whose input it then refuses.
     if (name === "Bash" && typeof input.command === "string") {

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { tryParse } from "../formats/json/values.ts";
 import { shellQuote } from "../text/shell-quote.ts";
 import {
   type Entry,
@@ -20,11 +21,12 @@ const SHELL_TOOLS = new Set(["exec_command", "shell", "shell_command", "local_sh
 /** The script tool, and the one that waits for more of a script's output. */
 const SCRIPT_TOOLS = new Set(["exec", "wait"]);
 
-const HEADER = /^(?:Chunk ID|Wall time|Exit code): [^]{0,300}?^Output:\n/m;
+const HEADER = /^(?:Chunk ID:|Wall time:|Exit code:|Script completed)[^]{0,300}?^Output:\n/m;
 const STATUS = /^(?:Process exited with code|Exit code:) (\d+)$/m;
 const RUNNING = /^Process running with session ID (\d+)$/m;
 const TRUNCATED = /…\d+ (?:chars|tokens) truncated…|\[\.\.\. omitted \d+ of \d+ lines \.\.\.\]/;
 const COMMAND_IN_SCRIPT = /\bcmd"?: ?("(?:[^"\\\n]|\\["\\nt]){1,4000}")/g;
+const PRINTS_ONLY_OUTPUT = /\.output\);?\s*$/;
 
 /** Codex keeps this much of an output beside what it showed. */
 const KEPT_BYTES = 65_536;
@@ -35,7 +37,7 @@ const ANCHOR_CHARS = 100;
 /** A command that has ended, from the event that Codex records beside what its model read. */
 interface Execution {
   command: string;
-  output: string;
+  output: string | undefined;
   exit: number | undefined;
 }
 
@@ -44,6 +46,7 @@ type CallHead = Pick<ShellCall, "key" | "at" | "cwd">;
 /** Reads a session of Codex, or of one of its subagents. */
 export class CodexTranscript implements TranscriptReader {
   #cwd = "";
+  #hasEvents = false;
   /** The calls that wait for their results, by id. */
   readonly #open = new Map<string, { name: string; input: TranscriptRecord }>();
   /** The commands that outlasted their call, by the id with which the agent asks for more. */
@@ -67,6 +70,7 @@ export class CodexTranscript implements TranscriptReader {
     const item = event.type === "item_completed" ? event.item : event;
     if (item.type === "FileChange") return ["edit"];
     if (item.type !== "CommandExecution" && item.type !== "exec_command_end") return [];
+    this.#hasEvents = true;
     const output = text(item.aggregated_output ?? "");
     const exit = Number.isInteger(item.exit_code) ? item.exit_code : undefined;
     this.#ended.set(item.id ?? item.call_id, { command: commandLine(item.command), output, exit });
@@ -88,7 +92,7 @@ export class CodexTranscript implements TranscriptReader {
     this.#open.delete(id);
     const { name: tool, input } = open;
     const result = textsOf(item.output).join("");
-    // A fork may give its copies a new time, but a result starts with how long the command took.
+    // A fork may give its copies a new time. A result starts with how long the command took, which they keep.
     const key = `${id} ${item.id} ${result.length} ${result.slice(0, ANCHOR_CHARS)}`;
     const cwd = input.workdir ? resolve(this.#cwd, text(input.workdir)) : this.#cwd;
     const head = { key, at: Date.parse(timestamp), cwd };
@@ -97,7 +101,7 @@ export class CodexTranscript implements TranscriptReader {
 
     const call: ShellCall = { ...head, command: commandLine(input.cmd ?? input.command), ...splitResult(result) };
     const session = RUNNING.exec(call.frame)?.[1];
-    if (session === undefined) return [withOutput(call, this.#takeEnded(({ command }) => command === call.command))];
+    if (session === undefined) return [withOutput(call, this.#takeEnded(call))];
     this.#running.set(session, call);
     return [];
   }
@@ -110,23 +114,24 @@ export class CodexTranscript implements TranscriptReader {
     Object.assign(call, { frame: call.frame + frame, shown: call.shown + shown, exit });
     if (exit === undefined) return [];
     this.#running.delete(session);
-    return [withOutput(call, this.#takeEnded(({ command }) => command === call.command))];
+    return [withOutput(call, this.#takeEnded(call))];
   }
 
-  #takeEnded(matches: (execution: Execution) => boolean): Execution | undefined {
-    const [id, execution] = [...this.#ended].findLast(([, execution]) => matches(execution)) ?? [];
+  #takeEnded(call: ShellCall): Execution | undefined {
+    const [id, execution] = [...this.#ended].findLast(([, { command }]) => command === call.command) ?? [];
     this.#ended.delete(id!);
     return execution;
   }
 
   /** A script prints what it likes, so a command is replayed only where its output is found in that. */
   #readScript(head: CallHead, script: string, result: string): Entry[] {
-    const executions = [...this.#ended.values()];
+    const executions = this.#hasEvents ? [...this.#ended.values()] : executionsIn(script, result);
     this.#ended.clear();
-    if (executions.length === 0) return script.includes("exec_command(") ? [scriptCall(head, script, result)] : [];
+    if (executions.length === 0) return [];
     let rest = result;
     const calls = executions.map(({ command, output, exit }, index): ShellCall => {
       const call = { ...head, key: index > 0 ? `${head.key} ${index}` : head.key, command, exit, frame: "", shown: "" };
+      if (output === undefined) return call;
       const found = findOutput(rest, output, false) ?? findOutput(rest, output, true);
       if (!found) return call;
       const shown = rest.slice(found.start, found.end);
@@ -159,14 +164,14 @@ function splitResult(result: string): Pick<ShellCall, "frame" | "shown" | "exit"
 
 /** A call without an exit status was refused, or did not end. */
 function withOutput(call: ShellCall, execution: Execution | undefined): ShellCall {
-  if (call.exit === undefined) return call;
+  if (call.exit === undefined && !execution) return call;
   const cut = TRUNCATED.test(call.shown);
   if (!execution?.output) return { ...call, cut, output: call.shown, incomplete: cut };
   return {
     ...call,
     cut,
     output: execution.output,
-    incomplete: cut && Buffer.byteLength(execution.output) >= KEPT_BYTES,
+    incomplete: cut && (Buffer.byteLength(execution.output) >= KEPT_BYTES || TRUNCATED.test(execution.output)),
   };
 }
 
@@ -187,8 +192,22 @@ export function escapeAsJson(value: string): string {
   return JSON.stringify(value).slice(1, -1);
 }
 
-/** Without an event for its commands, a script is named by its first, and what it printed is not replayed. */
-function scriptCall(head: CallHead, script: string, result: string): ShellCall {
-  const [first] = script.matchAll(COMMAND_IN_SCRIPT);
-  return { ...head, command: first ? JSON.parse(first[1]) : "", frame: "", shown: result };
+/**
+ * A script's commands in a transcript that has no events for them. They are those that it spells out, and their outputs
+ * are known where it printed each whole result, or nothing but the output of its one command.
+ */
+function executionsIn(script: string, result: string): Execution[] {
+  const commands: string[] = [...script.matchAll(COMMAND_IN_SCRIPT)].map(([, quoted]) => JSON.parse(quoted));
+  if (commands.length === 1 && PRINTS_ONLY_OUTPUT.test(script) && result.startsWith("Script completed")) {
+    return [{ command: commands[0], output: splitResult(result).shown, exit: undefined }];
+  }
+  const results = result.split('{"chunk_id":').slice(1).map((rest) =>
+    tryParse(`{"chunk_id":${rest}`) as TranscriptRecord
+  );
+  return commands.map((command, index) => {
+    const { output, exit_code: exit } = results.length === commands.length && results[index] || {};
+    return Number.isInteger(exit)
+      ? { command, output: text(output), exit }
+      : { command, output: undefined, exit: undefined };
+  });
 }

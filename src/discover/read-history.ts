@@ -1,5 +1,5 @@
 // Finds the clients' transcripts, and reads each shell call in them once.
-import { type Dirent, readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { AGENTS } from "../agents/mod.ts";
 import { codeOf } from "../text/message-of.ts";
@@ -38,6 +38,7 @@ export class History {
   readonly places: { agent: Client; folder: string; files: { path: string; bytes: number }[] }[];
   readonly #options: HistoryOptions;
   readonly #seen = new Set<number>();
+  readonly #visited = new Set<string>();
 
   constructor(options: HistoryOptions) {
     this.#options = options;
@@ -87,7 +88,7 @@ export class History {
     } catch {
       this.skipped.unreadable_files++;
     }
-    yield { entries: reader.finish(), bytes: 0 };
+    yield { entries: reader.finish?.() ?? [], bytes: 0 };
   }
 
   #readLine(line: string | undefined, reader: TranscriptReader): Entry[] {
@@ -102,21 +103,18 @@ export class History {
   }
 
   /** The transcripts in a folder and below it, by name. One that has not changed since the time holds no wanted call. */
-  #findFiles(folder: string, isLinked = false): { path: string; bytes: number }[] {
-    return this.#list(folder).sort((a, b) => a.name < b.name ? -1 : 1).flatMap((entry) => {
-      const path = join(folder, entry.name);
-      if (entry.name.endsWith(".jsonl.zst")) this.skipped.unreadable_files++;
-      if (entry.isFile() && !entry.name.endsWith(".jsonl")) return [];
-      // Links within a linked folder could lead in a circle.
-      const stats = isLinked && entry.isSymbolicLink() ? undefined : this.#attempt(() => statSync(path));
-      if (stats?.isDirectory()) return this.#findFiles(path, isLinked || entry.isSymbolicLink());
-      const isWanted = stats?.isFile() && entry.name.endsWith(".jsonl") && stats.mtimeMs >= this.#options.since;
-      return isWanted ? { path, bytes: stats!.size } : [];
-    });
-  }
-
-  #list(folder: string): Dirent[] {
-    return this.#attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  #findFiles(path: string): { path: string; bytes: number }[] {
+    if (path.endsWith(".jsonl.zst")) this.skipped.unreadable_files++;
+    const stats = this.#attempt(() => statSync(path, { bigint: true }));
+    if (!stats?.isDirectory()) {
+      const isWanted = stats?.isFile() && path.endsWith(".jsonl") && stats.mtimeMs >= this.#options.since;
+      return isWanted ? [{ path, bytes: Number(stats!.size) }] : [];
+    }
+    // Links may lead to a folder twice, or in a circle.
+    const identity = `${stats.dev} ${stats.ino}`;
+    if (this.#visited.has(identity)) return [];
+    this.#visited.add(identity);
+    return (this.#attempt(() => readdirSync(path)) ?? []).sort().flatMap((name) => this.#findFiles(join(path, name)));
   }
 
   /** What is missing is no fault, since a client removes old transcripts at any time. */

@@ -34,7 +34,7 @@ export type Entry = ShellCall | "edit" | "unknown";
 export interface TranscriptReader {
   read(record: TranscriptRecord): Entry[];
   /** The calls that the transcript leaves open. */
-  finish(): Entry[];
+  finish?(): Entry[];
 }
 
 /** A value that has to be text. */

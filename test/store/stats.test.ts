@@ -35,10 +35,14 @@ sandboxTest("savings are what was kept out, less what was read later", async (bo
   assert.deepEqual(all.by_command.map(({ command, runs }) => [command, runs]), [["tests", 1], ["echo", 1]]);
   assert.equal(all.chars_kept_out, LOG.length - report.length);
   assert.equal(all.lines_kept_out, LOG.split("\n").length - report.split("\n").length);
-  assert.deepEqual([all.runs, all.estimated_runs, all.fold.head_lines], [2, 0, 10]);
+  assert.deepEqual([all.runs, all.estimated_runs, all.fold], [2, 0, { enabled: false }]);
   assert.equal((await stats(box, "--tag", "ci")).runs, 1);
   assert.deepEqual(decode((await box.cartoon(["stats"])).stdout), all);
-  assert.match((await box.sh("script -qc 'cartoon stats' /dev/null")).stdout, /pytest +1 [^]*\d{4}-\d\d-\d\d █+/);
+  const drawn = async () => (await box.sh("script -qc 'cartoon stats' /dev/null")).stdout;
+  assert.match(await drawn(), /raw log opened\s+pytest +1 .* in 1 of 1\s[^]*\d{4}-\d\d-\d\d █+ [\d,]+\s*$/);
+  box.configure('[command.deploy]\nlevel = "fold"');
+  assert.match(await drawn(), /^Fold: min_lines=12 /m);
+  assert.equal((await stats(box)).fold.head_lines, 10);
 
   await box.cartoon(["stats", "reset"]);
   await box.cartoon(["logs", "1"]);

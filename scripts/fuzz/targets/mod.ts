@@ -9,6 +9,7 @@ import { OWN_ADAPTERS } from "./own-adapters.ts";
 import { SETTINGS } from "./settings.ts";
 import { SIDE_FILES } from "./side-files.ts";
 import { STORE } from "./store.ts";
+import { TRANSCRIPTS } from "./transcripts.ts";
 
 export const TARGETS: Target[] = [
   OUTPUT,
@@ -18,6 +19,7 @@ export const TARGETS: Target[] = [
   SETTINGS,
   OWN_ADAPTERS,
   AGENTS,
+  TRANSCRIPTS,
   FILTERS,
   MCP_CONFIG,
   MCP_MESSAGES,

@@ -65,6 +65,16 @@ export async function drive(box, name, commands, { args = [], env } = {}) {
   return { seen, ran };
 }
 
+/** Has a program that talks to the model as this client does take the steps, and end. Gives what the model saw. */
+export async function converse(box, name, argv, steps) {
+  const job = JSON.stringify({ argv, env: { ...box.env, ...CLIENTS[name].env }, steps });
+  const driver = [join(ROOT, "node_modules/.bin/bun"), join(import.meta.dirname, "converse.ts"), job];
+  const { stdout, stderr } = await isolated(box, driver);
+  const { status, seen, left } = JSON.parse(stdout || "{}");
+  assert.deepEqual([status, left], [0, 0], stderr.slice(-3000));
+  return seen;
+}
+
 export function assertReport(text, exitLine) {
   for (const fact of [/1 failed, 449 passed/, /test_numbers\.py:7/, /seven is refused/, exitLine]) {
     assert.match(text, fact);

@@ -10,7 +10,7 @@ const textOf = (content) => typeof content === "string" ? content : content.map(
  * For each API: the tool results in a request, the call of the shell tool for a command, and the stream that makes a
  * call or, without one, ends.
  */
-const APIS = {
+export const APIS = {
   "/messages": {
     results: ({ messages }) =>
       messages.flatMap(({ content }) => content).filter(({ type }) => type === "tool_result")
