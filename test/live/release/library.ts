@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { harnessExample } from "../../helpers/doc-example.ts";
 import { ROOT, sandboxTest } from "../../helpers/sandbox.ts";
 import { serverCommand } from "../../mcp/mcp-test.ts";
 import { asNewMachine, assertShopReport, succeed } from "./built.ts";
@@ -16,6 +17,11 @@ const client = await McpClient.open({ servers: { shop: { command: ${
 const answer = await client.call("shop", "echo", { message: "hello" });
 await client.close();
 console.log(JSON.stringify({ ...result, answer }));`;
+
+const MODEL = `
+import { readLog, runCommand } from "./shell-tool.mjs";
+
+console.log(JSON.stringify([await runCommand("npm test"), readLog(1)]));`;
 
 const TYPED = `
 import { McpClient, reduce, type Report } from "cartoon-wrap";
@@ -37,6 +43,12 @@ sandboxTest("the library reduces a test run and calls an MCP tool from Node, Bun
     assert.equal(reports[0].failures.length, reports[0].counts.failed);
     assert.match(answer.content[0].text, /hello/);
   }
+  box.write("shell-tool.mjs", harnessExample("shell-tool.mjs"));
+  box.write("model.mjs", MODEL);
+  const [{ status, text }, log] = JSON.parse(await succeed(box, "node model.mjs"));
+  assertShopReport(text);
+  assert.deepEqual([status, text.endsWith("raw_log: read_log 1\n"), log.length > text.length], [1, true, true]);
+
   box.write("typed.ts", TYPED);
   await succeed(box, `${tools}/deno check typed.ts && ${tools}/bun check typed.ts`);
 });
