@@ -1,6 +1,6 @@
 import { loadConfig } from "../config/load-config.ts";
 import { DEFAULT_SETTINGS } from "../config/default-settings.ts";
-import type { Config } from "../config/types.ts";
+import type { Config } from "../config/settings.ts";
 import { drawSummary } from "../stats/draw-summary.ts";
 import { summarizeLedger } from "../stats/summarize-ledger.ts";
 import { readLedger, resetLedger } from "../store/read-ledger.ts";

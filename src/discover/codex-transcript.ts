@@ -24,12 +24,13 @@ const SCRIPT_TOOLS = new Set(["exec", "wait"]);
 const HEADER = /^(?:Chunk ID:|Wall time:|Exit code:|Script completed)[^]{0,300}?^Output:\n/m;
 const STATUS = /^(?:Process exited with code|Exit code:) (\d+)$/m;
 const RUNNING = /^Process running with session ID (\d+)$/m;
-const TRUNCATED = /…\d+ (?:chars|tokens) truncated…|\[\.\.\. omitted \d+ of \d+ lines \.\.\.\]/;
+
+/** Codex cuts what it shows its model, and past 64 KB also what it records beside that. */
+const TRUNCATED =
+  /…\d+ (?:chars|tokens) truncated…|output truncated for persistence|\[\.\.\. omitted \d+ of \d+ lines \.\.\.\]/;
+
 const COMMAND_IN_SCRIPT = /\bcmd"?: ?("(?:[^"\\\n]|\\["\\nt]){1,4000}")/g;
 const PRINTS_ONLY_OUTPUT = /\.output\);?\s*$/;
-
-/** Codex keeps this much of an output beside what it showed. */
-const KEPT_BYTES = 65_536;
 
 /** A cut output is found in what a script printed by this much of its start and of its end. */
 const ANCHOR_CHARS = 100;
@@ -166,13 +167,8 @@ function splitResult(result: string): Pick<ShellCall, "frame" | "shown" | "exit"
 function withOutput(call: ShellCall, execution: Execution | undefined): ShellCall {
   if (call.exit === undefined && !execution) return call;
   const cut = TRUNCATED.test(call.shown);
-  if (!execution?.output) return { ...call, cut, output: call.shown, incomplete: cut };
-  return {
-    ...call,
-    cut,
-    output: execution.output,
-    incomplete: cut && (Buffer.byteLength(execution.output) >= KEPT_BYTES || TRUNCATED.test(execution.output)),
-  };
+  const output = execution?.output || call.shown;
+  return { ...call, cut, output, incomplete: cut && TRUNCATED.test(output) };
 }
 
 /** Where an output stands in what a script printed: whole, or with Codex's cut in its middle. */

@@ -5,7 +5,7 @@ import { isLeftAlone, wiredOverrides } from "../agents/shell/agent-line.ts";
 import { SMALL_BYTES, SMALL_SEARCH_BYTES } from "../agents/shell/startup-script.ts";
 import { loadConfig } from "../config/load-config.ts";
 import { resolveSettings, sectionName } from "../config/resolve-settings.ts";
-import type { Config } from "../config/types.ts";
+import type { Config } from "../config/settings.ts";
 import { mayReplaceLines } from "../filters/judge.ts";
 import { passesUnread } from "../pipeline/mode.ts";
 import { replay, type Replayed } from "../pipeline/replay.ts";

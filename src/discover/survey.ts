@@ -1,7 +1,7 @@
 // Adds up what a history's calls cost, and what they would have cost with cartoon.
 import { planCommand } from "../shell/plan.ts";
 import { percent } from "../stats/draw.ts";
-import { appendTo } from "../text/append-to.ts";
+import { appendTo } from "../collections.ts";
 import { countTokens } from "../tokens/count-tokens.ts";
 import { History, type HistoryOptions, type PastCall } from "./read-history.ts";
 import { CallReplayer, type ReplayedCall } from "./replay-call.ts";

@@ -72,7 +72,7 @@ const EXPECTED = {
   },
   codex: {
     programs: { "pytest": 7, "sync-assets": 1, "cat": 1, "eslint": 1, "ls": 1, "git": 1, "jest": 1 },
-    counts: { calls: 13, repeated_runs: 1, cut_by_client: 2, replayed_in_part: 2, not_replayed: 2 },
+    counts: { calls: 13, repeated_runs: 1, cut_by_client: 2, replayed_in_part: 4, not_replayed: 2 },
     copied: 0,
   },
 };
