@@ -46,7 +46,8 @@ export const tsup = bundler({
 export const webpack = bundler({
   file: new RegExp(String.raw`^ *(?:asset|sourceMap) (?<file>\S+) ${SIZE}(?: \[[\w :./-]+\])+(?: [(\d].*)?$`),
   noise: new RegExp(
-    String.raw`^ *(?:(?:(?:runtime|orphan|cacheable|javascript|asset|built|dependent|optional|json) modules|` +
+    String.raw`^<[sw]> \[webpack\.Progress\] \d+% |^Entrypoint \S+ [\d.]+ (?:bytes|[KM]iB) (?:\(.{1,20}\) )?= |` +
+      String.raw`^ *(?:(?:(?:runtime|orphan|cacheable|javascript|asset|built|dependent|optional|json) modules|` +
       String
         .raw`(?:modules|assets) by \w+(?: \S+)?) [\d.]+ (?:bytes|[KM]iB)\b|\S.{0,300} [\d.]+ (?:bytes|[KM]iB) .{0,60}\[(?:built|code generated)\])`,
   ),

@@ -12,7 +12,10 @@ const TEST_FILE = /test|spec/i;
 const TEST = /^(?: {2})+(?:([✓√])|([✕×])|○ (skipped)|✎ todo) (.*)$/;
 const PASSED = /^ {2,}✓ /;
 const DURATION = / \([\d.]+ m?s\)$/;
-const FAILURE = /^ {2}● (\S.*)$/;
+/** A suite without a title leaves only its `›`. */
+const FAILURE = /^ {2}● (?: › )*(\S.*)$/;
+/** A test that fails early also misses the assertions that it announced. */
+const ANNOUNCED = /^expect\.(?:assertions\(\d+\)|hasAssertions\(\))$/;
 const MISUSE = /^ {2}● {2}((?:process\.exit called with|Cannot log after tests are done).*)$/;
 const CONSOLE = /^ {2}(?: {2})?console\.(\w+)$/;
 const SUITE_NOISE = /^ › \d+ snapshots? (?:failed|obsolete|written|updated|removed)\.$|^ {3}• /;
@@ -200,6 +203,7 @@ class JestReader extends RunnerReader {
     const id = name === "Test suite failed to run" ? "" : project + name;
     const failure = { ...error, message: error.message || "failed", id, testFile };
     for (const key of [title, ""]) this.#listed.delete(`${key} ${name.split(" › ").at(-1)}`);
+    if (ANNOUNCED.test(failure.message) && failures.at(-1)?.id === id && failure.details?.length === 1) return;
     // The recap repeats the failures of the file whose name was cut off.
     const headless = this.#inRecap && title ? this.#suites.get("")?.failures : undefined;
     if (headless?.some((earlier) => earlier.id === name && earlier.message === failure.message)) return;

@@ -93,7 +93,7 @@ export const js: AdapterEntry[] = [
   {
     name: "webpack",
     commands: ["webpack"],
-    cues: [" [emitted]", " [compared for emit]", " [built]", "runtime modules ", "orphan modules ", "cacheable modules ", "modules by ", "assets by ", "\nwebpack "],
+    cues: [" [emitted]", " [compared for emit]", " [built]", "runtime modules ", "orphan modules ", "cacheable modules ", "modules by ", "assets by ", "\nwebpack ", "[webpack.Progress] ", "\nEntrypoint "],
     load: async () => (await import("./bundlers.ts")).webpack,
   },
   { name: "webpack errors", commands: ["webpack"], cues: ["\nERROR in ", "\nWARNING in ", "\nERROR[", "\nWARNING["], load: async () => (await import("./bundler-errors.ts")).webpack },

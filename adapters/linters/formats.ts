@@ -33,7 +33,10 @@ export const phpstan = diagnostics({
 
 export const stylelint = diagnostics({
   tool: "stylelint",
-  patterns: [/^ +(?<line>\d+):(?<column>\d+) +(?<severity>[✖×⚠‼]) {2}(?<message>\S(?:.*\S)?) {2,}(?<code>[\w/@-]+) *$/],
+  patterns: [
+    /^ +(?<line>\d+):(?<column>\d+) +(?<severity>[✖×⚠‼]) {2}(?<message>\S(?:.*\S)?) {2,}(?<code>[\w/@-]+) *$/,
+    /^(?<file>\S[^:]*):(?<line>\d+):(?<column>\d+): (?<message>.+) \((?<code>[\w/@-]+)\) \[(?<severity>error|warning)\]$/,
+  ],
   severities: { "✖": "error", "×": "error", "⚠": "warning", "‼": "warning" },
   heading: /^(?<file>\S.*\.(?:\w*css|less|sass|sss|vue|svelte|html|md|[jt]sx?))$/,
   detail: /^ {8,}(?<more>\S.*)$/,
@@ -68,7 +71,8 @@ export const black = diagnostics({
   patterns: [/^(?<message>(?<severity>would reformat|reformatted)) (?<file>\S.*\.(?:pyi?|ipynb))$/],
   severities: { "would reformat": "warning", reformatted: "note" },
   lead: /^$/,
-  noise: /^(?:All done! ✨ 🍰 ✨|Oh no! 💥 💔 💥)$/u,
+  noise:
+    /^(?:All done! ✨ 🍰 ✨|Oh no! 💥 💔 💥|Found input source(?: directory)?: ".*"|\S+ (?:wasn't modified on disk since last run|already well formatted, good job)\.)$/u,
   summary: /^(?<counts>\d+ files? (?:would be |would fail to |failed to )?(?:reformat|left unchanged)[\w, ]*)\.$/,
 });
 

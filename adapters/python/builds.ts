@@ -90,7 +90,7 @@ export const conda: Adapter = {
   },
 };
 
-export const sphinx = diagnostics({
+const sphinxMessages = diagnostics({
   tool: "sphinx",
   patterns: [
     /^(?<file>\S+\.(?:rst|md|txt|ipynb|py:docstring of \S+?)):(?:(?<line>\d+):|:)? (?<severity>WARNING|ERROR): (?<message>.+?)(?: \[(?<code>[\w.]+)\])?$/,
@@ -100,8 +100,45 @@ export const sphinx = diagnostics({
     /^(?:reading sources|writing output|highlighting module code|copying (?:images|downloadable files))\.\.\. (?:\[ *\d+%\] \S* *)?$/,
     /^(?:loading (?:translations \[\w+\]|pickled environment)|making output directory|pickling environment|checking consistency|preparing documents|copying (?:assets|static files|extra files)|generating indices|writing additional pages|dumping (?:search index in .*|object inventory))(?:\.\.\.|:) ?(?:[\w -]*done)?$/,
     /^looking for now-outdated files\.\.\. |^Writing evaluated template result to /,
+    /^(?:loading translations \S+ )?locale_dir \S+ does not exist$/,
   ),
 });
+
+const QUOTED_DIRECTIVE = /^\.\. [\w:-]+::/;
+const QUOTED_UNDERLINE = /^([=~^"#*+'-])\1{1,200}(?: \[docutils\])?$/;
+
+/** docutils quotes the directive or the title that it complains of, below a blank line. */
+export const sphinx: Adapter = {
+  createReader(host) {
+    const messages = sphinxMessages.createReader(host);
+    let stage: "message" | "gap" | "title" | "directive" | undefined;
+    return {
+      get state() {
+        return stage ? "running" : messages.state;
+      },
+      read(line) {
+        const { text } = line;
+        const before = stage;
+        stage = undefined;
+        if (before === "title" && QUOTED_UNDERLINE.test(text)) {
+          const [title] = host.before();
+          if (title) host.claim(title);
+          return true;
+        }
+        if ((before === "gap" && QUOTED_DIRECTIVE.test(text)) || (before === "directive" && /^(?: {3}|$)/.test(text))) {
+          if (!text.endsWith(" [docutils]")) stage = "directive";
+          return true;
+        }
+        const isRead = messages.read(line);
+        if (isRead && /: (?:WARNING|ERROR): /.test(text)) stage = "message";
+        else if (before === "message" && text === "") stage = "gap";
+        else if (before === "gap" && !isRead) stage = "title";
+        return isRead;
+      },
+      finish: () => messages.finish(),
+    };
+  },
+};
 
 const COVERAGE_HEADING = /^Name +Stmts +Miss /;
 const COVERED = /^(?!TOTAL)\S+(?: +\d+){2,4} +100(?:\.0+)?% *$/;

@@ -52,7 +52,7 @@ const SPHINX_CUES = [
   "\nRunning Sphinx v", "\nbuilding [", "\nupdating environment: ", "\nreading sources.", "\nwriting output.",
   "\nhighlighting module ", "\ncopying ", "\nloading translations ", "\nloading pickled ", "\nmaking output ", "\npickling env",
   "\nchecking consistency.", "\npreparing documents.", "\ngenerating indices.", "\nwriting additional ", "\ndumping ",
-  "\nlooking for now-", "\nWriting evaluated ", ": WARNING: ", ": ERROR: ",
+  "\nlooking for now-", "\nlocale_dir ", "\nWriting evaluated ", ": WARNING: ", ": ERROR: ",
 ];
 
 const builds = () => import("./builds.ts");

@@ -185,9 +185,9 @@ class Run {
     const { blocks, mentions } = this.#blocks;
     const progress = this.#progress;
     const { partial, root } = this.#host;
-    // A bare F says nothing that the totals do not.
+    // A bare F says nothing that the counts do not.
     const marked = progress.mentions.filter(({ nodeId }) =>
-      !this.#totals || blocks.length > 0 || nodeId.includes("::")
+      blocks.length > 0 || (this.#totals ? nodeId.includes("::") : nodeId !== "")
     );
     const summaryIsWhole = mentions.length >= (this.#totals ? 1 : marked.length);
     const failures = joinFailures(blocks, summaryIsWhole ? mentions : marked, root)

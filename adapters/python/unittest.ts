@@ -97,9 +97,11 @@ class UnittestReader implements Reader {
       for (const line of this.#doubted.lines) this.#host.claim(line);
       this.#host.report(this.#doubted.report);
     } else if (progress) {
-      const failures = [...this.#failures(), ...progress.failures.slice(this.#blocks.length)];
+      const failures = [...this.#failures(), ...progress.failures.slice(this.#blocks.length).filter(({ id }) => id)];
       const running = progress.running && readFailure(progress.running, []).id;
-      const ending = { seen: { passed: progress.passed }, ...partial ? { partial } : { running } };
+      const errors = progress.failures.filter(({ message }) => message === "ERROR").length;
+      const seen = { failed: progress.failures.length - errors, errors, passed: progress.passed };
+      const ending = { seen, ...partial ? { partial } : { running } };
       this.#host.report({ tool: "unittest", failures, diagnostics: progress.skips, unfinished: true, ...ending });
     }
   }

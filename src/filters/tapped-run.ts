@@ -1,6 +1,7 @@
 import type { SessionOptions, Sink } from "../session/session.ts";
 import type { FilteredPipeline, TapPaths } from "../shell/filtered.ts";
 import { clip } from "../text/clip.ts";
+import { plural } from "../text/plural.ts";
 import { EXTRA_CHARS, judgeFilteredRun, reportsIn } from "./judge.ts";
 import { Tap } from "./tap.ts";
 
@@ -96,8 +97,11 @@ export class TappedRun {
     const { output } = this.#tap;
     if (!output || this.#notedChars + NOTE_CHARS > NOTES_CHARS) return;
     const reports = await reportsIn(output, this.#options);
-    const names = reports.flatMap(({ failures = [] }) =>
-      failures.map(({ id, testFile, message }) => id || testFile || message)
+    // Where progress is only dots, failures have a count and no names.
+    const names = reports.flatMap(({ failures = [], seen }) =>
+      failures.length === 0 && seen?.failed
+        ? plural(seen.failed, "test")
+        : failures.map(({ id, testFile, message }) => id || testFile || message)
     );
     const failures = [...new Set(names)].filter((name) => !this.#noted.has(name));
     const running = reports.at(-1)?.running;

@@ -10,7 +10,7 @@ import { hasOneFailureEach } from "./headline.ts";
 import { countByFile, formatPlace, formatPlaces, withFilesOnce } from "./places.ts";
 import type { Caps, Table, TableRow } from "./table.ts";
 import type { Failure, Report } from "./types.ts";
-import { gistOf, maskNumbers, maskValues, withoutAddresses } from "./values.ts";
+import { gistOf, maskNumbers, maskValues, withoutAddresses, withoutOwner } from "./values.ts";
 
 /** A longer message around a root cause is a dump of state, and only its start tells causes apart. */
 const WRAPPER = { chars: 450, start: 80 };
@@ -35,7 +35,8 @@ const FREQUENT = 4;
 /** One row for each cause. */
 export function failureTable(report: Report, caps: Caps): Table {
   const failures = (report.failures ?? []).map((failure) => readable(failure, caps));
-  const causes = new Map(failures.map((failure) => [failure, withoutAddresses(causeLines(failure).join("\n"))]));
+  const causeOf = (failure: Failure) => withoutOwner(withoutAddresses(causeLines(failure).join("\n")));
+  const causes = new Map(failures.map((failure) => [failure, causeOf(failure)]));
   const at = (failure: Failure, text: string) => `${formatPlace(failure)} ${failure.phase} ${text}`;
   const groups = cluster(failures, [
     { key: (failure) => at(failure, causes.get(failure)!), min: MIN_ALIKE.causeAndPlace },
@@ -127,7 +128,8 @@ function labelOf(group: Failure[], areTests: boolean): string {
 
 /** A test's name, with its file unless the row or the trace shows that. */
 function nameOf({ id, testFile }: Failure, shown: Failure): string {
-  return !testFile || isShown(testFile, shown)
+  // A dotted name of unittest's starts with its file's module.
+  return !testFile || isShown(testFile, shown) || id.startsWith(testFile.replace(/py$/, "").replaceAll("/", "."))
     ? id
     : `${testFile}${id && testFile.endsWith(".py") && !id.includes(".") ? "::" : " "}${id}`.trim();
 }

@@ -31,3 +31,10 @@ export function withoutAddresses(text: string): string {
 export function gistOf(line: string): string {
   return withoutAddresses(line).replace(INCIDENTAL, "\0");
 }
+
+/** An attribute that a base class lacks is missed by each of its subclasses, under that one's name. */
+const OWNER = /'(?!NoneType')\w{1,100}'(?= object has no attribute ')/;
+
+export function withoutOwner(message: string): string {
+  return message.replace(OWNER, "\0");
+}
