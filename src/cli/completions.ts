@@ -7,18 +7,9 @@ import { parseFlags } from "./parse-flags.ts";
 import { type CommandSpec, UsageError } from "./spec.ts";
 
 const SHELLS = {
-  bash: {
-    script: bashScript,
-    summary: 'For ~/.bashrc: eval "$(cartoon completions bash)"',
-  },
-  zsh: {
-    script: zshScript,
-    summary: 'For ~/.zshrc, after compinit: eval "$(cartoon completions zsh)"',
-  },
-  fish: {
-    script: fishScript,
-    summary: "For config.fish: cartoon completions fish | source",
-  },
+  bash: { script: bashScript, summary: 'For ~/.bashrc: eval "$(cartoon completions bash)"' },
+  zsh: { script: zshScript, summary: 'For ~/.zshrc, after compinit: eval "$(cartoon completions zsh)"' },
+  fish: { script: fishScript, summary: "For config.fish: cartoon completions fish | source" },
 };
 
 export const spec: CommandSpec = {
@@ -33,11 +24,7 @@ export const spec: CommandSpec = {
 export async function run(args: string[], leading: string[], rootSpec: () => Promise<CommandSpec>): Promise<number> {
   const { operands } = parseFlags(spec, [...leading, ...args]);
   const shell = Object.entries(SHELLS).find(([name]) => name === operands.join(" "))?.[1];
-  if (!shell) {
-    throw new UsageError(
-      `completions takes one of ${Object.keys(SHELLS).join(", ")}`,
-    );
-  }
+  if (!shell) throw new UsageError(`completions takes one of ${Object.keys(SHELLS).join(", ")}`);
   await print(shell.script(flattenCommands(await rootSpec())));
   return 0;
 }

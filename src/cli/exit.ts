@@ -2,6 +2,9 @@ import { constants } from "node:os";
 import type { Ending } from "../lines/types.ts";
 import { sleep } from "../runtime/sleep.ts";
 
+/** How long a signal gets to end this process, before it exits with the shell's status for that signal. */
+const DELIVERY_MS = 100;
+
 /** The status that a shell reports for an ending. */
 export function statusOf({ exit, signal }: Ending): number {
   return signal ? 128 + constants.signals[signal as NodeJS.Signals] : exit ?? 0;
@@ -16,7 +19,7 @@ export async function exitLike(ending: Ending): Promise<never> {
       if (signal !== "SIGKILL") process.on(signal, ignore).off(signal, ignore);
     } catch { /* Deno keeps some signals for itself. */ }
     process.kill(process.pid, signal);
-    await sleep(100);
+    await sleep(DELIVERY_MS);
   }
   process.exit(statusOf(ending));
 }

@@ -4,7 +4,7 @@ import { HoldTimers } from "../session/hold-timers.ts";
 import { planSession } from "../session/plan-session.ts";
 import { type Closing, Session } from "../session/session.ts";
 import { displayOptions } from "./display-options.ts";
-import { isOpen, notice, print } from "./output.ts";
+import { isOpen, OWN_SINK } from "./output.ts";
 import { parseFlags } from "./parse-flags.ts";
 import { type CommandSpec, UsageError } from "./spec.ts";
 import { DISPLAY_FLAGS } from "./wrap-spec.ts";
@@ -31,8 +31,8 @@ export async function run(args: string[], leading: string[]): Promise<number> {
 
   const plan = await planSession({ entrance: "ingest", command: flags.text("command") ?? [], tags, overrides });
   if (!flags.has("command")) plan.command = { ...plan.command, name: "ingest", text: `ingest ${file}` };
-  const session = new Session({ ...plan, live: raw }, { write: (stream, bytes) => print(bytes, stream), notice });
-  const timers = new HoldTimers(session, { progress() {}, hint() {} });
+  const session = new Session({ ...plan, live: raw }, OWN_SINK);
+  const timers = new HoldTimers(session);
   await readLog(fd, Boolean(raw), async (bytes) => {
     timers.noteOutput();
     await session.write("stdout", bytes);

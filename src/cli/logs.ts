@@ -14,6 +14,10 @@ import { isOpen, notice, print } from "./output.ts";
 import { type Flags, parseFlags } from "./parse-flags.ts";
 import { type CommandSpec, type FlagSpec, UsageError } from "./spec.ts";
 
+const DEFAULT_MATCHES = 100;
+const LISTED_COMMAND_CHARS = 120;
+const LINES_PER_WRITE = 1000;
+
 const SELECTION: Record<string, FlagSpec> = {
   last: { help: "The newest run" },
   tag: { value: "TAG", repeatable: true, help: "Only runs with this tag" },
@@ -28,7 +32,7 @@ const grepSpec: CommandSpec = {
   flags: {
     context: { short: "C", value: "N", help: "Lines to show around each match" },
     "ignore-case": { short: "i", help: "Match either case" },
-    "max-count": { short: "m", value: "N", help: "Matches to show (default 100)" },
+    "max-count": { short: "m", value: "N", help: `Matches to show (default ${DEFAULT_MATCHES})` },
     ...SELECTION,
   },
 };
@@ -81,7 +85,7 @@ async function list(flags: Flags): Promise<number> {
     id: Number(id) || id,
     started: new Date(meta.started || 0).toISOString().slice(0, 19) + "Z",
     exit: meta.signal ?? meta.exit ?? (meta.ms !== undefined ? null : isRunning(meta) ? "running" : "killed"),
-    command: clip(meta.command, 120),
+    command: clip(meta.command, LISTED_COMMAND_CHARS),
     tags: meta.tags.join(" "),
   }));
   const tagged = runs.some(({ tags }) => tags);
@@ -117,11 +121,13 @@ async function show(id: string | undefined, flags: Flags): Promise<number> {
     const batch: Buffer[] = [];
     for (const line of logLines(run, streams)) {
       if (line.first > last) break;
-      if (line.last >= first && batch.push(line.bytes) >= 1000) yield Buffer.concat(batch.splice(0));
+      if (line.last >= first) batch.push(line.bytes);
+      if (batch.length >= LINES_PER_WRITE) yield Buffer.concat(batch.splice(0));
     }
     yield Buffer.concat(batch);
   }
-  if (await printRead(run, chunks()) === 0 && range !== undefined) await notice(`run ${run.id} has no line ${first}`);
+  const printed = await printRead(run, chunks());
+  if (printed === 0 && range !== undefined) await notice(`run ${run.id} has no line ${first}`);
   return 0;
 }
 
@@ -137,8 +143,9 @@ async function grep(flags: Flags): Promise<number> {
     throw new UsageError(messageOf(error));
   }
   const run = selectRun(id, flags);
-  const limits = { context: flags.integer("context") ?? 0, maxMatches: flags.integer("max-count", 1) ?? 100 };
-  const found = grepLog(logLines(run, selectStreams(flags)), pattern, limits);
+  const context = flags.integer("context") ?? 0;
+  const maxMatches = flags.integer("max-count", 1) ?? DEFAULT_MATCHES;
+  const found = grepLog(logLines(run, selectStreams(flags)), pattern, { context, maxMatches });
   if (await printRead(run, [Buffer.from(found)]) > 0) return 0;
   await notice(`nothing in run ${run.id} matches`);
   return 1;

@@ -1,8 +1,12 @@
 import { write } from "node:fs";
-import manifest from "../../package.json" with { type: "json" };
 import type { Stream } from "../lines/types.ts";
+import type { Sink } from "../session/session.ts";
 import { codeOf } from "../text/message-of.ts";
 import { printable } from "../text/printable.ts";
+import manifest from "../../package.json" with { type: "json" };
+
+/** A pipe that is full is tried again after this long. */
+const RETRY_MS = 2;
 
 const DESCRIPTORS = { stdout: 1, stderr: 2 };
 const failures: Partial<Record<Stream, unknown>> = {};
@@ -25,9 +29,12 @@ export async function print(data: string | Uint8Array, stream: Stream = "stdout"
   for (let at = 0; at < bytes.length && isOpen(stream);) {
     at += await new Promise<number>((resolve) => {
       write(DESCRIPTORS[stream], bytes, at, bytes.length - at, null, (error, written) => {
-        if (codeOf(error) === "EAGAIN") return void setTimeout(resolve, 2, 0);
-        if (error) failures[stream] = error;
-        resolve(error ? 0 : written);
+        if (codeOf(error) === "EAGAIN") {
+          setTimeout(resolve, RETRY_MS, 0);
+        } else {
+          if (error) failures[stream] = error;
+          resolve(error ? 0 : written);
+        }
       });
     });
   }
@@ -37,6 +44,9 @@ export async function print(data: string | Uint8Array, stream: Stream = "stdout"
 export function notice(text: string): Promise<void> {
   return print(`cartoon: ${printable(text)}\n`, "stderr");
 }
+
+/** Sends a session's output to cartoon's own streams. */
+export const OWN_SINK: Sink = { write: (stream, bytes) => print(bytes, stream), notice };
 
 /** A line on a terminal's stderr that the next output replaces. */
 export async function showStatus(text: string): Promise<void> {

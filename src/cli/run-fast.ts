@@ -1,11 +1,13 @@
-import type { Stream } from "../lines/types.ts";
-import { lacksXdist, startsUsageError, withXdist } from "../run/fast-pytest.ts";
-import type { Outcome } from "../run/run-command.ts";
+import type { Consume, Outcome } from "../run/run-command.ts";
 import type { Closing } from "../session/session.ts";
 import type { Chunk } from "../session/spool.ts";
+import { unwrap } from "../shell/launchers.ts";
 import { notice } from "./output.ts";
 
-type Consume = (stream: Stream, bytes: Buffer) => Promise<boolean>;
+const OWN_CHOICE = /^(?:-n|--numprocesses|--pdb|--trace$|(?:-p)?no:xdist)/;
+
+/** pytest's status for a command line that it does not understand. */
+const USAGE_ERROR = 4;
 
 /** `--fast`: runs pytest on all cores, or serially once it turns out that pytest-xdist is missing. */
 export async function runFast(
@@ -30,4 +32,19 @@ export async function runFast(
   for (const { stream, bytes } of usageError) await consume(stream, bytes);
   closing.remarks = { fast: "added -n auto" };
   return outcome;
+}
+
+/** The command with `-n auto`, if it is a pytest run whose user has not chosen how it is spread. */
+function withXdist(argv: readonly string[]): string[] | undefined {
+  const [program, ...args] = unwrap(argv);
+  if (!["pytest", "py.test"].includes(program) || args.some((arg) => OWN_CHOICE.test(arg))) return undefined;
+  return argv.toSpliced(argv.length - args.length, 0, "-n", "auto");
+}
+
+function startsUsageError(bytes: Buffer): boolean {
+  return bytes.includes("ERROR: usage: ");
+}
+
+function lacksXdist(exit: number | undefined, usageError: string): boolean {
+  return exit === USAGE_ERROR && /unrecognized arguments:.* -n\b/.test(usageError);
 }

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { TapFolder } from "../filters/tap.ts";
 import { TappedRun } from "../filters/tapped-run.ts";
 import type { Ending, Stream } from "../lines/types.ts";
-import { HoldTimers } from "../session/hold-timers.ts";
 import { runCommand } from "../run/run-command.ts";
+import { HoldTimers } from "../session/hold-timers.ts";
 import { planSession, type SessionRequest } from "../session/plan-session.ts";
 import { Session, type SessionOptions, type Sink } from "../session/session.ts";
 import { type FilteredPipeline, findFiltered, tapLine } from "../shell/filtered.ts";
@@ -58,7 +58,7 @@ export class TimedSession {
 
   constructor(options: SessionOptions, sink: Sink) {
     this.#session = new Session(options, sink);
-    this.#timers = new HoldTimers(this.#session, { progress() {}, hint() {} });
+    this.#timers = new HoldTimers(this.#session);
   }
 
   write(stream: Stream, bytes: Buffer): Promise<void> {

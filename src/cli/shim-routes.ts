@@ -8,7 +8,7 @@ import { inheritedDescriptors } from "../run/descriptors.ts";
 import { planSession, type SessionRequest } from "../session/plan-session.ts";
 import type { Closing } from "../session/session.ts";
 import { dialectOf } from "../shell/shells.ts";
-import { isOpen, notice, print } from "./output.ts";
+import { isOpen, OWN_SINK } from "./output.ts";
 
 type Route = (agent: AgentName | undefined, args: string[]) => Promise<Ending>;
 
@@ -61,8 +61,7 @@ async function read(agent: AgentName | undefined, [script]: string[]): Promise<E
   const { readLog } = await import("../run/read-chunk.ts");
   const { TimedSession } = await import("./run-tapped.ts");
   const options = await planSession(request(agent, (await agentLine(script)).line));
-  const sink = { write: (stream: "stdout" | "stderr", bytes: Buffer) => print(bytes, stream), notice };
-  const session = new TimedSession({ ...options, live: isLeftAlone(options) }, sink);
+  const session = new TimedSession({ ...options, live: isLeftAlone(options) }, OWN_SINK);
   await readLog(0, true, (bytes) => session.write("stdout", bytes).then(() => isOpen("stdout")));
   await session.finish({});
   return { exit: 0 };

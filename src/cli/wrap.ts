@@ -2,17 +2,17 @@ import type { AgentName } from "../agents/mod.ts";
 import { configuredJunit } from "../config/resolve-settings.ts";
 import type { Ending, Stream } from "../lines/types.ts";
 import { inheritedDescriptors } from "../run/descriptors.ts";
-import { HoldTimers } from "../session/hold-timers.ts";
-import { type Outcome, runCommand, type RunOptions } from "../run/run-command.ts";
+import { type Consume, type Outcome, runCommand, type RunOptions } from "../run/run-command.ts";
 import { type Injection, injectSideFile } from "../run/side-files/inject-side-file.ts";
 import { StartError } from "../run/start-command.ts";
-import { OWN_STREAMS, type Shell, userShell } from "../shell/shells.ts";
+import { HoldTimers } from "../session/hold-timers.ts";
 import { planSession } from "../session/plan-session.ts";
 import { type Closing, Session, type SessionOptions } from "../session/session.ts";
+import { OWN_STREAMS, type Shell, userShell } from "../shell/shells.ts";
 import { messageOf } from "../text/message-of.ts";
 import type { DisplayOptions } from "./display-options.ts";
 import { statusOf } from "./exit.ts";
-import { isOpen, notice, outputFailure, print, showStatus } from "./output.ts";
+import { isOpen, notice, outputFailure, OWN_SINK, print, showStatus } from "./output.ts";
 
 export interface WrapOptions extends DisplayOptions {
   fast?: boolean;
@@ -20,8 +20,6 @@ export interface WrapOptions extends DisplayOptions {
   /** The agent's own shell, which has handed its line over. */
   shell?: Shell;
 }
-
-type Consume = NonNullable<RunOptions["consume"]>;
 
 /** Runs an argument list or a shell string, prints what its output comes to, and resolves to how it ended. */
 export async function wrap(command: string | readonly string[], options: WrapOptions = {}): Promise<Ending> {
@@ -39,7 +37,7 @@ export async function wrap(command: string | readonly string[], options: WrapOpt
     if (ending) return ending;
   }
   const live = options.raw || plan.command.interactive;
-  const session = new Session({ ...plan, live }, { write: (stream, bytes) => print(bytes, stream), notice });
+  const session = new Session({ ...plan, live }, OWN_SINK);
   const named = options.junit === undefined ? configuredJunit(plan.config, plan.command) : { path: options.junit };
   const junit = named && { ...named, since: Date.now() };
 

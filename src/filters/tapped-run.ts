@@ -25,7 +25,9 @@ export class TappedRun {
   readonly #sink: Sink;
   readonly #tap: Tap;
   readonly #started = Date.now();
-  readonly #timer = setInterval(() => this.#ticking ??= this.#tick().finally(() => this.#ticking = undefined), TICK_MS);
+  readonly #timer = setInterval(() => {
+    this.#ticking ??= this.#tick().finally(() => this.#ticking = undefined);
+  }, TICK_MS);
   readonly #shown: Buffer[] = [];
   readonly #noted = new Set<string>();
   #ticking: Promise<void> | undefined;

@@ -15,7 +15,8 @@ function patternOf(line: string): string | undefined {
     const fixed = /[a-z]{2}/i.test(token) && !/[\d/\\']/.test(token);
     if (!fixed && words > 0) break;
     parts.push(fixed ? token.replace(/[.*+?^${}()|[\]]/g, "\\$&") : "\\S+");
-    if (fixed && ++words === 2) break;
+    if (fixed) words++;
+    if (words === 2) break;
   }
   return words > 0 ? `^${/^\s/.test(line) ? "\\s+" : ""}${parts.join("\\s+")}\\s` : undefined;
 }
@@ -30,11 +31,10 @@ export function dropPatterns(outputs: readonly string[]): string[] {
       const pattern = patternOf(line);
       if (!pattern) continue;
       const tally = found.get(pattern) ?? { chars: 0, lines: 0, outputs: new Set() };
-      found.set(pattern, {
-        chars: tally.chars + line.length,
-        lines: tally.lines + 1,
-        outputs: tally.outputs.add(index),
-      });
+      tally.chars += line.length;
+      tally.lines++;
+      tally.outputs.add(index);
+      found.set(pattern, tally);
     }
   });
   const total = outputs.reduce((chars, { length }) => chars + length, 0);

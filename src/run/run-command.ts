@@ -13,11 +13,14 @@ import { startCommand } from "./start-command.ts";
 
 const STREAM_QUIET_MS = 1000;
 
+/** Takes a piece of a command's output, and resolves to whether more is wanted. */
+export type Consume = (stream: Stream, bytes: Buffer) => Promise<boolean>;
+
 export interface RunOptions {
   /** Descriptors above 2 to pass on. */
   descriptors: readonly number[];
   /** Takes the output. Without it the command writes to our own streams. */
-  consume?(stream: Stream, bytes: Buffer): Promise<boolean>;
+  consume?: Consume;
   /** Where output goes that a background process writes after the command's end. */
   logs?: Record<Stream, number>;
 }

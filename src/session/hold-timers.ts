@@ -37,7 +37,7 @@ export class HoldTimers {
   #stallMs = SILENCE_MS;
   #hinted = false;
 
-  constructor(session: Session, signs: Signs) {
+  constructor(session: Session, signs?: Signs) {
     this.#timer = setInterval(() => this.#tick(session, signs), TICK_MS);
   }
 
@@ -52,7 +52,7 @@ export class HoldTimers {
     clearInterval(this.#timer);
   }
 
-  #tick(session: Session, signs: Signs): void {
+  #tick(session: Session, signs?: Signs): void {
     if (!session.holding) return;
     const now = Date.now();
     const silence = now - this.#lastOutput;
@@ -70,11 +70,11 @@ export class HoldTimers {
 
     if (now - this.#lastProgress >= PROGRESS_MS && this.#lastOutput > this.#lastProgress) {
       this.#lastProgress = now;
-      signs.progress(Math.round((now - this.#started) / 1000));
+      signs?.progress(Math.round((now - this.#started) / 1000));
     }
     if (!this.#hinted && now - this.#started >= HINT_MS) {
       this.#hinted = true;
-      signs.hint();
+      signs?.hint();
     }
   }
 }

@@ -1,12 +1,19 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "jsonc-parser";
 import { loadConfig } from "../../config/load-config.ts";
+import { stateFolder } from "../../config/paths.ts";
+import { messageOf } from "../../text/message-of.ts";
+import type { Agent } from "../agent.ts";
+import { findOtherHook } from "../hooks/other-hooks.ts";
 import { type Wiring, wirings } from "../install/wire.ts";
 import { AGENTS } from "../mod.ts";
 import { readState } from "../settings/apply-edit.ts";
+import type { Edit } from "../settings/edit.ts";
+import { findSettings } from "../settings/find-settings.ts";
 import { bashEnvValue, checkStartup, startupFile } from "../shell/startup-file.ts";
-import { checkArchive } from "./check-archive.ts";
-import { checkHookLines } from "./check-wiring.ts";
 import { findHazards } from "./find-hazards.ts";
-import { findHooksSwitch, findYielding } from "./find-obstacles.ts";
 
 export interface Diagnosis {
   agents: { agent: string; scope: string; state: string }[];
@@ -16,6 +23,9 @@ export interface Diagnosis {
 }
 
 const SWITCHES = ["CARTOON_NO_WRAP", "CARTOON_NO_SHIM", "BUN_OPTIONS", "BUN_BE_BUN"];
+
+const PROBE = '{"cartoon_probe":true}';
+const PROBE_MS = 10_000;
 
 /** Looks at the agents' settings, cartoon's configuration and its archive. */
 export async function diagnose(): Promise<Diagnosis> {
@@ -71,4 +81,53 @@ async function checkWiring({ agent, scope, state, text, edits }: Wiring): Promis
   // A project's file comes with a cloned repository, so only a line that we would write ourselves is tried.
   if (state === "not installed" || (scope === "project" && state !== "installed")) return undefined;
   return checkHookLines(edits[0], text) ?? await AGENTS[agent].check?.(edits);
+}
+
+/** Why the hook lines in a settings file would not get to cartoon, if they would not. */
+function checkHookLines({ hookLines }: Edit, text: string): string | undefined {
+  return [...new Set(hookLines?.(text))].every(answersProbe) ? undefined : "its hook line does not reach cartoon";
+}
+
+function answersProbe(line: string): boolean {
+  const { stdout } = spawnSync("/bin/sh", ["-c", line], { input: PROBE, encoding: "utf8", timeout: PROBE_MS });
+  return stdout?.trim() === PROBE;
+}
+
+/** The setting that keeps all of an agent's hooks from running here, if there is one. */
+function findHooksSwitch(agent: Agent): string | undefined {
+  if (!agent.hook?.events) return undefined;
+  for (const { path, text } of findSettings(agent)) {
+    const { disableAllHooks, hooksConfig, allowManagedHooksOnly } = parse(text) ?? {};
+    if (disableAllHooks === true) return `${path} sets disableAllHooks`;
+    if (hooksConfig?.enabled === false) return `${path} sets hooksConfig.enabled to false`;
+    if (allowManagedHooksOnly === true) return `${path} sets allowManagedHooksOnly`;
+    // This file outranks the rest.
+    if (disableAllHooks === false || hooksConfig?.enabled === true) return undefined;
+  }
+}
+
+/** What another hook of the user's costs an agent whose shell results cartoon replaces afterwards. */
+async function findYielding(agent: Agent): Promise<{ warning: string; isIdle: boolean } | undefined> {
+  const { hook } = agent;
+  const path = hook && !hook.startSession && await findOtherHook(agent, process.cwd(), hook.shellTools);
+  if (!path) return undefined;
+  const isIdle = !hook.otherPlugin;
+  const left = isIdle ? `${agent.title}'s shell results` : `the shell results that ${agent.title} has cut`;
+  return { isIdle, warning: `${path} has a hook that may redact output, so cartoon leaves ${left} as they are` };
+}
+
+/** Why the archive cannot be written, if it cannot. */
+function checkArchive(): string | undefined {
+  const runs = join(stateFolder(), "runs");
+  try {
+    mkdirSync(runs, { recursive: true, mode: 0o700 });
+    const trial = mkdtempSync(join(runs, "trial-"));
+    try {
+      writeFileSync(join(trial, "stdout.log"), "trial");
+    } finally {
+      rmSync(trial, { recursive: true });
+    }
+  } catch (error) {
+    return `the archive in ${stateFolder()} is not writable (${messageOf(error)}); raw logs go to the temporary folder`;
+  }
 }

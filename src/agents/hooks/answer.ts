@@ -11,7 +11,10 @@ const REDUCED = /^raw_log: cartoon logs /m;
 export async function answer(agent: AgentName, payload: Payload): Promise<object | undefined> {
   const { hook } = AGENTS[agent];
   if (!hook?.recognises(payload)) return undefined;
-  if (payload.hook_event_name === "SessionStart") return void await hook.startSession?.(payload);
+  if (payload.hook_event_name === "SessionStart") {
+    await hook.startSession?.(payload);
+    return undefined;
+  }
   const { tool, input, folder } = hook.readCall(payload);
   const result = await hook.readResult?.(payload);
   if (!result) return undefined;

@@ -30,12 +30,13 @@ export function readPayload(): Promise<Payload | undefined> {
 
   async function readAll(): Promise<Payload | undefined> {
     const next = stdinReader();
-    for (let chunk, length = 0; (chunk = await next());) {
-      if ((length += chunk.length) > PAYLOAD_BYTES) {
-        throw new RangeError(`a payload of more than ${PAYLOAD_BYTES >> 20} MB is ignored`);
-      }
+    let length = 0;
+    for (let chunk = await next(); chunk; chunk = await next()) {
+      length += chunk.length;
+      if (length > PAYLOAD_BYTES) throw new RangeError(`a payload of more than ${PAYLOAD_BYTES >> 20} MB is ignored`);
+      chunks.push(chunk);
       // Trying after every piece of a large payload would take quadratic time.
-      const payload = chunks.push(chunk) === 1 && parsed();
+      const payload = chunks.length === 1 && parsed();
       if (payload) return payload;
     }
     return parsed();

@@ -1,8 +1,8 @@
-import { mkdirSync, readFileSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { stateFolder } from "../../config/paths.ts";
 import { digest } from "../../store/digest.ts";
-import { writeAtomically } from "../../store/write-file.ts";
+import { writePrivate } from "../../store/private-files.ts";
 
 /**
  * What an uninstall cannot tell from the file, such as whether an empty section stood there before. It holds only the
@@ -23,8 +23,7 @@ export function saveReceipt(file: string, original: string | undefined, removed:
   const receipt: Receipt = { folder, patch: isExact ? undefined : difference(removed, original) };
   try {
     if (isExact && !folder) return dropReceipt(file);
-    mkdirSync(dirname(receiptPath(file)), { recursive: true, mode: 0o700 });
-    writeAtomically(receiptPath(file), JSON.stringify(receipt));
+    writePrivate(receiptPath(file), JSON.stringify(receipt));
   } catch { /* Without it, an uninstall differs from the original only in empty sections and blank space. */ }
 }
 

@@ -5,6 +5,9 @@ import fs from "node:fs";
 
 const MARK = "\ufeff";
 
+/** As many links as Linux follows. */
+const MAX_LINKS = 40;
+
 /** A file that belongs to the user or to another program, to be changed with as little trace as possible. */
 export class SettingsFile {
   /** Without its byte-order mark, and undefined where there is no file. */
@@ -53,6 +56,6 @@ export class SettingsFile {
 function followLinks(path: string, depth = 0): string {
   if (fs.existsSync(path)) return fs.realpathSync(path);
   if (!fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
-  if (depth > 40) throw new Error("its links go round in a circle");
+  if (depth > MAX_LINKS) throw new Error("its links go round in a circle");
   return followLinks(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)), depth + 1);
 }

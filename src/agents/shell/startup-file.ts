@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { configFolder, stateFolder } from "../../config/paths.ts";
+import { writePrivate } from "../../store/private-files.ts";
 import { writeAtomically } from "../../store/write-file.ts";
 import { shellQuote } from "../../text/shell-quote.ts";
 import { ownCommand } from "../own-command.ts";
@@ -45,9 +46,7 @@ if [ "\${CARTOON_SUPERVISOR-}" != "$PPID" ]; then
 fi
 unset CARTOON_SUPERVISOR
 `;
-  const startup = join(stateFolder(), "droid.sh");
-  mkdirSync(stateFolder(), { recursive: true, mode: 0o700 });
-  writeAtomically(startup, gate + startupScript("droid", ownCommand()));
+  const startup = writePrivate(join(stateFolder(), "droid.sh"), gate + startupScript("droid", ownCommand()));
   // Droid reads the file itself, and takes each value as it stands.
   const own = process.env.BASH_ENV;
   if (own && own !== bashEnvValue(startup)) appendFileSync(envFile, `\nexport CARTOON_BASH_ENV=${own}`);

@@ -55,10 +55,8 @@ function rules({ path, subcommands, flags, values }: Completions): string[] {
     ...flags.map(({ word, help }) => {
       const choices = values.find((value) => value.word === word)?.choices;
       const value = !choices ? "" : choices.length > 0 ? ` -x -a ${quote(choices.join(" "))}` : " -r -F";
-      return rule(
-        `${word.startsWith("--") ? `-l ${word.slice(2)}` : `-s ${word.slice(1)}`}${value}`,
-        help,
-      );
+      const name = word.startsWith("--") ? `-l ${word.slice(2)}` : `-s ${word.slice(1)}`;
+      return rule(name + value, help);
     }),
   ];
 }

@@ -22,13 +22,10 @@ export function wholeWords(commands: Completions[], kind: "subcommands" | "value
 }
 
 /** A command and all below it, itself first. */
-export function flattenCommands(
-  { name, flags = {}, subcommands = [] }: CommandSpec,
-): Completions[] {
+export function flattenCommands({ name, flags = {}, subcommands = [] }: CommandSpec): Completions[] {
   const spelled = Object.entries(flags).flatMap(([long, flag]) => {
-    return [`--${long}`, ...flag.short ? [`-${flag.short}`] : []].map((
-      word,
-    ) => ({ ...flag, word }));
+    const words = flag.short ? [`--${long}`, `-${flag.short}`] : [`--${long}`];
+    return words.map((word) => ({ ...flag, word }));
   });
   const own = {
     path: `cartoon ${name}`.trim(),
@@ -37,9 +34,10 @@ export function flattenCommands(
       help: command.summary,
     })),
     flags: [...spelled, { word: "--help", help: "Show the help" }],
-    values: spelled.filter(({ value, choices }) => value || choices).map((
-      { word, choices = [] },
-    ) => ({ word, choices })),
+    values: spelled.filter(({ value, choices }) => value || choices).map(({ word, choices = [] }) => ({
+      word,
+      choices,
+    })),
   };
   return [own, ...subcommands.flatMap(flattenCommands)];
 }

@@ -26,10 +26,7 @@ export function walkWords(commands: Completions[]): string {
 }
 
 /** A `case` on `$node $flag` that fills the arrays `subcommands` and `flags`, or `choices`. */
-export function chooseOffers(
-  commands: Completions[],
-  show: (offer: Offer) => string,
-): string {
+export function chooseOffers(commands: Completions[], show: (offer: Offer) => string): string {
   const array = (words: readonly string[]) => `(${words.map(shellQuote).join(" ")})`;
   const arms = commands.flatMap(({ path, subcommands, flags, values }) => [
     `${shellQuote(`${path} `)}) subcommands=${array(subcommands.map(show))} flags=${array(flags.map(show))}`,

@@ -94,7 +94,12 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     operands: [1, Infinity],
     run: async (flags) => (await import("./call.ts")).prompt(flags),
   },
-  init: { summary: "Create the configuration file", usage: [""], operands: [0, 0], run: async () => (await import("./add.ts")).init() },
+  init: {
+    summary: "Create the configuration file",
+    usage: [""],
+    operands: [0, 0],
+    run: async () => (await import("./add.ts")).init(),
+  },
   add: {
     summary: "Add a server",
     usage: ["<name> [--env K=V] --stdio <command…>", "<name> --http <url> [--header 'K: V']"],
@@ -112,7 +117,12 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     operands: [1, 1],
     run: async (flags) => (await import("./add.ts")).add(flags),
   },
-  remove: { summary: "Remove a server", usage: ["<name>"], operands: [1, 1], run: async (flags) => (await import("./remove.ts")).run(flags) },
+  remove: {
+    summary: "Remove a server",
+    usage: ["<name>"],
+    operands: [1, 1],
+    run: async (flags) => (await import("./remove.ts")).run(flags),
+  },
   list: {
     summary: "List the servers",
     usage: [""],

@@ -1,7 +1,6 @@
 import { stripEscapes } from "../../lines/clean-line.ts";
 import type { Stream } from "../../lines/types.ts";
-
-type Consume = (stream: Stream, bytes: Buffer) => Promise<boolean>;
+import type { Consume } from "../run-command.ts";
 
 /** An unfinished line waits this long for its end, in case it is a trace. */
 const WAIT_MS = 50;
