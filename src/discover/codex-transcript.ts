@@ -30,6 +30,7 @@ const TRUNCATED =
   /…\d+ (?:chars|tokens) truncated…|output truncated for persistence|\[\.\.\. omitted \d+ of \d+ lines \.\.\.\]/;
 
 const COMMAND_IN_SCRIPT = /\bcmd"?: ?("(?:[^"\\\n]|\\["\\nt]){1,4000}")/g;
+const SCRIPT_GOES_ON = /^Script running with cell ID|"session_id": ?\d/;
 const PRINTS_ONLY_OUTPUT = /\.output\);?\s*$/;
 
 /** A cut output is found in what a script printed by this much of its start and of its end. */
@@ -42,12 +43,21 @@ interface Execution {
   exit: number | undefined;
 }
 
+interface Found {
+  start: number;
+  end: number;
+  escaped: boolean;
+}
+
 type CallHead = Pick<ShellCall, "key" | "at" | "cwd">;
 
 /** Reads a session of Codex, or of one of its subagents. */
 export class CodexTranscript implements TranscriptReader {
   #cwd = "";
+  /** Older transcripts have no event for a command's end. */
   #hasEvents = false;
+  /** What scripts have printed of commands that have not ended. */
+  #printedSoFar = "";
   /** The calls that wait for their results, by id. */
   readonly #open = new Map<string, { name: string; input: TranscriptRecord }>();
   /** The commands that outlasted their call, by the id with which the agent asks for more. */
@@ -126,14 +136,20 @@ export class CodexTranscript implements TranscriptReader {
 
   /** A script prints what it likes, so a command is replayed only where its output is found in that. */
   #readScript(head: CallHead, script: string, result: string): Entry[] {
-    const executions = this.#hasEvents ? [...this.#ended.values()] : executionsIn(script, result);
+    const goesOn = SCRIPT_GOES_ON.test(result);
+    const executions = this.#hasEvents || goesOn ? [...this.#ended.values()] : executionsIn(script, result);
     this.#ended.clear();
-    if (executions.length === 0) return [];
-    let rest = result;
+    if (executions.length === 0) {
+      if (goesOn || script.includes("write_stdin(")) this.#printedSoFar += result;
+      return [];
+    }
+    const inPieces = this.#printedSoFar !== "" || script.includes("write_stdin(");
+    let rest = this.#printedSoFar + result;
+    this.#printedSoFar = "";
     const calls = executions.map(({ command, output, exit }, index): ShellCall => {
       const call = { ...head, key: index > 0 ? `${head.key} ${index}` : head.key, command, exit, frame: "", shown: "" };
       if (output === undefined) return call;
-      const found = findOutput(rest, output, false) ?? findOutput(rest, output, true);
+      const found = findOutput(rest, output, true, inPieces) ?? findOutput(rest, output, false, inPieces);
       if (!found) return call;
       const shown = rest.slice(found.start, found.end);
       rest = rest.slice(0, found.start) + rest.slice(found.end);
@@ -171,16 +187,27 @@ function withOutput(call: ShellCall, execution: Execution | undefined): ShellCal
   return { ...call, cut, output, incomplete: cut && TRUNCATED.test(output) };
 }
 
-/** Where an output stands in what a script printed: whole, or with Codex's cut in its middle. */
-function findOutput(printed: string, output: string, escaped: boolean) {
-  const wanted = escaped ? escapeAsJson(output.trimEnd()) : output.trimEnd();
-  const start = printed.indexOf(wanted.slice(0, ANCHOR_CHARS));
-  if (start < 0) return undefined;
-  const whole = printed.indexOf(wanted, start);
+/** Where an output stands in what scripts printed: whole, with Codex's cut in its middle, or in pieces. */
+function findOutput(printed: string, output: string, escaped: boolean, inPieces: boolean): Found | undefined {
+  const spell = (part: string) => escaped ? escapeAsJson(part) : part;
+  const trimmed = output.trimEnd();
+  const wanted = spell(trimmed);
+  // A script that prints a whole result shows the output under this key.
+  const from = escaped ? printed.indexOf('"output":') : 0;
+  if (from < 0) return undefined;
+  const whole = printed.indexOf(wanted, from);
   if (whole >= 0) return { start: whole, end: whole + wanted.length, escaped };
+
+  const head = spell(trimmed.trimStart().slice(0, ANCHOR_CHARS).split("\n", 1)[0]);
+  const tail = spell(trimmed.slice(-ANCHOR_CHARS).split("\n").at(-1)!);
+  const start = printed.indexOf(head, from);
+  if (start < 0) return undefined;
   const cut = TRUNCATED.exec(printed.slice(start));
-  const tail = cut ? printed.indexOf(wanted.slice(-ANCHOR_CHARS), start + cut.index) : -1;
-  return tail < 0 ? undefined : { start, end: tail + Math.min(ANCHOR_CHARS, wanted.length), escaped };
+  // The last line may be a short one that stands earlier too, so the longest ending that is found counts.
+  const endings = [spell(trimmed.slice(-ANCHOR_CHARS)), tail];
+  const after = cut || inPieces ? start + (cut?.index ?? head.length) : Infinity;
+  const ending = endings.find((text) => printed.includes(text, after));
+  return ending ? { start, end: printed.indexOf(ending, after) + ending.length, escaped } : undefined;
 }
 
 /** Text as it stands between the quotes of a JSON string. */

@@ -58,7 +58,7 @@ sandboxTest("it writes nothing, runs nothing and needs no program", async (box) 
   writeSession(box, "a", [["touch ran; $(touch ran) `touch ran`", LOG]]);
   const state = () => filesIn(box.folder).map((path) => [path, statSync(path).mtimeMs]);
   const before = state();
-  assert.equal((await discover(box, ["--example"], { env: { PATH: "" } })).calls, 24);
+  assert.equal((await discover(box, ["--example"], { env: { PATH: "" } })).calls, 25);
   assert.deepEqual(state(), before);
 });
 

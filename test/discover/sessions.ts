@@ -25,7 +25,8 @@ const COMMON = [
   "cartoon pytest -v",
 ];
 
-const inScript = (command) => `await tools.exec_command({cmd: ${JSON.stringify(command)}, yield_time_ms: 30000})`;
+const inScript = (command, ms = 30_000) =>
+  `await tools.exec_command({cmd: ${JSON.stringify(command)}, yield_time_ms: ${ms}})`;
 
 function prepareProject(box, name) {
   prepare(box, name);
@@ -57,6 +58,8 @@ export const SESSIONS = {
     await converse(box, "codex", [...scripting, "go"], [
       { script: `text(${inScript("pytest -v -k 'accepted and (7 or 12)'")})` },
       { script: `text((${inScript(LONG_PASS)}).output); text((${inScript("jest; sync-assets")}).output.length)` },
+      { script: `text(${inScript("echo starting; sleep 1; pytest -v -k 'accepted and 3'", 250)})` },
+      { script: 'text(await tools.write_stdin({session_id: "<session>", chars: "", yield_time_ms: 30000}))' },
     ]);
     const newest = readdirSync(join(box.home, ".codex/sessions"), { recursive: true }).sort().at(-1);
     const [id] = /[\da-f-]{36}(?=\.jsonl$)/.exec(newest);
@@ -71,8 +74,8 @@ const EXPECTED = {
     copied: 9,
   },
   codex: {
-    programs: { "pytest": 7, "sync-assets": 1, "cat": 1, "eslint": 1, "ls": 1, "git": 1, "jest": 1 },
-    counts: { calls: 13, repeated_runs: 1, cut_by_client: 2, replayed_in_part: 4, not_replayed: 2 },
+    programs: { "pytest": 8, "sync-assets": 1, "cat": 1, "eslint": 1, "ls": 1, "git": 1, "jest": 1 },
+    counts: { calls: 14, repeated_runs: 1, cut_by_client: 2, replayed_in_part: 4, not_replayed: 2 },
     copied: 0,
   },
 };

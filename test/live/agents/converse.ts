@@ -11,14 +11,16 @@ let seen = [];
 
 function reply(api, step, body) {
   const id = `call_${randomUUID().slice(0, 8)}`;
+  const call = typeof step === "string" ? api.shell(step) : step?.script ? { name: "exec", input: {} } : step;
+  let stream = api.reply(id, call);
   if (step?.script) {
-    return api.reply(id, { name: "exec", input: {} }).replace('"function_call"', '"custom_tool_call"')
+    stream = stream.replace('"function_call"', '"custom_tool_call"')
       .replace('"arguments":"{}"', () => `"input":${JSON.stringify(step.script)}`);
   }
-  const session = [...body.matchAll(/running with session ID (\d+)/g)].at(-1)?.[1];
-  const call = typeof step === "string" ? api.shell(step) : step;
-  const stream = api.reply(id, call).replace('\\"<session>\\"', session);
-  return call?.namespace ? stream.replace('"call_id"', `"namespace":"${call.namespace}","call_id"`) : stream;
+  if (step?.namespace) stream = stream.replace('"call_id"', `"namespace":"${step.namespace}","call_id"`);
+  // "<session>" stands for the last command that outlasted its call.
+  const session = [...body.matchAll(/(?:running with session ID |session_id\\":)(\d+)/g)].at(-1)?.[1];
+  return stream.replace('\\"<session>\\"', session);
 }
 
 const server = createServer(async (request, response) => {
