@@ -19,6 +19,9 @@ jobs:
       CARTOON_TOOLS: ${{ inputs.tools }}
     steps:
       - uses: actions/checkout@v5
+        with:
+          # The test of an upgrade builds version 0.1 from the history.
+          fetch-depth: 0
       - uses: actions/setup-node@v5
         with:
           node-version: 20
