@@ -2,7 +2,7 @@
 // log a trace and go on.
 import { readGoTrace } from "../src/formats/traces/go.ts";
 import { readJavaTrace } from "../src/formats/traces/java.ts";
-import { readNodeTrace } from "../src/formats/traces/node.ts";
+import { isLibraryFrame, readNodeTrace } from "../src/formats/traces/node.ts";
 import { readPythonTrace } from "../src/formats/traces/python.ts";
 import { readRubyTrace } from "../src/formats/traces/ruby.ts";
 import { readRustTrace } from "../src/formats/traces/rust.ts";
@@ -19,10 +19,12 @@ interface Dialect {
   messageLast?: boolean;
 }
 
+const NODE_FRAME = /^ +at \S/;
+
 const DIALECTS: Dialect[] = [
   { stack: /^[ |]*File "[^"]+", line \d/, read: readPythonTrace, messageLast: true },
   { stack: /^\t+at \S/, read: readJavaTrace },
-  { stack: /^ +at \S/, read: readNodeTrace },
+  { stack: NODE_FRAME, read: readNodeTrace },
   { stack: /^goroutine \d+ |^\t\S+\.go:\d/, read: readGoTrace },
   { stack: /^ {0,2}[Ss]tack backtrace:$|^ +\d+: +\S+::/, read: readRustTrace },
   { stack: /^\tfrom \S+:\d+/, read: readRubyTrace },
@@ -35,6 +37,7 @@ const MAX_LINES = 4000;
 const MAX_CHARS = 1_000_000;
 /** A trace that would lose fewer characters than this stays in its familiar form. */
 const MIN_SAVING = 100;
+const MIN_BARE_FRAMES = 3;
 const REMEMBERED_STACKS = 200;
 
 export function createReader(host: Host): Reader {
@@ -50,6 +53,7 @@ class CrashReader implements Reader {
   #lines: Line[] = [];
   #chars = 0;
   #sinceStack = 0;
+  #inProperties = false;
 
   constructor(host: Host) {
     this.#host = host;
@@ -69,7 +73,11 @@ class CrashReader implements Reader {
     if (dialect) this.#dialects.add(dialect);
     this.#lines.push(line);
     this.#chars += line.text.length;
-    this.#sinceStack = dialect ? 0 : this.#sinceStack + 1;
+    // Node lists an error's properties below its last frame.
+    this.#inProperties = dialect
+      ? this.#inProperties || line.text.endsWith(" {")
+      : this.#inProperties && /^ {2}/.test(line.text);
+    this.#sinceStack = dialect || this.#inProperties ? 0 : this.#sinceStack + 1;
     if (this.#sinceStack > MESSAGE_LINES || this.#lines.length >= MAX_LINES || this.#chars > MAX_CHARS) this.finish();
     return false;
   }
@@ -90,10 +98,22 @@ class CrashReader implements Reader {
       this.#shorten(found, this.#lines.slice(start, found.end), dialect);
       return found.end;
     }
+    if (NODE_FRAME.test(texts[start])) return this.#countLibraryFrames(texts, start);
     // Frames that lead to no message would be tried again from each of them.
     let next = start + 1;
     while (/^ +File "/.test(texts[start]) && texts[next]?.startsWith("  ")) next++;
     return next;
+  }
+
+  /** A stack's message may be in another adapter's report, or cut off by a filter. */
+  #countLibraryFrames(texts: readonly string[], start: number): number {
+    let end = start;
+    while (NODE_FRAME.test(texts[end] ?? "") && isLibraryFrame(texts[end])) end++;
+    const count = `    … ${end - start} library frames${texts[end - 1]?.endsWith(" {") ? " {" : ""}`;
+    if (end - start >= MIN_BARE_FRAMES && this.#host.replace(this.#lines[start], count)) {
+      for (const line of this.#lines.slice(start + 1, end)) this.#host.claim(line);
+    }
+    return Math.max(end, start + 1);
   }
 
   #shorten({ trace }: FoundTrace, lines: readonly Line[], { messageLast }: Dialect): void {

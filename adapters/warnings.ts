@@ -5,7 +5,8 @@ import { formatPlace, formatPlaces } from "../src/report/places.ts";
 import { StatusLine } from "./kit/mod.ts";
 import type { Host, Line, Place, Reader, ReaderState } from "./types.ts";
 
-const PYTHON = /^(?<file>(?:[A-Za-z]:)?[^\s:]+|<[^>]+>):(?<line>\d+): (?<message>\w*Warning: .*)$/;
+const PYTHON =
+  /^(?:WARNING:py\.warnings:)?(?<file>(?:[A-Za-z]:)?[^\s:]+|<[^>]+>):(?<line>\d+): (?<message>\w*Warning: .*)$/;
 const RUBY = /^(?<file>[^\s:]+\.(?:rb|rake|gemspec)):(?<line>\d+): (?<message>warning: .+)$/;
 const PHP = /^(?:PHP )?(?<message>(?:Deprecated|Warning|Notice): .{1,1000}) in (?<file>\S+\.php) on line (?<line>\d+)$/;
 /** Python ends a warning with the line of source that raised it. */

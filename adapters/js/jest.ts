@@ -101,7 +101,8 @@ class JestReader extends RunnerReader {
 
   /** Such a line has no cue, so the first file's is found only from the tests under it. */
   #findSuiteBehindPrint(): void {
-    const lines = this.recentLines();
+    const [previous] = this.host.before();
+    const lines = TEST.test(previous?.text ?? "") ? [] : this.recentLines();
     const at = lines.findIndex(({ text }) => SUITE_BEHIND_PRINT.test(text));
     if (at < 0 || !this.readBehindPrint(lines[at], SUITE_BEHIND_PRINT)) return;
     for (const line of lines.slice(0, at).reverse()) if (this.readLine(line)) this.host.claim(line);

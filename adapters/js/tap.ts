@@ -7,6 +7,7 @@ import { indentOf, RunnerReader } from "./runner.ts";
 
 const VERSION = /^TAP version \d+$/;
 const PLAN = /^( *)1\.\.(\d+)(?: # .*)?$/;
+const SUBTEST_MARK = "# Subtest: ";
 const SUBTEST = /^( *)# Subtest: (.*)$/;
 const RESULT = /^((?: {4})*)(not )?ok (\d+)( -)?(?: (.*))?$/;
 const RESULT_BEHIND_PRINT = /(?<=\S)(?:not ok|(?<!not )ok) \d+(?: |$)/;
@@ -75,15 +76,15 @@ class TapReader extends RunnerReader {
     const { text } = line;
     if (!this.awake) return this.#isSure(text) && this.catchUp(line, isTap);
     if (this.#skippedIndent !== undefined && this.#skipYaml(text, this.#skippedIndent)) return true;
+    if (this.#result && text.trim() === "---") return this.#readYaml(line);
+    if (this.tool === "node_test" && this.#readPassing(text)) return true;
     // Where no test has said why a file failed, prove's own words on it are all there is.
     const isOnlyWord = HARNESS_VERDICT.test(text) && this.run.failures.length === 0;
     if (this.#unsettledFile && !isOnlyWord) this.host.claim(this.#unsettledFile);
     this.#unsettledFile = undefined;
-    const start = text.trimStart();
-    if (start.startsWith("#") && this.#readFailureComment(text)) return true;
+    if (text.trimStart().startsWith("#") && this.#readFailureComment(text)) return true;
     const undescribed = this.#commented;
     this.#commented = undefined;
-    if (this.#result && start.trimEnd() === "---") return this.#readYaml(line);
     const result = RESULT.exec(text);
     if (this.#isComplete && !this.#harness && (result || VERSION.test(text) || PLAN.test(text))) {
       this.endRun();
@@ -107,6 +108,22 @@ class TapReader extends RunnerReader {
       this.readBehindPrint(line, RESULT_BEHIND_PRINT);
     }
     return false;
+  }
+
+  /** The short way for the lines of a passing test without subtests, which most lines of a long run of Node's are. */
+  #readPassing(text: string): boolean {
+    const level = this.#levels.at(-1);
+    const indent = 4 * (this.#levels.length - 1);
+    if (!level || this.run.keepsNames || this.#planned !== undefined || indentOf(text) !== indent) return false;
+    if (text.startsWith(SUBTEST_MARK, indent)) level.name = unescape(text.slice(indent + SUBTEST_MARK.length));
+    else if (level.name !== undefined && text.startsWith("ok ", indent) && !text.includes("#")) {
+      level.name = undefined;
+      level.results++;
+      this.run.passed("");
+      this.#result = { hasFailedChild: false };
+    } else return false;
+    this.#commented = this.#lastComment = undefined;
+    return true;
   }
 
   /** One line like TAP's proves nothing, so it takes one that follows from the line before it. */
@@ -146,7 +163,6 @@ class TapReader extends RunnerReader {
     if (subtest) {
       this.#inSubtest = true;
       this.#level(subtest[1]).name = unescape(subtest[2]);
-      this.run.running = this.#path.join(" > ");
     } else if (plan) {
       if (plan[1] === "") this.#planned = Number(plan[2]);
     } else if (total && (this.#planned !== undefined || this.host.partial || this.#opensTotals(total))) {
@@ -196,7 +212,6 @@ class TapReader extends RunnerReader {
     const id = [this.#heading, suites, name || `test ${number}`].filter(Boolean).join(" > ");
     const excuse = directive?.[1] ? "skipped" : directive?.[2] ? "todo" : undefined;
     const isParent = Boolean(children?.results);
-    this.run.running = suites || undefined;
     this.#result = { hasFailedChild: Boolean(children?.hasFailure) };
     if (!not || excuse) {
       if (excuse) this.run.saw(excuse);
@@ -268,7 +283,7 @@ class TapReader extends RunnerReader {
   #readYaml(head: Line): true {
     const indent = indentOf(head.text);
     const { failure, hasFailedChild } = this.#result!;
-    this.#result = undefined;
+    this.#result = this.#commented = undefined;
     if (!failure) {
       this.#skippedIndent = indent;
       this.#printed.clear();
@@ -319,6 +334,7 @@ class TapReader extends RunnerReader {
     // AVA's totals call a test that is yet to be written failed, so the results themselves come first.
     if (sawAll && this.tool === "tap") this.run.counts ??= this.run.seen;
     else if (hasTotals) this.run.counts ??= stated;
+    this.run.running = this.#path.join(" > ") || undefined;
     if (duration_ms) this.run.seconds = duration_ms / 1000;
     for (const failure of this.run.failures) {
       if (failure.message) continue;

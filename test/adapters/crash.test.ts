@@ -108,3 +108,46 @@ Deno.test("rust: a backtrace without debug information keeps the project's funct
   ]);
   assert.match(text, /src\/main.rs:2\n {2}shop::total\n {2}shop::main\n {2}… 3 library frames/);
 });
+
+const inLibrary = (count) =>
+  Array.from({ length: count }, (_, n) => `    at run (/srv/shop/node_modules/http/m${n}.js:1:2)`);
+
+Deno.test("node: of the connection in an HTTP client's error, what was asked and answered stays", async () => {
+  const inner = Array.from({ length: 200 }, (_, n) => `    _field${n}: [Function: listener],`);
+  const text = await show([
+    "HttpError: Request failed",
+    "    at load (/srv/shop/api.js:6:3) {",
+    ...["  response: {", "    status: 502,", ...inner, "    data: 'no upstream'", "  }", "}"],
+  ]);
+  assert.match(
+    text,
+    /^HttpError: Request failed\nresponse: … 200 lines\n +status: 502,\n +data: 'no upstream'\n +api\.js:6 load\n/,
+  );
+});
+
+Deno.test("node: library frames are counted where their message is missing, and under an error of any class", async () => {
+  const own = "    at load (/srv/shop/api.js:6:3)";
+  assert.ok((await show([...inLibrary(8), own])).startsWith(`    … 8 library frames\n${own}\n`));
+  assert.match(
+    await show(["OutOfStock: pens", own, ...inLibrary(8)]),
+    /^OutOfStock: pens\n +api\.js:6 load\n +… 8 library/,
+  );
+});
+
+Deno.test("python: a chain that repeats is shown once, and so is a warning that is logged", async () => {
+  const link = ["", "The above exception was the direct cause of the following exception:", ""];
+  const chain = [
+    OPENING,
+    ...installed,
+    "KeyError: 1",
+    ...link,
+    OPENING,
+    ...frame("/srv/shop/job.py"),
+    "ValueError: no row",
+  ];
+  const warning = ["WARNING:py.warnings:/srv/shop/job.py:3: DeprecationWarning: old field", "  read(rows)"];
+  const text = await show([...chain, "next", ...chain, ...warning, ...warning, ...warning]);
+  assert.equal(text.split("KeyError: 1").length, 2, text);
+  assert.equal(text.split("ValueError: no row").length, 3, text);
+  assert.match(text, /^job\.py:3: DeprecationWarning: old field \(×3\)$/m);
+});

@@ -34,6 +34,8 @@ const MARKED = /^ *> +\d+ \|/;
 const CARET = /^ *(?:\| *)?[\^~]+ *$/;
 const CAUSE = /^\s*(?:Caused by:|\[cause\]:|Cause:$) ?/;
 const PROPERTY = /^([\w$]+|\[[\w()., ]+\]|'[^']*'):(?: |$)/;
+/** A property with a value that the message may hold too. */
+const SAID_VALUE = /^(?!actual|expected|operator)\w+: '(?:file:\/\/)?(.{4,})',?$|^port: (\d{4,5}),?$/;
 const BOOKKEEPING = /^(?:generatedMessage|diff|showDiff|requireStack|errno)$/;
 const LOADER_CODE = /^code: '(?:ERR_ASSERTION|ERR_TEST_FAILURE|(?:ERR_)?MODULE_NOT_FOUND)',?$/;
 const HEADLINE = /^(?:error: |Uncaught |\[?(?:[A-Z][\w$.]{0,80})?(?:Error|Exception)(?: \[\w+\])?(?:: |$))/;
@@ -42,6 +44,11 @@ const LOGGED_HEADLINE = / (?:[A-Z]\w{0,80})?Error(?: \[\w+\])?: /;
 /** An error's class may have any name, which only a frame directly below shows to be one. */
 const NAMED_HEADLINE = /^[A-Z]\w{1,80}(?: \[\w+\])?: /;
 const BUFFER = /^(\w+): (?:<Buffer((?: [\da-f]{2})*)>|Buffer\(\d+\) \[Uint8Array\] \[([\d,\s]*)\]),?$/;
+const NEXT_STACK = /^(?:Caused by: |Emitted 'error' event )/;
+/** An HTTP client's error holds its whole connection, of which a few fields tell what was asked and answered. */
+const CONNECTION = /^(?:config|request|response|req|res|socket|connection|client)$/;
+const TELLING_FIELD = /^(?:method|baseURL|url|path|status(?:Code|Text|Message)?|data|body|text|message)$/;
+const LONG_PROPERTY_LINES = 20;
 const VERSION = /^(?:Node\.js v\d\S*|Bun v\d\S* \(.*\))$/;
 const MAX_CAUSES = 10;
 /** How far below an error's first line its first frame may stand. */
@@ -72,7 +79,7 @@ function errorEnd(lines: readonly string[], start: number): number | undefined {
   } else if (!isHeadline(lines, head)) return;
 
   let end = stackEnd(lines, head);
-  while (end !== undefined && lines[end]?.startsWith("Caused by: ")) {
+  while (end !== undefined && NEXT_STACK.test(lines[end] ?? "")) {
     const next = stackEnd(lines, end);
     if (next === undefined) break;
     end = next;
@@ -140,11 +147,18 @@ export function describeError({ text, frames, properties }: PrintedError): Cause
     if (decoded !== undefined) {
       return decoded === "" || text.slice(1).join("\n").includes(decoded) ? [] : `${key}: ${decoded}`.split("\n");
     }
+    if (lines.length > LONG_PROPERTY_LINES && CONNECTION.test(key)) return tellingFields(key, lines);
     if (lines.length > 1) return lines;
-    const value = /^(?!actual|expected|operator)\w+: '(?:file:\/\/)?(.{4,})',?$/.exec(lines[0])?.[1];
+    const value = SAID_VALUE.exec(lines[0])?.slice(1).join("");
     return lines[0].includes(": [Getter") || (value && said.includes(value)) ? [] : [lines[0].replace(/,$/, "")];
   });
   return { message: message.trim(), details: withoutRequireStack(dedent(rest), frames).concat(informative) };
+}
+
+function tellingFields(key: string, lines: readonly string[]): string[] {
+  const fields = [...splitProperties(dedent(lines.slice(1, -1)))];
+  const kept = fields.flatMap(([name, entry]) => TELLING_FIELD.test(name) ? entry : []);
+  return [`${key}: … ${lines.length - 2 - kept.length} lines`, ...kept.map((line) => `  ${line}`)];
 }
 
 /** The text in a property that Node prints as a whole list of bytes. */
