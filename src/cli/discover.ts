@@ -27,7 +27,7 @@ export const spec: CommandSpec = {
 
 export async function run(args: string[], leading: string[]): Promise<number> {
   const flags = parseFlags(spec, [...leading, ...args]);
-  const extra = flags.operands[Number(flags.has("example"))];
+  const extra = flags.operands[flags.has("example") ? 1 : 0];
   if (extra !== undefined) throw new UsageError(`discover does not take "${extra}"`);
   const example = flags.has("example") ? flags.operands[0] ?? "" : undefined;
   for (const warning of (await loadConfig()).warnings) await notice(warning);

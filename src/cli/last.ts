@@ -11,6 +11,9 @@ import { print } from "./output.ts";
 import { parseFlags } from "./parse-flags.ts";
 import type { CommandSpec } from "./spec.ts";
 
+/** Looking for a near match among more names than this would take too long. */
+const MAX_COMPARED_NAMES = 1000;
+
 export const spec: CommandSpec = {
   name: "last",
   summary: "Show the newest report again, or one of its failures in full",
@@ -36,7 +39,9 @@ export async function run(args: string[], leading: string[]): Promise<number> {
   });
   if (!selected) {
     const names = newest.reports.flatMap(({ failures = [] }) => failures.map((failure) => failure.id));
-    throw new Error(`no run in ${newest.cwd} has a failure named ${name}${didYouMean(name, names.slice(0, 1000))}`);
+    throw new Error(
+      `no run in ${newest.cwd} has a failure named ${name}${didYouMean(name, names.slice(0, MAX_COMPARED_NAMES))}`,
+    );
   }
   await print(uncut(selected));
   return 0;
@@ -48,7 +53,6 @@ function reportOf(run: ListedRun) {
 }
 
 function uncut({ id, reports }: { id: string; reports: Report[] }): string {
-  return `${
-    joinPieces(cuttableReports(reports, NO_CAPS, { follows: () => true }).render())
-  }raw_log: cartoon logs ${id}\n`;
+  const pieces = cuttableReports(reports, NO_CAPS, { follows: () => true }).render();
+  return `${joinPieces(pieces)}raw_log: cartoon logs ${id}\n`;
 }

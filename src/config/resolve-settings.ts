@@ -14,7 +14,7 @@ export type Overrides = Partial<
 const INTERPRETERS = new Set(["python", "node", "bash", "sh", "zsh", "ruby", "perl", "bun", "deno"]);
 
 /** The name of the script that an unwrapped command hands to an interpreter. */
-export function scriptOf([program, script = ""]: readonly string[]): string | undefined {
+function scriptOf([program, script = ""]: readonly string[]): string | undefined {
   return INTERPRETERS.has(program) && /^[^-].*[./]/.test(script) ? programName(script) : undefined;
 }
 
@@ -22,7 +22,8 @@ export function scriptOf([program, script = ""]: readonly string[]): string | un
 export function sectionName(call: readonly string[]): string {
   const [program, first = "", second = ""] = call;
   const isWord = (word: string) => /^[a-z][\w:-]*$/i.test(word);
-  if (scriptOf(call)) return scriptOf(call)!;
+  const script = scriptOf(call);
+  if (script) return script;
   if (!/^(?:npm|pnpm|yarn|bun|deno|make|just|cargo|go|git|docker|kubectl)$/.test(program) || !isWord(first)) {
     return program;
   }

@@ -73,9 +73,9 @@ export class ClaudeTranscript implements TranscriptReader {
     const noteAt = shown.lastIndexOf(FOLDER_NOTE);
     const end = noteAt < 0 ? shown.length : noteAt;
     call.frame = exitLine + shown.slice(end);
-    call.shown = call.output = shown.slice(exitLine.length, end);
-    call.cut = call.incomplete = TRUNCATED.test(call.shown);
-    return [call];
+    const output = shown.slice(exitLine.length, end);
+    const cut = TRUNCATED.test(output);
+    return [{ ...call, shown: output, output, cut, incomplete: cut }];
   }
 
   #savedOutput(preview: string): ShellCall["output"] {

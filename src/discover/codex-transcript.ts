@@ -228,9 +228,8 @@ function executionsIn(script: string, result: string): Execution[] {
     tryParse(`{"chunk_id":${rest}`) as TranscriptRecord
   );
   return commands.map((command, index) => {
-    const { output, exit_code: exit } = results.length === commands.length && results[index] || {};
-    return Number.isInteger(exit)
-      ? { command, output: text(output), exit }
-      : { command, output: undefined, exit: undefined };
+    const found = results.length === commands.length ? results[index] : undefined;
+    if (!found || !Number.isInteger(found.exit_code)) return { command, output: undefined, exit: undefined };
+    return { command, output: text(found.output), exit: found.exit_code };
   });
 }

@@ -68,9 +68,8 @@ function remarks({ already_reduced: reduced, skipped, estimated_from = 0, ...sur
     [skipped.unknown_records, "unknown record", "skipped"],
     [skipped.unreadable_files, "unreadable file", "skipped"],
   ];
-  return lines.filter(([amount]) => amount > 0).map(([amount, noun, rest]) => `${count(amount, noun)} ${rest}`).join(
-    "\n",
-  );
+  const shown = lines.filter(([amount]) => amount > 0);
+  return shown.map(([amount, noun, rest]) => `${count(amount, noun)} ${rest}`).join("\n");
 }
 
 function drawExample({ command, tokens_before, tokens_after, before, after }: Example): string {

@@ -24,9 +24,12 @@ export class RepeatFinder {
 
   /** Takes the next call, and tells whether it is such a repeat. */
   async add({ command, exit }: ShellCall): Promise<boolean> {
-    if (command.length > LONGEST_LINE) this.noteEdit();
+    if (command.length > LONGEST_LINE) {
+      this.noteEdit();
+      return false;
+    }
     // A call without a status was refused, or has not ended.
-    if (command.length > LONGEST_LINE || exit === undefined) return false;
+    if (exit === undefined) return false;
     const start = command.split("|", 1)[0].replace(/^cd \S+ && /, "").replace("2>&1", "").trim();
     const call = { command, start };
     const recent = this.#recent;

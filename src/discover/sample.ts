@@ -1,4 +1,7 @@
-/** An item of a sample, and how many like it it stands for. */
+/** Shrinking sorts the sample, so it waits until the sample costs this many times its budget. */
+const OVERDRAFT = 1.5;
+
+/** An item of a sample, and how many items it stands for. */
 export interface Drawn<Item> {
   item: Item;
   weight: number;
@@ -26,7 +29,7 @@ export class Sample<Item> {
     if (priority <= this.#threshold) return;
     this.#kept.push({ item, cost, priority });
     this.#keptCost += cost;
-    if (this.#keptCost > 1.5 * this.#budget) this.#shrink();
+    if (this.#keptCost > OVERDRAFT * this.#budget) this.#shrink();
   }
 
   draw(): Drawn<Item>[] {

@@ -1,7 +1,7 @@
 // Adds up what a history's calls cost, and what they would have cost with cartoon.
+import { groupBy } from "../collections.ts";
 import { planCommand } from "../shell/plan.ts";
 import { percent } from "../stats/draw.ts";
-import { appendTo } from "../collections.ts";
 import { countTokens } from "../tokens/count-tokens.ts";
 import { History, type HistoryOptions, type PastCall } from "./read-history.ts";
 import { CallReplayer, type ReplayedCall } from "./replay-call.ts";
@@ -196,9 +196,11 @@ class Tally {
   #considerExample({ agent, command }: PastCall, replayed: ReplayedCall, before: number, after: number): void {
     const { program, section } = replayed;
     if (!["", program, section].includes(this.#options.example!)) return;
-    const best = this.example;
-    const lead = best ? before - after - (best.tokens_before - best.tokens_after) || before - best.tokens_before : 1;
-    if (lead <= 0) return;
+    if (this.example) {
+      const { tokens_before: bestBefore, tokens_after: bestAfter } = this.example;
+      const extraSaved = before - after - (bestBefore - bestAfter);
+      if (extraSaved < 0 || (extraSaved === 0 && before <= bestBefore)) return;
+    }
     const texts = { before: replayed.before, after: replayed.after };
     this.example = { agent, command, tokens_before: before, tokens_after: after, ...texts };
   }
@@ -221,8 +223,6 @@ function savingsOf(groups: readonly Group[]): Savings {
 
 /** A table's rows, with the most tokens read first. */
 function rowsBy(groups: readonly Group[], column: "kind" | "program"): ({ name: string } & Savings)[] {
-  const rows = new Map<string, Group[]>();
-  for (const group of groups) appendTo(rows, group[column], group);
-  return [...rows].map(([name, members]) => ({ name, ...savingsOf(members) }))
+  return [...groupBy(groups, (group) => group[column])].map(([name, members]) => ({ name, ...savingsOf(members) }))
     .sort((a, b) => b.tokens_read - a.tokens_read);
 }

@@ -10,11 +10,14 @@ export const MIN_RUNS = 3;
 const MIN_SHARE = 0.25;
 const MIN_TOKENS = 100;
 
+/** `drop` rules are preferred where they save this share of what the aggressive level would. */
+const MIN_DROP_SHARE = 0.9;
+
 /** What these print is the answer that was asked for, in any format. */
 const FETCHERS = /^(?:curl|wget|https?|xh|jq|yq|gh|aws|gcloud|az|psql|mysql|sqlite3)$/;
 
-/** The start of a JSON document or record, which may stand behind a progress meter. */
-const JSON_START =
+/** JSON anywhere in an output, also behind a progress meter. */
+const HOLDS_JSON =
   /(?:^|[\r\n]|\d {0,3})(?:\[\s{0,40})?\{\s{0,40}"[^"\n]{1,200}"\s?:|^\[\s{0,40}["[\d-][^\]\n]{0,200},/;
 
 /** A change to one `[command.<name>]` section, with its effect on the archived runs. */
@@ -54,7 +57,7 @@ export async function suggest(name: string, runs: readonly PastRun[], config: Co
   return suggestions;
 }
 
-/** `drop` rules, which lose only what they name, unless the aggressive tier saves far more. */
+/** `drop` rules, which lose only what they name, unless the aggressive level saves far more. */
 async function lossyChange(runs: readonly PastRun[], settings: Settings, tokens: number): Promise<Change | undefined> {
   if (settings.level !== "safe" || runs.some(printsData)) return undefined;
   const aggressive: Settings = { ...settings, level: "aggressive" };
@@ -63,12 +66,14 @@ async function lossyChange(runs: readonly PastRun[], settings: Settings, tokens:
   const patterns = dropPatterns(await Promise.all(runs.map((run) => shownBy(run, settings))));
   const drop = [...settings.drop, ...patterns.map((pattern) => new RegExp(pattern))];
   const dropped = patterns.length > 0 ? await replayedTokens(runs, { ...settings, drop }) : tokens;
-  if (tokens - dropped < (tokens - tier.tokensAfter) * 0.9) return { ...tier, keys: { level: "aggressive" } };
+  if (tokens - dropped < (tokens - tier.tokensAfter) * MIN_DROP_SHARE) {
+    return { ...tier, keys: { level: "aggressive" } };
+  }
   const sources = drop.map(({ source, ignoreCase }) => ignoreCase ? `(?i)${source}` : source);
   return { reason: "most of its output is the same few kinds of line", tokensAfter: dropped, keys: { drop: sources } };
 }
 
 /** Every value of data counts, however alike its lines look. */
 function printsData({ command, output }: PastRun): boolean {
-  return FETCHERS.test(command.name) || JSON_START.test(output);
+  return FETCHERS.test(command.name) || HOLDS_JSON.test(output);
 }

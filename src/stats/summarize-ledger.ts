@@ -3,6 +3,8 @@ import type { LedgerEntry } from "../store/ledger.ts";
 import { sumCounters } from "../store/read-ledger.ts";
 import { percent } from "./draw.ts";
 
+const MINUTE_MS = 60_000;
+
 /** What a set of runs saved. */
 export interface Savings {
   runs: number;
@@ -40,9 +42,9 @@ export function summarizeLedger(entries: readonly LedgerEntry[]): Summary {
   // No time zone splits a quarter of an hour, so a date is worked out once for each.
   const days = new Map<number, string>();
   function dayOf({ at }: LedgerEntry): string {
-    const quarter = Math.floor(at / 900_000);
+    const quarter = Math.floor(at / (15 * MINUTE_MS));
     if (!days.has(quarter)) {
-      days.set(quarter, new Date(at - new Date(at).getTimezoneOffset() * 60_000).toJSON()?.slice(0, 10));
+      days.set(quarter, new Date(at - new Date(at).getTimezoneOffset() * MINUTE_MS).toJSON()?.slice(0, 10));
     }
     return days.get(quarter)!;
   }
