@@ -44,6 +44,7 @@ for (const name of ["claude", "codex"]) {
         "pytest -q -k 'accepted and 449' 2>&1 | tail -20",
         "cd sub && cat saved.log",
         'python -c \'import os; print([os.getenv(name) for name in ("OWN", "ZDOTDIR", "BASH_ENV")])\'; pwd',
+        `cd ${box.project} && pytest -v -k 'accepted and 44'`,
       ];
       const { seen } = await drive(box, name, lines, {
         env: { SHELL: shell },
@@ -56,6 +57,7 @@ for (const name of ["claude", "codex"]) {
       assert.match(seen[3], /1 passed/);
       assert.ok(seen[4].includes(box.read("sub/saved.log").trim()), seen[4]);
       assert.match(seen[5], shell === "/bin/zsh" ? /\['zshenv', None, None\]/ : /\[None, .*, None\]/);
+      assert.match(seen[6], /^pytest: .*14 passed/m);
       if (name === "claude") assert.match(seen[5], /\/sub$/);
       assert.equal((await box.cartoon(["doctor"], { env: { SHELL: shell } })).status, 0);
     });

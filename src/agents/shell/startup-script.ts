@@ -176,13 +176,14 @@ __cartoon_read_start() {
   fi && length=\${#start}
 }
 
-# Takes the shell's status and its last command.
+# Takes the shell's status, its last command and that command's last word.
 __cartoon_end() {
   if [ -n "\${ZSH_VERSION-}" ]; then emulate zsh; fi
   set +aeux
   local start length file=/proc/self/fd/1
   # bash comes here when it is killed too, with the status of an earlier command.
-  case $1:\${BASH_VERSION:+$2} in 0:|0:pwd\\ *|0:exit*) ;; 0:*) return ;; esac
+  # Where it has read a startup file, it names that file's last command, and only the word tells that pwd -P has run.
+  case $1:\${BASH_VERSION:+$2} in 0:|0:pwd\\ *|0:exit*) ;; 0:*) [ "$3" = -P ] || return ;; esac
   if [ -r $file ]; then __cartoon_read_start <$file || return
   else file=; __cartoon_describe; [ "$__cartoon_size" -ge $__cartoon_small ] || return
   fi
@@ -257,7 +258,7 @@ case $__cartoon_route in
     exit ;;
   swap)
     __cartoon_folders=("HOME=\${HOME-}" "TMPDIR=\${TMPDIR-}" "XDG_CONFIG_HOME=\${XDG_CONFIG_HOME-}" "XDG_STATE_HOME=\${XDG_STATE_HOME-}")
-    trap '{ __cartoon_end "$?" "\${BASH_COMMAND-}" || :; } 2>/dev/null' EXIT
+    trap '{ __cartoon_end "$?" "\${BASH_COMMAND-}" "\${_-}" || :; } 2>/dev/null' EXIT
     unset -f ${prefixed(START_FUNCTIONS)} ;;
   *)
     unset -f "\${__cartoon_functions[@]}"
