@@ -61,7 +61,7 @@ export class CodexTranscript implements TranscriptReader {
   /** The calls that wait for their results, by id. */
   readonly #open = new Map<string, { name: string; input: TranscriptRecord }>();
   /** The commands that outlasted their call, by the id with which the agent asks for more. */
-  readonly #running = new Map<string, ShellCall>();
+  readonly #running = new Map<string, { id: string; call: ShellCall }>();
   /** The commands that have ended and that no result has told of yet, by id. */
   readonly #ended = new Map<string, Execution>();
 
@@ -74,7 +74,7 @@ export class CodexTranscript implements TranscriptReader {
   }
 
   finish(): Entry[] {
-    return [...this.#running.values()];
+    return [...this.#running.values()].map(({ call }) => call);
   }
 
   #readEvent(event: TranscriptRecord): Entry[] {
@@ -112,25 +112,26 @@ export class CodexTranscript implements TranscriptReader {
 
     const call: ShellCall = { ...head, command: commandLine(input.cmd ?? input.command), ...splitResult(result) };
     const session = RUNNING.exec(call.frame)?.[1];
-    if (session === undefined) return [withOutput(call, this.#takeEnded(call))];
-    this.#running.set(session, call);
+    if (session === undefined) return [withOutput(call, this.#takeEnded(id))];
+    this.#running.set(session, { id, call });
     return [];
   }
 
   /** A command that outlasts its call is read in pieces, which count as one call. */
   #readMore(session: string, result: string): Entry[] {
-    const call = this.#running.get(session);
-    if (!call) return [];
+    const running = this.#running.get(session);
+    if (!running) return [];
+    const { id, call } = running;
     const { frame, shown, exit } = splitResult(result);
     Object.assign(call, { frame: call.frame + frame, shown: call.shown + shown, exit });
     if (exit === undefined) return [];
     this.#running.delete(session);
-    return [withOutput(call, this.#takeEnded(call))];
+    return [withOutput(call, this.#takeEnded(id))];
   }
 
-  #takeEnded(call: ShellCall): Execution | undefined {
-    const [id, execution] = [...this.#ended].findLast(([, { command }]) => command === call.command) ?? [];
-    this.#ended.delete(id!);
+  #takeEnded(id: string): Execution | undefined {
+    const execution = this.#ended.get(id);
+    this.#ended.delete(id);
     return execution;
   }
 
