@@ -16,12 +16,14 @@ const SPLIT_TEXT_ADVICE =
   / This could be because the text is broken up by multiple elements\. In this case, you can provide a function for your text matcher to make your matcher more flexible\.$/;
 /** A test's first snapshot has the test's own name. */
 const FIRST_SNAPSHOT = /^Snapshot name: `[^:]* 1`$/;
+export const OMITTED_PROPERTIES = /^\(\d+ matching propert(?:y|ies) omitted from actual\)$/;
 const HINT = new RegExp(
   "^(?:" + [
     "Add a timeout value to this test to increase the timeout",
     "If this is a long-running (?:test|hook), pass a timeout value",
     "This error was not caught from a test and caused the test runner to fail",
     "It most likely originated from a dangling promise",
+    OMITTED_PROPERTIES.source.slice(1),
     "Hint: Enable verbose mode in order to have the list of all failing values",
   ].join("|") + ")",
 );
@@ -39,6 +41,19 @@ const MINUS_LEGEND = /^\s*- (Expected|Snapshot)(?: +- \d+)?$/;
 const PLUS_LEGEND = /^\s*\+ (Received)(?: +\+ \d+)?$/;
 const COMPARISON = /\bexpected |[!=]==? /;
 
+const PAGE_START = String.raw`'<!DOCTYPE html>\n' +`;
+const PAGE_LINES = 10;
+const ERROR_PAGE =
+  /^(?:'<[^']+' \+){3}'<title>Error<\/title>\\n' \+(?:'<[^']+' \+){2}'<pre>([^']*)<\/pre>\\n' \+'<\/body>\\n' \+'<\/html>\\n'(.*)$/;
+const ENTITIES: Record<string, string> = {
+  "&nbsp;": " ",
+  "&lt;": "<",
+  "&gt;": ">",
+  "&quot;": '"',
+  "&#39;": "'",
+  "&amp;": "&",
+};
+
 interface Comparison {
   /** The lines that are not part of a diff. */
   text: string[];
@@ -49,7 +64,8 @@ interface Comparison {
 
 /** Reads an error as a test runner prints it. `properties` are for a runner that prints them apart from it. */
 export function readError(printed: readonly string[], properties?: Map<string, string[]>): ErrorText {
-  const chain = parseError(printed);
+  const [own, served] = splitErrorPage(printed);
+  const chain = [...parseError(own), ...served ? parseError(served) : []];
   if (properties) chain[0].properties = properties;
   // Jest wraps what is not an Error in one that has the same message and no frame of the project.
   if (chain[1] && chain[1].text[0] === chain[0].text[0]) chain[0].frames.unshift(...chain.splice(1, 1)[0].frames);
@@ -58,6 +74,17 @@ export function readError(printed: readonly string[], properties?: Map<string, s
   // esbuild lists its errors under a heading.
   const [, file, line] = /^(\S+):(\d+):\d+: ERROR: /.exec(error.details![0] ?? "") ?? [];
   return file ? { ...error, file, line: Number(line) } : error;
+}
+
+/** Express answers with a page that holds the server's error. Where a test quotes that page, the error is the cause. */
+function splitErrorPage(printed: readonly string[]): [own: readonly string[], served?: string[]] {
+  const start = printed.findIndex((line) => line.endsWith(PAGE_START));
+  const page = start < 0 ? "" : printed.slice(start + 1, start + PAGE_LINES).map((line) => line.trim()).join("");
+  const [, html, rest] = ERROR_PAGE.exec(page) ?? [];
+  if (html === undefined) return [printed];
+  const opening = `${printed[start].slice(0, -PAGE_START.length)}'<!DOCTYPE html>…'${rest}`;
+  const served = html.split("<br>").map((line) => line.replace(/&#?\w+;/g, (entity) => ENTITIES[entity] ?? entity));
+  return [printed.toSpliced(start, PAGE_LINES, opening), served];
 }
 
 /** An error's message and diff, without what says the compared values again. */

@@ -2,7 +2,7 @@ import { appendTo } from "../../src/collections.ts";
 import { isFrame, withoutLibraryFrames } from "../../src/formats/traces/node.ts";
 import { parseCounts } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
-import { printedError, readError } from "./error.ts";
+import { OMITTED_PROPERTIES, printedError, readError } from "./error.ts";
 import { parseSeconds, RunnerReader } from "./runner.ts";
 import { NODE_PROCESS, TRACE_HINT } from "./warnings.ts";
 
@@ -157,6 +157,7 @@ class VitestReader extends RunnerReader {
     }
     const listed = this.#listed.at(-1);
     if (this.readBehindPrint(line, BEHIND_PRINT) || !listed) return false;
+    if (OMITTED_PROPERTIES.test(text)) return true;
     const message = /^ +→ (.*)$/.exec(text)?.[1];
     if (message) Object.assign(listed, readVitestError([message]));
     else appendTo(this.#echoes, text, line);

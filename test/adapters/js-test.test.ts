@@ -228,3 +228,13 @@ Deno.test("jest: a first file is found behind a print without a line break", asy
   const { text } = await run(recorded("jest/no-line-break").replace(/^[^]*?(?=printing)/, ""));
   assert.match(text, /^printing\.\.\.\njest: "1 failed, 1 passed"\n.*\n.*cart\.test\.js:9/);
 });
+
+Deno.test("the error in a page of Express that a test quotes is the cause", () => {
+  const stack = "TypeError: no &#39;user&#39;<br> &nbsp; &nbsp;at show (/project/app.js:6:11)";
+  const page = ['<html lang="en">', "<head>", '<meta charset="utf-8">', "<title>Error</title>", "</head>", "<body>"]
+    .concat(`<pre>${stack}</pre>`, "</body>").map((line) => `  '${line}\\n' +`);
+  const opening = "Error: expected body '<!DOCTYPE html>\\n' +";
+  const error = readError([opening, ...page, "  '</html>\\n' to match /Ann/", "    at t.js:9:1"]);
+  assert.equal(error.message, "Error: expected body '<!DOCTYPE html>…' to match /Ann/");
+  assert.deepEqual(error.causes.map(({ message, frames }) => [message, frames[0].line]), [["TypeError: no 'user'", 6]]);
+});
