@@ -31,6 +31,7 @@ const SHORT_LOCAL = /^ {8}(?=[\w ]{10} = )\w+ {2,}= /;
 const NOISE =
   /^(?:ImportError while importing test module '|Hint: make sure your test modules|Traceback:$|!!! Recursion (?:error )?detected| {2}Displaying first and last \d+ stack frames| {2}Pass `--full-trace` to see|\[gw\d+\] \w+ -- Python )/;
 const FIXTURE_REQUEST = /^file .+, line \d+$/;
+const EXAMPLE = /^ *(?:Falsifying (?:explicit )?example|Failing (?:explicit )?test case): /;
 const DOCTEST_END = /:\d+: (?:DocTestFailure|UnexpectedException)$/;
 
 /** An exception with the values that pytest shows beside its frames. */
@@ -64,12 +65,33 @@ export function readPytestTraceback(body: readonly string[], root?: string, titl
     const isNative = !part.some((line) => ERROR_TEXT.test(line) || line.startsWith(">   ") || PLACE.exec(line)?.[3]);
     return isNative ? parseTraceback(part) : [readFrames(part)];
   });
-  const fault = toFault(chain, root);
-  fault.details = [...fault.details ?? [], ...chain.flatMap(({ others = [] }) => others)];
+  const [raised, example] = splitExample(chain.at(-1));
+  const fault = toFault([...chain.slice(0, -1), ...raised], root);
+  // Where code crashed, examples would set apart failures that have one cause.
+  const isAssertion = /^(?:assert |AssertionError)/.test(fault.message);
+  fault.details = [
+    ...fault.details ?? [],
+    ...isAssertion ? example : [],
+    ...chain.flatMap(({ others = [] }) => others),
+  ];
   const said = [fault.message, ...fault.details ?? []].join("\n");
   const short = title === undefined ? [] : argumentsToShow(chain.at(-1)!, title, said);
   // Among the details, arguments would set apart failures that have one cause.
-  return { ...fault, output: [...short, ...chain.flatMap(({ longArguments = [] }) => longArguments)] };
+  const long = chain.flatMap(({ longArguments = [] }) => longArguments);
+  return { ...fault, output: [...isAssertion ? [] : example, ...short, ...long] };
+}
+
+/** Takes Hypothesis's example off a message, and puts it on one line. Its wrapper is a frame at the test's `def`. */
+function splitExample(raised: Raised | undefined): [raised: Raised[], example: string[]] {
+  const start = raised?.text.findIndex((line) => EXAMPLE.test(line)) ?? -1;
+  if (!raised || start < 1) return [raised ? [raised] : [], []];
+  const { text, frames } = raised;
+  const note = text.slice(start).map((line) => line.trim()).filter((line) => !/^self=<.*>,$/.test(line));
+  const end = note.indexOf(")") + 1;
+  const call = note.slice(0, end).join(" ").replace("( ", "(").replace(/,? \)$/, ")");
+  const isWrapper = frames.length > 1 && /^ *(?:@|(?:async )?def )/.test(frames[0].statement?.[0] ?? "");
+  const example = [...end > 0 ? [call] : [], ...note.slice(end)];
+  return [[{ text: text.slice(0, start), frames: frames.slice(isWrapper ? 1 : 0) }], example];
 }
 
 function readFrames(lines: readonly string[]): RaisedWithValues {

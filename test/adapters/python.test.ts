@@ -391,3 +391,29 @@ Deno.test("pytest: the lines that plugins add to the header are counted, but for
   ]);
   assert.match(text, /^… 3 lines of plugins' headers\nUsing --randomly-seed=7\npytest: 1 passed\n/);
 });
+
+Deno.test("pytest: properties that crash alike share a row, each with its example", async () => {
+  const failure = (name, line) => [
+    rule(name, "_"),
+    `t.py:${line}: in ${name}`,
+    `    def ${name}(count):`,
+    `t.py:${line + 1}: in ${name}`,
+    "    total(count)",
+    "cart.py:8: in total",
+    "    return price(count)",
+    "E   TypeError: 'NoneType' object is not callable",
+    `E   Falsifying example: ${name}(`,
+    `E       count=${line},`,
+    "E   )",
+  ];
+  const { text } = await run([
+    "FF".padEnd(73) + "[100%]",
+    rule("FAILURES"),
+    ...failure("test_pens", 3),
+    ...failure("test_inks", 9),
+    "2 failed in 0.23s",
+  ]);
+  assert.match(text, /"cart\.py:8",2 tests/);
+  assert.match(text, /test_pens\(count=3\)[^]*test_inks\(count=9\)/);
+  assert.doesNotMatch(text, /t\.py:3\b/);
+});
