@@ -11,10 +11,11 @@ const DURATION = / \[[\d.]+m?s\]$/;
 const BAILED = /^Bailed out after \d+ failures?$/;
 const ERROR_START = /^ {0,6}\d+ \| |^(?:error|\w*Error): |^error$/;
 const BOOKKEEPING = /^ *(?:generatedMessage: \w+|diff: "simple"|code: "ERR_ASSERTION"),?$/;
+const DOTS = /^\.+$/;
 const RULE = /^-{31}$/;
 const RECAP = /^\d+ tests? (?:skipped|todo|failed):$/;
 const TOTAL =
-  /^ {1,8}(\d+) (pass|fail|skip|todo|errors?|filtered out|expect\(\) calls|snapshots?, \d+ expect\(\) calls)$/;
+  /^ {0,8}(\d+) (pass|fail|skip|todo|errors?|filtered out|expect\(\) calls|snapshots?, \d+ expect\(\) calls)$/;
 const END = /^Ran \d+ tests? across \d+ files?\. \[([\d.]+m?s)\]$/;
 const REASON = /^ {2}\^ (this test .*|a \w+(?:\/\w+)? hook .*)$/;
 
@@ -57,6 +58,7 @@ class BunReader extends RunnerReader {
     if (result && this.#inRecap && !this.#isUntold(result)) return true;
     if (result) return this.#readResult(result[1], result[2].replace(DURATION, ""));
     if (text === "" || text === "::endgroup::") return this.claimTentatively(line);
+    if (DOTS.test(text) && this.run.started && this.host.mentions(/dots$/)) return true;
     const total = TOTAL.exec(text);
     if (total && (afterBlank || this.#totals.length > 0)) {
       this.#totals.push([line, total[2], Number(total[1])]);

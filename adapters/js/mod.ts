@@ -25,7 +25,7 @@ export const js: AdapterEntry[] = [
     cues: ["\nPASS ", "\nFAIL ", "\n PASS  ", "\n FAIL  ", "\nTest Suites: ", "\nTests: ", "\n  console.", "\n  ● ", "\nSummary of all failing tests", "  ✓ ", "  ✕ "],
     load: () => import("./jest.ts"),
   },
-  { name: "node --test (spec)", commands: ["node --test"], cues: ["ms)\n", "\nℹ tests ", "\nℹ suites ", "\nℹ pass ", "\n✖ failing tests:", "\ntest at "], load: () => import("./node-spec.ts") },
+  { name: "node --test (spec)", commands: ["node --test"], cues: ["ms)\n", "\nℹ tests ", "\nℹ suites ", "\nℹ pass ", "\n✖ failing tests:", "\ntest at ", "\nFailed tests:\n"], load: () => import("./node-spec.ts") },
   {
     name: "TAP",
     commands: ["node --test", "tap", "tape", "bats", "prove"],

@@ -8,7 +8,8 @@ import { indentOf, RunnerReader } from "./runner.ts";
 
 const RESULT = /^( *)([✔✖﹣⚠▶]) (.*) \((\d+(?:(\.\d{3,})|\.\d\d?)?)ms\)( # .*)?$/;
 const BEHIND_PRINT = /(?<=\S) {0,32}[✔✖] .{1,500} \(\d+\.\d{3,}ms\)$/;
-const DOTS = /^(?:[.X]*|Failed tests:)$/;
+const DOTS = /^[.X]*$/;
+const SUBTESTS_FAILED = /^ *'\d+ subtests? failed'$/;
 const SUITE = /^( *)▶ (.*)$/;
 const UNTIMED = /^( *)(✖) (.*)$/;
 const TOTAL = /^ℹ (tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) ([\d.]+)$/;
@@ -33,6 +34,7 @@ class SpecReader extends RunnerReader {
   protected readLine(line: Line): boolean {
     const { text } = line;
     const result = RESULT.exec(text);
+    if (text === "Failed tests:" && !this.run.started) return this.#readDots();
     // Behind `tail`, the list of failures may be all that is left.
     if (!this.run.started && this.mayBeFragment && LOCATION.test(text)) {
       this.#inRecap = true;
@@ -42,7 +44,6 @@ class SpecReader extends RunnerReader {
     // Mocha and build tools print ticks too, but do not time them to the microsecond.
     if (result && this.run.started && !this.run.counts) return this.#readResult(line, result);
     if (result?.[5]) {
-      this.#readDots();
       return this.catchUp(
         line,
         (text, index, texts) => SUITE.test(text) || RESULT.test(text) || Boolean(originAt(texts, index)),
@@ -69,10 +70,12 @@ class SpecReader extends RunnerReader {
   }
 
   /** The dot reporter ends with its failures, and has no totals. */
-  #readDots(): void {
-    if (!this.recentLines().slice(0, 2).some(({ text }) => text === "Failed tests:")) return;
+  #readDots(): boolean {
+    const [blank, dots] = this.host.before();
+    if (blank?.text !== "" || !dots?.text || !DOTS.test(dots.text)) return false;
     this.claimBefore(DOTS);
     this.run.verdict = "failed";
+    return this.inRun();
   }
 
   #readUnmarked(line: Line): boolean {
@@ -97,10 +100,11 @@ class SpecReader extends RunnerReader {
     this.#suites = this.#suites.slice(0, depth);
     const id = [...this.#suites, name].join(" > ");
     if (mark === "✔" && !closesSuite && !directive) this.run.passed(id);
-    if (mark !== "✖" && mark !== "▶") return true;
+    if (mark === "✔" || mark === "﹣") return true;
 
     return this.openBlock(line, errorBody(indent.length, closesSuite), (body) => {
-      if (directive || (closesSuite && body.every((text) => text === ""))) return;
+      if (body.length === 1 && SUBTESTS_FAILED.test(body[0])) return;
+      if (directive || mark === "⚠" || (closesSuite && body.every((text) => text === ""))) return;
       const failure = { id, ...crash ?? readSpecError(body) };
       this.run.saw("failed");
       this.run.failures.push(failure);

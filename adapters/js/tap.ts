@@ -1,7 +1,8 @@
+import { stripVTControlCharacters } from "node:util";
 import { isFrame, splitProperties } from "../../src/formats/traces/node.ts";
 import { dedent } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
-import { type ErrorText, readError } from "./error.ts";
+import { type ErrorText, readError, withoutBoilerplate } from "./error.ts";
 import { locate, PrintedLines } from "./node-test.ts";
 import { indentOf, RunnerReader } from "./runner.ts";
 
@@ -305,7 +306,7 @@ class TapReader extends RunnerReader {
       Object.assign(
         failure,
         { phase, output: failure.details && dedent(failure.details) },
-        crash ?? readFields(fields),
+        crash ?? readJson(yaml.lines) ?? readFields(fields),
       );
       locate(failure, location);
     });
@@ -392,6 +393,18 @@ class YamlLines {
 
 function isTap(text: string): boolean {
   return [VERSION, PLAN, SUBTEST, RESULT, TOTAL, PERL_FAILURE, HARNESS_FILE].some((own) => own.test(text));
+}
+
+/** Deno writes its block as one line of JSON. */
+function readJson([text, ...others]: readonly string[]): ErrorText | undefined {
+  if (others.length > 0 || !text?.startsWith('{"message":')) return;
+  try {
+    // Its other reporters put this word first, by which its quoted source is known.
+    const error = readError(`error: ${stripVTControlCharacters(JSON.parse(text).message)}`.split("\n"));
+    return { ...error, message: withoutBoilerplate(error.message.slice("error: ".length)) };
+  } catch {
+    return;
+  }
 }
 
 /** Reads a failure's YAML block. Fields that it does not know stay as details. */
