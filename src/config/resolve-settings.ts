@@ -7,7 +7,15 @@ import type { CommandConfig, Config, Settings } from "./settings.ts";
 export type Overrides = Partial<
   Pick<
     Settings,
-    "level" | "format" | "maxTokens" | "maxChars" | "maxCharsOnFailure" | "wired" | "stateExit" | "holdAll"
+    | "level"
+    | "format"
+    | "maxTokens"
+    | "maxChars"
+    | "maxCharsOnFailure"
+    | "wired"
+    | "agentCuts"
+    | "stateExit"
+    | "holdAll"
   >
 >;
 

@@ -48,6 +48,8 @@ export interface Settings {
   maxCharsOnFailure?: number;
   /** The agent did not type cartoon, so only what is recognised in the output changes, unless that is long. */
   wired?: boolean;
+  /** `maxChars` is the limit of an agent, which cuts a longer output in a way of its own. */
+  agentCuts?: boolean;
   /** The output holds the text of files, so no line that an adapter leaves may be altered. */
   source?: boolean;
   /** The reader does not see a failed command's exit status unless the report states it. */

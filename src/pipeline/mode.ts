@@ -46,6 +46,6 @@ export function passesUnread(settings: Settings, plan: Plan): boolean {
   const { routed, regrouped } = resolveMode(settings, plan);
   if (settings.format !== "auto") return false;
   // An agent cuts a file that is too long for it in its own way, which it knows how to read on from.
-  const isUncut = isReleasable(settings.wired ? { ...settings, maxChars: undefined } : settings);
+  const isUncut = isReleasable(settings.agentCuts ? { ...settings, maxChars: undefined } : settings);
   return plan.reduced || (!routed && !regrouped && isUncut);
 }

@@ -227,3 +227,11 @@ sandboxTest("Codex's project file names no home, and doctor knows that it leaves
   const { status, stdout } = await box.cartoon(["doctor"], { env: { SHELL: "/bin/zsh" } });
   assert.deepEqual([status, /zsh needs your own configuration/.test(stdout)], [1, true], stdout);
 });
+
+sandboxTest("taking Codex's wiring out of one project leaves another's working", async (box) => {
+  const { stdout } = await box.sh(`mkdir a b
+    for project in a b; do (cd $project && cartoon hook install --codex --project >/dev/null); done
+    (cd a && cartoon hook uninstall --codex --project >/dev/null)
+    cd b && cartoon hook install --codex --project`);
+  assert.match(stdout, /already installed/);
+});

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { pytestLog, serviceLog } from "../../scripts/sample-output.ts";
 import { DEFAULT_SETTINGS } from "../../src/config/default-settings.ts";
 import { joinPieces } from "../../src/lines/row.ts";
+import { reduce } from "../../src/mod.ts";
 import { News } from "../../src/pipeline/news.ts";
 import { present } from "../../src/pipeline/present.ts";
 import { createPipeline } from "../helpers/pipeline.ts";
@@ -42,4 +43,13 @@ Deno.test("early text leaves room for the cause of a failure", async () => {
   printed += await run.end(pytestLog([["test_a", 3, "assert 1 == 2"]]), 1);
   assert.ok(printed.length <= SETTINGS.maxCharsOnFailure, `${printed.length} characters`);
   assert.match(printed, /assert 1 == 2\n[^]*raw_log: logs 1\n$/);
+});
+
+Deno.test("a long passing output is left to the agent's own cut, but a ceiling of the library always holds", async () => {
+  const text = serviceLog(60_000);
+  const run = { text, command: "./job", maxChars: 30_000, pointer: "logs 1" };
+  assert.equal((await reduce({ ...run, agentCuts: true, exitCode: 0 })).changed, false);
+  for (const more of [{ agentCuts: true, exitCode: 1 }, { exitCode: 0 }, { exitCode: 0, command: "cat job.log" }]) {
+    assert.ok((await reduce({ ...run, ...more })).text.length <= 30_000);
+  }
 });

@@ -30,7 +30,7 @@ export async function agentLine(script: string): Promise<AgentLine> {
 
 /** How output is shown to an agent that did not type `cartoon`. */
 export function wiredOverrides(agent: AgentName | undefined): Overrides {
-  return { wired: true, maxChars: roomFor(agent, false), maxCharsOnFailure: roomFor(agent, true) };
+  return { wired: true, agentCuts: true, maxChars: roomFor(agent, false), maxCharsOnFailure: roomFor(agent, true) };
 }
 
 /** Whether wiring leaves a line's output alone. */

@@ -18,7 +18,9 @@ const PROJECT_BASH_ENV = `\${XDG_CONFIG_HOME:-$HOME/.config}/cartoon/${PROJECT_F
 /** Codex's configuration, the startup file, and for the user's own configuration a `.zshenv` that loads it. */
 export function codexEdits({ folder, project }: Pick<Install, "folder" | "project">): Edit[] {
   const config = join(folder, "config.toml");
-  if (project) return [codexEdit(config, { BASH_ENV: PROJECT_BASH_ENV }), startupFile("codex", PROJECT_FILE)];
+  if (project) {
+    return [codexEdit(config, { BASH_ENV: PROJECT_BASH_ENV }), { ...startupFile("codex", PROJECT_FILE), shared: true }];
+  }
   const startup = startupFile("codex", `codex-${digest(folder).slice(0, 16)}.sh`);
   const zshFolder = startup.path.slice(0, -".sh".length);
   const settings = codexEdit(config, { BASH_ENV: bashEnvValue(startup.path), ZDOTDIR: zshFolder });

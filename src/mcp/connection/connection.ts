@@ -6,6 +6,7 @@ import {
   SdkHttpError,
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
+import { sleep } from "../../runtime/sleep.ts";
 import { messageOf } from "../../text/message-of.ts";
 import { McpError } from "../mcp-error.ts";
 import { renewalsDone } from "../oauth/authorized-fetch.ts";
@@ -23,6 +24,8 @@ import manifest from "../../../package.json" with { type: "json" };
 const START_MS = 300_000;
 /** Some older servers never answer a method that they do not know. */
 const PROBE_MS = { local: 3000, hosted: 10_000 };
+/** A server looks its roots up after it has got them, refuses calls until then, and does not say when it is ready. */
+const ROOTS_MS = 150;
 const END_SESSION_MS = 1000;
 const UNSUPPORTED_VERSION = -32022;
 
@@ -49,6 +52,7 @@ export class Connection {
   #tools: ToolWatch | undefined;
   #transport: ServerTransport | undefined;
   #waiting = 0;
+  #rootsSettled: Promise<void> | undefined;
 
   constructor(target: Target) {
     this.target = target;
@@ -75,6 +79,7 @@ export class Connection {
       if (this.target.url && this.#waiting === 1) this.ended ??= "it had not answered";
       throw error;
     }).finally(() => this.#waiting--);
+    if (request.method !== "tools/list") await this.#rootsSettled;
     const own = new AbortController();
     signal.addEventListener("abort", () => own.abort(signal.reason));
     const answer = request.method === "tools/list"
@@ -142,7 +147,12 @@ export class Connection {
       capabilities: roots ? { roots: {} } : {},
       versionNegotiation: probeMs ? { mode: "auto", probe: { timeoutMs: probeMs } } : { mode: "legacy" },
     });
-    if (roots) client.setRequestHandler("roots/list", () => ({ roots }));
+    if (roots) {
+      client.setRequestHandler("roots/list", () => {
+        this.#rootsSettled ??= sleep(ROOTS_MS);
+        return { roots };
+      });
+    }
     client.fallbackRequestHandler = ({ method, params }) => this.#decline(client, method, params);
     const tools = new ToolWatch(client, this.target);
     try {
