@@ -28,5 +28,5 @@ Deno.test("the docs' links and npm scripts exist", () => {
       assert.ok(existsSync(resolve(ROOT, dirname(page), link)), `${page}: ${link}`);
     }
   }
-  for (const [, script] of readme.matchAll(/npm run (\S+)/g)) assert.ok(script in manifest.scripts, script);
+  for (const [, script] of readme.matchAll(/npm run ([\w:]+)/g)) assert.ok(script in manifest.scripts, script);
 });

@@ -14,6 +14,8 @@ export interface Agent {
   settings?: SettingsPlaces;
   /** How much of a command's output it shows its model. */
   limit(failed: boolean): number;
+  /** What it shows of a passing output that is over the limit, where that is only a short preview. */
+  previewChars?: number;
   /** The limit counts bytes, not characters. */
   countsBytes?: boolean;
   /** A folder that it may read without asking, as a command that it runs can tell. */

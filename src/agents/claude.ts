@@ -38,6 +38,7 @@ export const claude: Agent = {
     project: [".claude/settings.local.json", ".claude/settings.json"],
     user: ["settings.json"],
   },
+  previewChars: 2000,
   limit,
   readableFolder,
   edits: ({ hooksFile, hookLine, extraTools, tools }) => [hooksFile("settings.json", {

@@ -14,6 +14,7 @@ export type Overrides = Partial<
     | "maxCharsOnFailure"
     | "wired"
     | "agentCuts"
+    | "previewChars"
     | "stateExit"
     | "holdAll"
   >

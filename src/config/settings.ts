@@ -50,6 +50,8 @@ export interface Settings {
   wired?: boolean;
   /** `maxChars` is the limit of an agent, which cuts a longer output in a way of its own. */
   agentCuts?: boolean;
+  /** What that agent shows of a passing output which is over its limit, where that is less than the limit. */
+  previewChars?: number;
   /** The output holds the text of files, so no line that an adapter leaves may be altered. */
   source?: boolean;
   /** The reader does not see a failed command's exit status unless the report states it. */

@@ -121,7 +121,14 @@ async function reportOn(
   const limit = options.settings.maxCharsOnFailure ?? Infinity;
   const status = exit === 0 ? exitLine(exit) : "";
   const maxChars = room && Math.min(room, limit) - status.length;
-  const settings = { ...options.settings, maxChars, maxCharsOnFailure: undefined, agentCuts: false, stateExit: true };
+  const settings = {
+    ...options.settings,
+    maxChars,
+    maxCharsOnFailure: undefined,
+    agentCuts: false,
+    previewChars: undefined,
+    stateExit: true,
+  };
   // Lines that leave something out would get a pointer too.
   const otherwise = shown.length < output.length ? `${shown}raw_log: cartoon logs 1\n` : shown.toString();
   const accept = (text: string) =>

@@ -31,16 +31,13 @@ export async function present(findings: Findings, settings: Settings, originalTo
   }
 
   const { original, released, mode } = findings;
-  // An agent cuts what is too long for it in its own way, often to a short preview, and knows how to read on from there.
   const isFileView = mode.text === "source" && findings.untouched;
-  const isPlainPass = mode.text === "gentle" && findings.ending.exit === 0 && findings.reports.length === 0;
-  const isLeftToAgent = settings.agentCuts && settings.maxTokens === undefined &&
-    (isFileView || (isPlainPass && released.chars === 0 && !isWithin(toPieces(findings.rows), ceiling)));
+  // An agent cuts a file that is too long for it in its own way, which it knows how to read on from.
+  const isLeftToAgent = isFileView && settings.agentCuts && settings.maxTokens === undefined;
   const originalFits = !hasBudget(settings) || isLeftToAgent || (original !== undefined && isWithin(original, ceiling));
   const unreduced = released.chars === 0 ? "original" : original;
   const fallback = originalFits && !released.reduced ? unreduced : undefined;
 
-  if (fallback && isLeftToAgent && !isFileView && !findings.unguarded) return fallback;
   const regrouped = mode.regrouped ? await withPathsOnce(findings, ceiling) : undefined;
   if (fallback && findings.untouched && !regrouped && !findings.unguarded) return fallback;
   const pieces = fitText(regrouped ?? findings, settings, ceiling);
@@ -78,6 +75,12 @@ function fitText(findings: Findings, settings: Settings, ceiling: Budget): Piece
     return beside ?? fit(asText(findings, settings), ceiling) ?? lastResort(findings, ceiling);
   }
   const output = asText(findings, settings);
+  // Filling the agent's limit would cost it more than the preview that it shows of such output without cartoon.
+  const { previewChars = Infinity } = settings;
+  const isPlainPass = findings.ending.exit === 0 && findings.reports.length === 0 && findings.released.chars === 0;
+  if (isPlainPass && previewChars < ceiling.chars && !isWithin(output.render(), ceiling)) {
+    return fit(output, { ...ceiling, chars: previewChars }) ?? lastResort(findings, ceiling);
+  }
   return fit(output, within(REPORT_CHARS)) ?? fit(output, ceiling) ?? lastResort(findings, ceiling);
 }
 

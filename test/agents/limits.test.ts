@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { sandboxTest } from "../helpers/sandbox.ts";
 import { asAgent, installShims } from "./helpers.ts";
 
-/** The size of what an agent's shell prints for a failing build of 60,000 characters, which ends in its pointer. */
-async function shownBytes(box, env) {
+/** The size of what an agent's shell prints for a build of 30 characters a line. A cut ends in its pointer. */
+async function shownBytes(box, env, lines = 2000) {
   const word = (at) => at.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit]);
   const log = Array.from(
-    { length: 1500 },
+    { length: lines },
     (_, at) => `${word(at * 7919)} ${word(at * 104729)} ${word(at * 31)} is now ${word(at * 613)} here\n`,
   );
   box.tool("build", `cat ${box.write("log", log.join(""))}; exit $STATUS`);
@@ -16,7 +16,7 @@ async function shownBytes(box, env) {
     STATUS: "0",
     ...env,
   });
-  assert.match(stdout, /^raw_log: cartoon logs \d+\n$/m);
+  if (stdout !== log.join("")) assert.match(stdout, /^raw_log: cartoon logs \d+\n$/m);
   return Buffer.byteLength(stdout);
 }
 
@@ -24,9 +24,10 @@ const assertFills = (bytes, limit) => assert.ok(bytes <= limit && bytes > limit 
 
 sandboxTest("Claude Code's bashOutputMaxChars sets the room, the project's before the user's", async (box) => {
   const env = { CLAUDECODE: "1" };
-  assertFills(await shownBytes(box, env), 30_000);
+  assertFills(await shownBytes(box, env, 700), 30_000);
   box.write(join(box.home, ".claude/settings.json"), '{ "bashOutputMaxChars": 15000 }');
-  assertFills(await shownBytes(box, env), 15_000);
+  // Past its limit, Claude Code shows only a preview of a passing run.
+  assertFills(await shownBytes(box, env, 700), 2000);
   assertFills(await shownBytes(box, { ...env, STATUS: "1" }), 10_000);
   box.write(".claude/settings.json", '{\n  "bashOutputMaxChars": 10\n}');
   assertFills(await shownBytes(box, { ...env, STATUS: "1" }), 4000);

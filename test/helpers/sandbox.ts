@@ -26,8 +26,6 @@ export class Sandbox {
   state = join(this.home, ".local/state/cartoon");
   env = {
     HOME: this.home,
-    CLAUDE_CONFIG_DIR: join(this.home, ".claude"),
-    CODEX_HOME: join(this.home, ".codex"),
     TMPDIR: join(this.folder, "tmp"),
     PATH: `${this.bin}:${dirname(CARTOON)}:/usr/local/bin:/usr/bin:/bin`,
     SHELL: "/bin/bash",

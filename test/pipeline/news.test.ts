@@ -45,11 +45,11 @@ Deno.test("early text leaves room for the cause of a failure", async () => {
   assert.match(printed, /assert 1 == 2\n[^]*raw_log: logs 1\n$/);
 });
 
-Deno.test("a long passing output is left to the agent's own cut, but a ceiling of the library always holds", async () => {
-  const text = serviceLog(60_000);
-  const run = { text, command: "./job", maxChars: 30_000, pointer: "logs 1" };
-  assert.equal((await reduce({ ...run, agentCuts: true, exitCode: 0 })).changed, false);
-  for (const more of [{ agentCuts: true, exitCode: 1 }, { exitCode: 0 }, { exitCode: 0, command: "cat job.log" }]) {
-    assert.ok((await reduce({ ...run, ...more })).text.length <= 30_000);
-  }
+Deno.test("a long passing output costs no more than the agent's preview, and the library's ceiling holds", async () => {
+  const run = { text: serviceLog(60_000), command: "./job", maxChars: 30_000, previewChars: 2000, pointer: "logs 1" };
+  const size = async (more) => (await reduce({ ...run, ...more })).text.length;
+  assert.ok(await size({ exitCode: 0 }) <= 2000);
+  assert.ok(await size({ exitCode: 1 }) > 20_000);
+  assert.ok(await size({ exitCode: 0, command: "cat job.log" }) <= 30_000);
+  assert.equal(await size({ exitCode: 0, command: "cat job.log", agentCuts: true }), run.text.length);
 });

@@ -1,7 +1,7 @@
 import { commandConfig, type Overrides } from "../../config/resolve-settings.ts";
 import type { SessionOptions } from "../../session/session.ts";
 import { shellQuote } from "../../text/shell-quote.ts";
-import { type AgentName, roomFor } from "../mod.ts";
+import { type AgentName, AGENTS, roomFor } from "../mod.ts";
 
 const SWITCHED_OFF = /\bCARTOON_NO_(?:WRAP|SHIM)=(?!""|'')[^\s;]/;
 
@@ -30,7 +30,13 @@ export async function agentLine(script: string): Promise<AgentLine> {
 
 /** How output is shown to an agent that did not type `cartoon`. */
 export function wiredOverrides(agent: AgentName | undefined): Overrides {
-  return { wired: true, agentCuts: true, maxChars: roomFor(agent, false), maxCharsOnFailure: roomFor(agent, true) };
+  return {
+    wired: true,
+    agentCuts: true,
+    previewChars: agent && AGENTS[agent].previewChars,
+    maxChars: roomFor(agent, false),
+    maxCharsOnFailure: roomFor(agent, true),
+  };
 }
 
 /** Whether wiring leaves a line's output alone. */
