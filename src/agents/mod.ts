@@ -31,7 +31,12 @@ export function detectAgent(): AgentName | undefined {
  * that the result is made from tells how wide its characters are.
  */
 export function roomFor(name: AgentName | undefined, failed: boolean, output?: Buffer): number {
-  const { limit, countsBytes } = AGENTS[name ?? detectAgent() ?? "claude"];
+  const { limit, countsBytes } = readerOf(name);
   const isWide = countsBytes && output && output.length > output.toString().length * NARROW_TEXT;
   return Math.floor(limit(failed) * MARGIN / (isWide ? 3 : 1));
+}
+
+/** The agent that reads a command's output. One that does not say who it is counts as Claude Code. */
+export function readerOf(name: AgentName | undefined): Agent {
+  return AGENTS[name ?? detectAgent() ?? "claude"];
 }

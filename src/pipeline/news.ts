@@ -154,8 +154,11 @@ export class News {
   }
 }
 
+/** A runner's closing recap may add the file or the class to a test's name. That is still the failure that was told. */
 function keyOf(finding: Failure | Diagnostic): string {
-  return JSON.stringify(finding);
+  if (!("id" in finding)) return JSON.stringify(finding);
+  const { id, file, line, message, details, diff, causes, output } = finding;
+  return JSON.stringify([id.replace(/^[^[]*(?:::|\.)/, ""), file, line, message, details, diff, causes, output]);
 }
 
 function endKey(report: Report, standing?: Standing): string {

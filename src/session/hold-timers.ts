@@ -11,6 +11,7 @@ const HOLDING_MS = 3000;
 
 /** A run that ends sooner says its failures once, at its end. */
 const OVERDUE_MS = 5000;
+const LONGEST_WAIT_MS = 20_000;
 
 const PROGRESS_MS = 1000;
 const HINT_MS = 30_000;
@@ -35,6 +36,8 @@ export class HoldTimers {
   #told: "nothing" | "silence" | "stall" = "nothing";
   /** It doubles each time that a slow test turns out not to hang, so that a run of slow tests names few. */
   #stallMs = SILENCE_MS;
+  /** When new failures are next told. Each telling costs a headline, so they come less often as the run goes on. */
+  #overdueMs = OVERDUE_MS;
   #hinted = false;
 
   constructor(session: Session, signs?: Signs) {
@@ -58,13 +61,16 @@ export class HoldTimers {
     const silence = now - this.#lastOutput;
     if (silence >= PROMPT_MS && this.#told === "nothing") session.yieldToUser();
 
-    const overdue = now - this.#started >= OVERDUE_MS;
-    const pace = { overdue, silent: silence >= SILENCE_MS, stalled: overdue && silence >= this.#stallMs };
+    const elapsed = now - this.#started;
+    const stalled = elapsed >= OVERDUE_MS && silence >= this.#stallMs;
+    const overdue = stalled || elapsed >= this.#overdueMs;
+    const pace = { overdue, silent: silence >= SILENCE_MS, stalled };
     const told = pace.stalled ? "stall" : pace.silent ? "silence" : "nothing";
     if (told !== this.#told || now - (this.#heldSince ?? now) >= HOLDING_MS) {
       this.#told = told;
       // Failures that were too early to tell get another look.
       this.#heldSince = overdue ? undefined : now;
+      if (overdue) this.#overdueMs = elapsed + Math.min(elapsed, LONGEST_WAIT_MS);
       session.tellNews(pace);
     }
 

@@ -1,7 +1,7 @@
 import { commandConfig, type Overrides } from "../../config/resolve-settings.ts";
 import type { SessionOptions } from "../../session/session.ts";
 import { shellQuote } from "../../text/shell-quote.ts";
-import { type AgentName, AGENTS, roomFor } from "../mod.ts";
+import { type AgentName, readerOf, roomFor } from "../mod.ts";
 
 const SWITCHED_OFF = /\bCARTOON_NO_(?:WRAP|SHIM)=(?!""|'')[^\s;]/;
 
@@ -33,7 +33,7 @@ export function wiredOverrides(agent: AgentName | undefined): Overrides {
   return {
     wired: true,
     agentCuts: true,
-    previewChars: agent && AGENTS[agent].previewChars,
+    previewChars: readerOf(agent).previewChars,
     maxChars: roomFor(agent, false),
     maxCharsOnFailure: roomFor(agent, true),
   };
