@@ -1,3 +1,4 @@
+import type { Agent } from "./agent.ts";
 import { claude } from "./claude.ts";
 import { cline } from "./cline.ts";
 import { codex } from "./codex.ts";
