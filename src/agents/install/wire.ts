@@ -93,7 +93,7 @@ export async function uninstall(agent: AgentName, options: Options): Promise<str
   const [settings, ...named] = await editsOf(agent, options);
   const changed = revertEdit(settings);
   // The first file's receipt names the folders that the install made.
-  named.filter(({ shared }) => !shared).reverse().forEach(revertEdit);
+  for (const edit of named.reverse()) if (!edit.isShared?.()) revertEdit(edit);
   return `${AGENTS[agent].title}: ${changed ? "removed from" : "not installed in"} ${settings.path}\n`;
 }
 

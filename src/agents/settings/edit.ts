@@ -1,8 +1,8 @@
 /** cartoon's part in one file, as functions of its text. A missing file's text is empty. */
 export interface Edit {
   path: string;
-  /** Other installs may use the same file, so an uninstall leaves it. It does nothing unless their settings name it. */
-  shared?: boolean;
+  /** Whether another install still uses the same file, which an uninstall then leaves. */
+  isShared?(): boolean;
   /** Takes a text without cartoon's part. All three throw where the text cannot be understood. */
   add(text: string): string;
   /** Gives the empty text where nothing else is left. */

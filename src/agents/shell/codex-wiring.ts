@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from "node:fs";
 import { userInfo } from "node:os";
 import { dirname, join } from "node:path";
 import { dialectOf } from "../../shell/shells.ts";
@@ -18,13 +19,22 @@ const PROJECT_BASH_ENV = `\${XDG_CONFIG_HOME:-$HOME/.config}/cartoon/${PROJECT_F
 /** Codex's configuration, the startup file, and for the user's own configuration a `.zshenv` that loads it. */
 export function codexEdits({ folder, project }: Pick<Install, "folder" | "project">): Edit[] {
   const config = join(folder, "config.toml");
-  if (project) {
-    return [codexEdit(config, { BASH_ENV: PROJECT_BASH_ENV }), { ...startupFile("codex", PROJECT_FILE), shared: true }];
-  }
+  if (project) return [codexEdit(config, { BASH_ENV: PROJECT_BASH_ENV }), ...projectFiles(folder)];
   const startup = startupFile("codex", `codex-${digest(folder).slice(0, 16)}.sh`);
   const zshFolder = startup.path.slice(0, -".sh".length);
   const settings = codexEdit(config, { BASH_ENV: bashEnvValue(startup.path), ZDOTDIR: zshFolder });
   return [settings, startup, zshenv(zshFolder, startup.path)];
+}
+
+/** All projects name one startup file. Each leaves a mark beside it, and the last one to be uninstalled removes it. */
+function projectFiles(folder: string): Edit[] {
+  const startup = startupFile("codex", PROJECT_FILE);
+  const isShared = () => readdirSync(dirname(startup.path)).some((name) => name.startsWith(`${PROJECT_FILE}.`));
+  const mark = `${STARTUP_HEADER}startup file is used by ${folder}\n`;
+  return [
+    { ...startup, isShared: () => existsSync(startup.path) && isShared() },
+    ownFile(`${startup.path}.${digest(folder).slice(0, 16)}`, STARTUP_HEADER, mark),
+  ];
 }
 
 /** It gives `ZDOTDIR` the user's own value back, so that zsh reads the user's files as before. */
@@ -42,7 +52,8 @@ if [ -z "\${CARTOON_SHELL-}" ] && [[ ! -o login ]]; then export ZDOTDIR=${shellQ
 }
 
 /** Tries the login shell, in which Codex runs its commands. */
-export function checkCodex([settings, startup, zsh]: Edit[], userFolder: string): string | undefined {
+export function checkCodex([settings, startup, ...others]: Edit[], userFolder: string): string | undefined {
+  const zsh = others.find(({ path }) => path.endsWith(".zshenv"));
   const shell = process.env.SHELL || userInfo().shell || "bash";
   const isCurrent = (edit: Edit) => readState(edit).state === "installed";
   if (dialectOf(shell) !== "zsh") {
