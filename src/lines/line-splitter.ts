@@ -97,7 +97,7 @@ export class LineSplitter {
   #split(bytes: Buffer): Block {
     const encoding = isAscii(bytes) ? "ascii" : isUtf8(bytes) ? "utf8" : "unknown";
     const chars = bytes.toString("latin1");
-    this.opaque ||= chars.includes("\0") || encoding === "unknown";
+    this.opaque ||= bytes.includes(0) || encoding === "unknown";
     let raw = linesOf(chars);
     const rawCount = raw.starts.length - 1;
     const plain = this.#cleanAtOnce(chars);

@@ -15,7 +15,7 @@ interface Cue<Owner> {
   gramAt: number;
 }
 
-/** A filter has a bit for each hash. At this size it stays in the processor's first cache. */
+/** The filter has a byte for each hash. At this size it stays in the processor's second cache, and is rarely wrong. */
 const FILTER_BITS = 17;
 
 function hashOf(bytes: number): number {
@@ -24,7 +24,7 @@ function hashOf(bytes: number): number {
 
 /** Finds any of many literal cues in one pass over a line, by a gram of each: its rarest four bytes. */
 export class CueScanner<Owner extends { cues: readonly string[] }> {
-  readonly #filter = new Uint8Array(1 << (FILTER_BITS - 3));
+  readonly #filter = new Uint8Array(1 << FILTER_BITS);
   readonly #cues = new Map<number, Cue<Owner>[]>();
   /** The latest block, after one spare byte. Four bytes are read in the time of one character of a string. */
   #block: Block | undefined;
@@ -40,17 +40,25 @@ export class CueScanner<Owner extends { cues: readonly string[] }> {
     if (block !== this.#block) this.#load(block);
     const start = block.textStarts[index];
     const end = block.end(index);
-    const filter = this.#filter;
-    const view = this.#view;
     // The byte before the text, which may be the end of a prefix, becomes the line break that a cue starts with.
     this.#bytes[start] = this.#bytes[end + 1] = NEWLINE;
     let found: Owner[] | undefined;
-    for (let at = start; at < end - 1; at++) {
-      const gram = view.getInt32(at, true);
-      const hash = hashOf(gram);
-      if ((filter[hash >>> 3] & (1 << (hash & 7))) !== 0) found = this.#confirm(gram, at, start, end, found);
+    const last = end - 1;
+    for (let at = this.#nextLikely(start, last); at < last; at = this.#nextLikely(at + 1, last)) {
+      found = this.#confirm(this.#view.getInt32(at, true), at, start, end, found);
     }
     return found;
+  }
+
+  /** This loop calls nothing, so the compiler keeps all of it in registers. */
+  #nextLikely(from: number, to: number): number {
+    const filter = this.#filter;
+    const view = this.#view;
+    let at = from | 0;
+    for (const last = to | 0; at < last; at = (at + 1) | 0) {
+      if (filter[hashOf(view.getInt32(at, true))] !== 0) break;
+    }
+    return at;
   }
 
   #load(block: Block): void {
@@ -76,6 +84,9 @@ export class CueScanner<Owner extends { cues: readonly string[] }> {
       const start = at - 1 - gramAt;
       const end = start + chars.length;
       if ((atStart ? start !== lineStart : start < lineStart) || (atEnd ? end !== lineEnd : end > lineEnd)) continue;
+      if (this.#bytes[start + 1] !== chars.charCodeAt(0) || this.#bytes[end] !== chars.charCodeAt(chars.length - 1)) {
+        continue;
+      }
       if (this.#block!.chars.startsWith(chars, start) && !found?.includes(owner)) (found ??= []).push(owner);
     }
     return found;
@@ -89,8 +100,7 @@ export class CueScanner<Owner extends { cues: readonly string[] }> {
     const at = rarestGram(cue);
     let gram = 0;
     for (let index = 0; index < GRAM; index++) gram |= cue.charCodeAt(at + index) << (8 * index);
-    const hash = hashOf(gram);
-    this.#filter[hash >>> 3] |= 1 << (hash & 7);
+    this.#filter[hashOf(gram)] = 1;
     const chars = cue.slice(Number(atStart), cue.length - Number(atEnd));
     appendTo(this.#cues, gram, { owner, chars, atStart, atEnd, gramAt: at - Number(atStart) });
   }

@@ -28,7 +28,9 @@ export class Meter {
 
   /** The amount, or that of the first `maxChars` characters. */
   read(tokenizer: Tokenizer, maxChars = Infinity): Amount {
-    const text = Buffer.concat(this.#start).toString();
+    const isSampled = this.#bytes > EXACT_LIMIT && maxChars === Infinity;
+    const start = Buffer.concat(this.#start);
+    const text = isSampled ? sampleOf(start) : start.toString();
     if (text.length > maxChars) return new Meter().add(Buffer.from(text.slice(0, maxChars))).read(tokenizer);
     const whole = this.#bytes <= EXACT_LIMIT;
     const approx = tokenizer === "approx";
@@ -39,4 +41,13 @@ export class Meter {
       estimated: approx || !whole,
     };
   }
+}
+
+const SAMPLES = 16;
+const SAMPLE_BYTES = 4096;
+
+/** Decoding a whole megabyte would take longer than the estimate that is made from it. */
+function sampleOf(bytes: Buffer): string {
+  const starts = Array.from({ length: SAMPLES }, (_, at) => Math.floor(bytes.length * at / SAMPLES));
+  return starts.map((start) => bytes.toString("utf8", start, start + SAMPLE_BYTES)).join("");
 }
