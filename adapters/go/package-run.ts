@@ -71,6 +71,10 @@ export class PackageRun {
     return this.#hasBegun && !this.#verdict;
   }
 
+  get hasPassed(): boolean {
+    return this.#verdict === "PASS";
+  }
+
   get isInsideTest(): boolean {
     return this.#announced !== undefined || this.#open.size > 0 || this.#nesting.length > 0 || this.#races.isReading;
   }

@@ -18,6 +18,8 @@ export function createReader(host: Host): Reader {
 interface Package {
   name: string;
   failed: Failure[][];
+  /** Both its test binary and Go say so. A `TestMain` that drops the status gets an `ok` after a `FAIL`. */
+  hasPassed: boolean;
 }
 
 class TestReader implements Reader {
@@ -81,8 +83,13 @@ class Call {
   toReport(): Report | undefined {
     const { passed, skipped, ok, cached, omitted } = this.#tally;
     const { partial, args } = this.#host;
-    const failed = [...withPackages(this.#packages, testsOnePackage(args)), ...this.run.flush()];
     const unfinished = this.run.isUnfinished || this.#wasCutShort;
+    const pending = this.run.flush();
+    const read = [...withPackages(this.#packages, testsOnePackage(args)), ...pending];
+    // Where Go says that every package passed, a line that reads like a failure was a test's print.
+    const isGreen = !this.hasFailed && !partial && !unfinished && pending.length === 0 &&
+      this.#packages.every(({ failed, hasPassed }) => hasPassed || failed.length === 0);
+    const failed = isGreen ? [] : read;
     const verdict = [...this.#unbuilt]
       .map(([note, names]) => `${names.length > UNBUILT_NAMES ? `${names.length} packages` : names.join(" ")} ${note}`)
       .join(", ") || undefined;
@@ -97,6 +104,7 @@ class Call {
       skipped,
       [ok === 1 ? "package ok" : "packages ok"]: countsPackages ? ok : 0,
       cached: countsPackages && !this.hasFailed ? cached : 0,
+      "printed failures omitted": read.length - failed.length,
       "printed lines omitted": omitted + this.#passingOutput.omitted + this.run.omitted,
     };
     const passedNames = passed <= PASSED_NAMES && !unfinished ? [...new Set(this.#passedNames)] : undefined;
@@ -111,7 +119,7 @@ class Call {
   readPackageResult({ status, name, time, coverage, note }: Record<string, string>): boolean {
     const hasFailed = status === "FAIL";
     const failed = hasFailed && !note ? this.run.fail(name) : this.run.flush();
-    this.#packages.push({ name, failed });
+    this.#packages.push({ name, failed, hasPassed: !hasFailed && this.run.hasPassed });
     if (hasFailed && note) appendTo(this.#unbuilt, note, name);
     const hasDied = hasFailed && this.run.isUnfinished;
     this.#wasCutShort ||= hasDied;

@@ -243,3 +243,14 @@ Deno.test("go test: among many failures, the one that ended the binary comes fir
   const crash = ["panic: no till", "", "goroutine 7 [running]:", "shop.TestTill(0x1)", "\t/shop/a_test.go:30 +0x1"];
   assert.equal((await report([...failing, ...crash, FAILED[1]])).failures[0].id, "TestTill");
 });
+
+Deno.test("go test: a failure that a test of a green run prints is not counted", async () => {
+  const printed = ["--- FAIL: TestInner (0.00s)", "    inner_test.go:5: got 1, want 2"];
+  const { counts, failures } = await report([...printed, ...OK], "go test");
+  assert.deepEqual([counts.failed ?? 0, counts["package ok"], counts["printed failures omitted"]], [0, 1, 1]);
+  assert.deepEqual(failures, []);
+  // Here the lines of a pass are the print, and the failure is real.
+  assert.equal((await report([...printed, ...OK, ...FAILED], "go test")).failures[0].id, "TestInner");
+  // So it is where `TestMain` drops the status.
+  assert.equal((await report([...printed, "FAIL", OK[1]], "go test")).failures[0].id, "TestInner");
+});
