@@ -1,4 +1,5 @@
-import { reduce } from "../reduce.ts";
+import { DEFAULT_SETTINGS } from "../config/default-settings.ts";
+import { readFinishedRun } from "../pipeline/replay.ts";
 import { explainsFailure } from "../report/headline.ts";
 import type { Report } from "../report/types.ts";
 import { Recorder } from "../session/recorder.ts";
@@ -44,8 +45,8 @@ export interface FilteredRun {
 export async function reportsIn(output: Buffer, { command, cwd }: SessionOptions, exit?: number): Promise<Report[]> {
   const ends = [output.subarray(0, END_BYTES), output.subarray(-END_BYTES)];
   const text = output.length > 2 * END_BYTES ? ends.join("\n") : output.toString();
-  const { reports } = await reduce({ text, command: command.text, exitCode: exit, root: cwd });
-  return reports;
+  const run = { plan: command, output: text, exit, root: cwd };
+  return (await readFinishedRun(run, { ...DEFAULT_SETTINGS, wired: true })).reports;
 }
 
 /**

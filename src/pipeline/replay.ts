@@ -7,6 +7,7 @@ import type { Report } from "../report/types.ts";
 import type { Plan } from "../shell/plan.ts";
 import { Pipeline } from "./pipeline.ts";
 import { present } from "./present.ts";
+import type { Reading } from "./types.ts";
 
 /** A run that has ended, with all that it printed. */
 export interface FinishedRun {
@@ -27,17 +28,26 @@ export interface Replayed {
   adapters: string[];
 }
 
+/** What is found in a finished run, before any of it is rendered. */
+export async function readFinishedRun(
+  { plan, output, exit, root }: Omit<FinishedRun, "pointer" | "remarks">,
+  settings: Settings,
+  userAdapters: readonly AdapterEntry[] = [],
+): Promise<Reading> {
+  const adapters = userAdapters.length > 0 ? [...userAdapters, ...ADAPTERS] : ADAPTERS;
+  const pipeline = await Pipeline.create({ ...settings, holdAll: true }, { plan, adapters, root });
+  for (const bytes of inChunks(Buffer.from(output))) await pipeline.push("stdout", bytes);
+  return pipeline.close({ exit });
+}
+
 /** What a finished run is shown as. Nothing is stored. `reduce`, `learn` and `discover` all come here. */
 export async function replay(
-  { plan, output, exit, root, pointer, remarks = {} }: FinishedRun,
-  chosen: Settings,
-  userAdapters: readonly AdapterEntry[] = [],
+  run: FinishedRun,
+  settings: Settings,
+  userAdapters?: readonly AdapterEntry[],
 ): Promise<Replayed> {
-  const settings = { ...chosen, holdAll: true };
-  const adapters = userAdapters.length > 0 ? [...userAdapters, ...ADAPTERS] : ADAPTERS;
-  const pipeline = await Pipeline.create(settings, { plan, adapters, root });
-  for (const bytes of inChunks(Buffer.from(output))) await pipeline.push("stdout", bytes);
-  const reading = await pipeline.close({ exit });
+  const { output, pointer, remarks = {} } = run;
+  const reading = await readFinishedRun(run, settings, userAdapters);
   const shown = await present({ ...reading, remarks, pointer }, settings);
   return {
     text: shown === "original" ? output : joinPieces(shown),
