@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Config } from "../config/settings.ts";
 import type { Stream } from "../lines/types.ts";
 import { codeOf } from "../text/message-of.ts";
+import { privateFolder } from "./private-files.ts";
 import { archiveBytes, LEAST_SHARE, prune, sizeOf } from "./prune.ts";
 import {
   ARCHIVE_VERSION,
@@ -103,7 +104,7 @@ export class ArchivedRun implements StoredRun {
  * highest once its folder stands cannot have been used before.
  */
 function allocate(place: StateFolder): StoredRun {
-  mkdirSync(join(place.path, "runs"), { recursive: true, mode: 0o700 });
+  privateFolder(place.path, "runs");
   for (let highest = highestNumber(place);;) {
     const number = highest + 1;
     const run = storedRun(place, number);

@@ -1,7 +1,8 @@
-import { lstatSync, mkdirSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { stateFolder } from "../config/paths.ts";
+import { privateFolder } from "./private-files.ts";
 
 /** A place for the archive and the ledger. */
 export interface StateFolder {
@@ -37,8 +38,7 @@ function isPrivate(path: string): boolean {
 
 /** Makes cartoon's folder in a shared place. Throws where it cannot, or where somebody else has. */
 export function makeOwnFolderIn(parent: string): string {
-  const path = ownFolderIn(parent);
-  mkdirSync(path, { recursive: true, mode: 0o700 });
+  const path = privateFolder(ownFolderIn(parent));
   if (!isPrivate(path)) throw new Error(`${path} is not private`);
   return path;
 }
@@ -55,9 +55,7 @@ export function stateFolders(): StateFolder[] {
 /** Writes state in the usual place, or else in a private folder under `$TMPDIR`. Throws the first place's error. */
 export function writeState<T>(write: (folder: StateFolder) => T): T {
   try {
-    const path = stateFolder();
-    mkdirSync(path, { recursive: true, mode: 0o700 });
-    return write({ path, idPrefix: "" });
+    return write({ path: privateFolder(stateFolder()), idPrefix: "" });
   } catch (error) {
     try {
       return write({ path: makeOwnFolderIn(tmpdir()), idPrefix: "t" });

@@ -1,9 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { loadConfig } from "../../config/load-config.ts";
 import { stateFolder } from "../../config/paths.ts";
+import { privateFolder } from "../../store/private-files.ts";
 import { messageOf } from "../../text/message-of.ts";
 import type { Agent } from "../agent.ts";
 import { findOtherHook } from "../hooks/other-hooks.ts";
@@ -118,9 +119,8 @@ async function findYielding(agent: Agent): Promise<{ warning: string; isIdle: bo
 
 /** Why the archive cannot be written, if it cannot. */
 function checkArchive(): string | undefined {
-  const runs = join(stateFolder(), "runs");
   try {
-    mkdirSync(runs, { recursive: true, mode: 0o700 });
+    const runs = privateFolder(stateFolder(), "runs");
     const trial = mkdtempSync(join(runs, "trial-"));
     try {
       writeFileSync(join(trial, "stdout.log"), "trial");
