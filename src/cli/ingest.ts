@@ -1,12 +1,12 @@
 import { fstatSync, openSync } from "node:fs";
 import { readLog } from "../run/read-chunk.ts";
-import { HoldTimers } from "../session/hold-timers.ts";
 import { planSession } from "../session/plan-session.ts";
-import { type Closing, Session } from "../session/session.ts";
+import type { Closing } from "../session/session.ts";
 import { displayOptions } from "./display-options.ts";
 import { isOpen, OWN_SINK } from "./output.ts";
 import { parseFlags } from "./parse-flags.ts";
 import { type CommandSpec, UsageError } from "./spec.ts";
+import { TimedSession } from "./timed-session.ts";
 import { DISPLAY_FLAGS } from "./wrap-spec.ts";
 
 export const spec: CommandSpec = {
@@ -31,20 +31,14 @@ export async function run(args: string[], leading: string[]): Promise<number> {
 
   const plan = await planSession({ entrance: "ingest", command: flags.text("command") ?? [], tags, overrides });
   if (!flags.has("command")) plan.command = { ...plan.command, name: "ingest", text: `ingest ${file}` };
-  const session = new Session({ ...plan, live: raw }, OWN_SINK);
-  const timers = new HoldTimers(session);
-  await readLog(fd, Boolean(raw), async (bytes) => {
-    timers.noteOutput();
-    await session.write("stdout", bytes);
-    return isOpen("stdout");
-  });
-  timers.stop();
-
   const closing: Closing = { ending: { exit }, userFiles: junit !== undefined };
   if (junit) {
     const { completeReports } = await import("../run/side-files/complete-reports.ts");
     closing.complete = (reports, notices) => completeReports(reports, { junit: { path: junit, since: 0 } }, notices);
   }
+
+  const session = new TimedSession({ ...plan, live: raw }, OWN_SINK);
+  await readLog(fd, Boolean(raw), (bytes) => session.write("stdout", bytes).then(() => isOpen("stdout")));
   await session.finish(closing);
   return Math.min(exit ?? 0, 255);
 }

@@ -3,13 +3,13 @@ import { TapFolder } from "../filters/tap.ts";
 import { TappedRun } from "../filters/tapped-run.ts";
 import type { Ending, Stream } from "../lines/types.ts";
 import { runCommand } from "../run/run-command.ts";
-import { HoldTimers } from "../session/hold-timers.ts";
 import { planSession, type SessionRequest } from "../session/plan-session.ts";
-import { Session, type SessionOptions, type Sink } from "../session/session.ts";
+import type { SessionOptions, Sink } from "../session/session.ts";
 import { type FilteredPipeline, findFiltered, tapLine } from "../shell/filtered.ts";
 import { OWN_STREAMS, type Shell } from "../shell/shells.ts";
 import { statusOf } from "./exit.ts";
 import { isOpen, notice, print } from "./output.ts";
+import { TimedSession } from "./timed-session.ts";
 
 type Request = Omit<SessionRequest, "command">;
 
@@ -48,27 +48,6 @@ function tryFolder(): TapFolder | undefined {
     return new TapFolder();
   } catch {
     return undefined;
-  }
-}
-
-/** A session whose held text is released as time passes. */
-export class TimedSession {
-  readonly #session: Session;
-  readonly #timers: HoldTimers;
-
-  constructor(options: SessionOptions, sink: Sink) {
-    this.#session = new Session(options, sink);
-    this.#timers = new HoldTimers(this.#session);
-  }
-
-  write(stream: Stream, bytes: Buffer): Promise<void> {
-    this.#timers.noteOutput();
-    return this.#session.write(stream, bytes);
-  }
-
-  async finish(ending: Ending): Promise<void> {
-    this.#timers.stop();
-    await this.#session.finish({ ending });
   }
 }
 
@@ -167,7 +146,7 @@ class TappedOutput {
   };
 
   async #endPart(ending: Ending): Promise<void> {
-    await this.#part?.finish(ending);
+    await this.#part?.finish({ ending });
     this.#part = undefined;
   }
 

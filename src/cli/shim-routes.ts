@@ -59,11 +59,11 @@ async function swap(agent: AgentName | undefined, [script, status, procPath]: st
 /** Prints what the output of a search comes to, which arrives on stdin. */
 async function read(agent: AgentName | undefined, [script]: string[]): Promise<Ending> {
   const { readLog } = await import("../run/read-chunk.ts");
-  const { TimedSession } = await import("./run-tapped.ts");
+  const { TimedSession } = await import("./timed-session.ts");
   const options = await planSession(request(agent, (await agentLine(script)).line));
   const session = new TimedSession({ ...options, live: isLeftAlone(options) }, OWN_SINK);
   await readLog(0, true, (bytes) => session.write("stdout", bytes).then(() => isOpen("stdout")));
-  await session.finish({});
+  await session.finish({ ending: {} });
   return { exit: 0 };
 }
 
