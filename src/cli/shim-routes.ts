@@ -32,7 +32,8 @@ async function line(agent: AgentName | undefined, argv: string[]): Promise<Endin
   const options = found && await planSession(request(agent, found.line)).catch(() => undefined);
   if (!options || isLeftAlone(options)) return runBare(argv, descriptors);
   const shell = { dialect: dialectOf(argv[0]), argv: (line: string) => argv.with(scriptAt, found.scriptWith(line)) };
-  return (await import("./wrap.ts")).wrap(found.line, { agent, overrides: wiredOverrides(agent), shell });
+  const { wrap } = await import("./wrap.ts");
+  return wrap(found.line, { agent, overrides: wiredOverrides(agent), shell, plan: options });
 }
 
 /** Replaces the output file of a line that has ended. */

@@ -19,13 +19,15 @@ export interface WrapOptions extends DisplayOptions {
   agent?: AgentName;
   /** The agent's own shell, which has handed its line over. */
   shell?: Shell;
+  /** The plan for this command, agent and overrides, where the caller has made it already. */
+  plan?: SessionOptions;
 }
 
 /** Runs an argument list or a shell string, prints what its output comes to, and resolves to how it ended. */
 export async function wrap(command: string | readonly string[], options: WrapOptions = {}): Promise<Ending> {
   const descriptors = inheritedDescriptors();
   const { tags, overrides, agent } = options;
-  const plan = await planSession({ entrance: "run", command, tags, overrides, agent });
+  const plan = options.plan ?? await planSession({ entrance: "run", command, tags, overrides, agent });
   const shell = options.shell ?? userShell();
   if (typeof command === "string" && command.includes("|") && showsByDefault(options, plan)) {
     const ending = await (await import("./run-tapped.ts")).runTapped(command, shell, descriptors, {
