@@ -118,12 +118,12 @@ class UserReader implements Reader {
     if (key === "diagnostics" && !groups.message) groups.message = text.trim();
     if (!isProject) return key === "summary" ? { verdict: text, ...groups } : groups;
 
-    const losesWords = uncapturedWords(match, text).some((word) => !JOINING_WORD.test(word) && word !== name);
+    const losesWords = () => uncapturedWords(match, text).some((word) => !JOINING_WORD.test(word) && word !== name);
     if (key === "summary") return {};
-    if (key === "heading") return losesWords ? undefined : groups;
+    if (key === "heading") return losesWords() ? undefined : groups;
     if (key === "diagnostics") {
       const isPlayedDown = !/^[ef]/i.test(severity) && isErrorLine(text);
-      return isPlayedDown ? undefined : { ...groups, message: losesWords ? text.trim() : groups.message };
+      return isPlayedDown ? undefined : { ...groups, message: losesWords() ? text.trim() : groups.message };
     }
     return isErrorLine(text) ? undefined : {};
   }
