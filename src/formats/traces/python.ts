@@ -1,5 +1,6 @@
 // Tracebacks as Python prints them: chains, exception groups and syntax errors.
 import { posix } from "node:path";
+import { groupBy } from "../../collections.ts";
 import { formatPlace, sharedFolder } from "../../report/places.ts";
 import type { Cause, Frame } from "../../report/types.ts";
 import { dedent } from "../../text/dedent.ts";
@@ -125,7 +126,7 @@ function parseGroup(lines: readonly string[]): Raised {
   }
   const group = parse(parts[0].lines);
   // Tasks often fail alike.
-  const alike = Map.groupBy(
+  const alike = groupBy(
     parts.slice(1),
     ({ lines }) => splitChain(lines).map(parse).reverse().flatMap(describe).join("\n"),
   );
