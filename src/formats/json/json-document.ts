@@ -1,6 +1,7 @@
 import { encode, rawString } from "@toon-format/toon";
 import { JSON_DEPTH } from "../../config/limits.ts";
 import { MARK, type Minified, Minifier } from "./minifier.ts";
+import { tryParse } from "./values.ts";
 
 /** A JSON text, without the losses of `JSON.parse`. */
 export interface JsonDocument {
@@ -18,12 +19,8 @@ export function parseDocument(text: string): JsonDocument | undefined {
 
 /** Reads a text that has been minified already. */
 export function documentOf({ minified, marked, keys, depth }: Minified): JsonDocument | undefined {
-  const holder: unknown[] = [];
-  try {
-    holder.push(JSON.parse(marked ?? minified));
-  } catch {
-    return undefined;
-  }
+  const holder = [tryParse(marked ?? minified)];
+  if (holder[0] === undefined) return undefined;
   const holdsMark = minified.includes(MARK) || (minified.includes("\\") && /\\uf8f0/i.test(minified));
   const fits = depth <= JSON_DEPTH && !holdsMark && restoreNumbers(holder) === keys;
   return { minified, value: fits ? holder[0] : undefined };
