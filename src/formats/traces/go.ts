@@ -1,4 +1,5 @@
 import { countEach } from "../../collections.ts";
+import { formatPlace } from "../../report/places.ts";
 import type { Frame } from "../../report/types.ts";
 import { plural } from "../../text/plural.ts";
 import { joinCalls, type Trace, type TraceReader } from "./trace.ts";
@@ -106,7 +107,7 @@ export function placeOfCall(lines: readonly string[], index: number): Record<str
 
 /** A stack on one line, by its own frames; nothing where it has none. */
 export function describeStack({ heading, frames }: Stack): string[] {
-  const own = frames.filter(({ library }) => !library).map(({ file, line, name }) => `${file}:${line} ${name}`);
+  const own = frames.filter(({ library }) => !library).map((frame) => `${formatPlace(frame)} ${frame.name}`);
   return own.length > 0 ? [`${heading} ${joinCalls(own, DESCRIBED_FRAMES)}`] : [];
 }
 

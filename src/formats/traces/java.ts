@@ -1,4 +1,4 @@
-import type { Cause, Frame } from "../../report/types.ts";
+import { formatPlace } from "../../report/places.ts";
 import { firstOwnFrame, type Trace, type TraceReader } from "./trace.ts";
 
 /** `at app//shop.Cart.total(Cart.java:5)`, perhaps with a logger's note on the jar. Kotlin's methods may hold spaces. */
@@ -68,7 +68,7 @@ export function isJavaLibraryFrame(text: string): boolean {
 export function parseJavaException(lines: readonly string[], testClass = ""): Trace {
   const chain = splitChain(lines);
   const owner = findOwner(chain.flatMap(({ calls }) => calls), testClass);
-  const toCause = ({ text: [message = "", ...details], calls }: Thrown): Cause & { frames: Frame[] } => ({
+  const toCause = ({ text: [message = "", ...details], calls }: Thrown): Trace => ({
     message: message.trim(),
     details,
     frames: calls.map((call) => {
@@ -83,7 +83,7 @@ export function parseJavaException(lines: readonly string[], testClass = ""): Tr
   const remarks = asides.flatMap((aside) => {
     const [own, main] = [firstOwnFrame(aside.frames), firstOwnFrame(frames)];
     const isElsewhere = own && (own.file !== main?.file || own.line !== main.line);
-    return [isElsewhere ? `${aside.message} at ${own.file}:${own.line}` : aside.message, ...aside.details ?? []];
+    return [isElsewhere ? `${aside.message} at ${formatPlace(own)}` : aside.message, ...aside.details ?? []];
   });
   return { message: trace.message, details: [...trace.details ?? [], ...remarks], frames, causes };
 }
@@ -116,8 +116,6 @@ function splitChain(printed: readonly string[]): Thrown[] {
   const chain: Thrown[] = [{ text, calls: [], isAside: false }];
   const margin = Math.max(0, lines[0]?.search(/\S/) ?? 0);
   let isBelowFrames = false;
-  /** Gradle indents a cause, and puts its label on a line of its own. */
-  let awaitsHeading = false;
   for (const line of lines) {
     const { text, calls } = chain.at(-1)!;
     const call = parseCall(line);
@@ -126,7 +124,8 @@ function splitChain(printed: readonly string[]): Thrown[] {
       if (call) calls.push(call);
       isBelowFrames = true;
     } else if ((label && text.length > 0) || (isBelowFrames && line.trim() !== "")) {
-      awaitsHeading = label === line;
+      // Gradle indents a cause, and puts its label on a line of its own.
+      const awaitsHeading = label === line;
       const isCause = kind === "Caused by" && (awaitsHeading || indent.length <= margin);
       chain.push({
         text: awaitsHeading ? [] : [isCause ? line.slice(label!.length) : line],

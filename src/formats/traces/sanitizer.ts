@@ -1,4 +1,5 @@
 // The reports of AddressSanitizer, LeakSanitizer, MemorySanitizer and ThreadSanitizer.
+import { formatPlace } from "../../report/places.ts";
 import type { Frame } from "../../report/types.ts";
 import { type FoundTrace, joinCalls } from "./trace.ts";
 
@@ -42,7 +43,7 @@ export function readSanitizerTrace(lines: readonly string[], start: number): Fou
       const frame = toFrame(call);
       if (frame && frames.length === 0) frames.push(frame);
       if (!Array.isArray(parts.at(-1))) parts.push([]);
-      (parts.at(-1) as string[]).push(frame ? `${frame.file}:${frame.line} ${frame.name}` : call);
+      (parts.at(-1) as string[]).push(frame ? `${formatPlace(frame)} ${frame.name}` : call);
     }
   }
   const details = parts.map((part) => Array.isArray(part) ? `at ${joinCalls(part, DESCRIBED_FRAMES)}` : part).filter(
