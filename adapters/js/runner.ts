@@ -52,9 +52,7 @@ export abstract class RunnerReader extends BlockReader {
 
   /** The unclaimed lines before the one being read, nearest first, as far as a test's prints may reach. */
   protected recentLines(): Line[] {
-    const lines: Line[] = [];
-    for (const line of this.host.before()) if (lines.push(line) === PRINTED_LINES) break;
-    return lines;
+    return linesBefore(this.host, PRINTED_LINES).reverse();
   }
 
   protected override endRun(): void {
