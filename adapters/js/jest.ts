@@ -1,4 +1,5 @@
 import { isFrame, parseFrame, withoutExcerpts, withoutLibraryFrames } from "../../src/formats/traces/node.ts";
+import { firstOwnFrame } from "../../src/formats/traces/trace.ts";
 import { dedent, type Holds, type Log, parseCounts } from "../kit/mod.ts";
 import type { Failure, Frame, Host, Line, Reader } from "../types.ts";
 import { asksForCoverage, isCoverageRow } from "./coverage.ts";
@@ -319,7 +320,7 @@ function readJestLog(method: string, body: string[]): Omit<Log, "attributed"> & 
   let start = end;
   while (start > 0 && isFrame(printed[start - 1])) start--;
   const frames = printed.slice(start, end).flatMap((line) => parseFrame(line) ?? []);
-  const origin = frames.find(({ library }) => !library);
+  const origin = firstOwnFrame(frames);
   return {
     file: origin?.file,
     line: origin?.line,

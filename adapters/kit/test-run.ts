@@ -1,3 +1,4 @@
+import { firstOwnFrame } from "../../src/formats/traces/trace.ts";
 import type { Diagnostic, Failure, Place, Report } from "../types.ts";
 
 /** More names than the renderer ever shows. */
@@ -110,8 +111,8 @@ export class TestRun {
 
 /** A test that passed on a rerun did not fail the run, so its failed attempt is a warning. */
 export function flakeWarning(failure: Failure): Diagnostic {
-  const { id, message, details = [], causes = [], output = [], frames } = failure;
-  const { file, line } = frames?.find(({ library }) => !library) ?? failure;
+  const { id, message, details = [], causes = [], output = [], frames = [] } = failure;
+  const { file, line } = firstOwnFrame(frames) ?? failure;
   const root = causes.slice(-1).map((cause) => `caused by: ${cause.message}`);
   // A program without a place of failure tells why only in what it printed.
   const printed = file ? [] : output;
