@@ -61,8 +61,8 @@ class RuffReader implements Reader {
 
     // In a run of several linters, what ruff did not count was flake8's.
     const own = found && this.#diagnostics.splice(-Number(found[3] ?? found[1]));
-    if (own) this.#close("flake8");
     if (own) {
+      this.#close("flake8");
       const errors = Number(found[3] ?? found[1]);
       this.#counts = { [errors === 1 ? "error" : "errors"]: errors, fixed: Number(found[2] ?? 0) };
       this.#host.report({ tool: "ruff", counts: this.#counts, diagnostics: own });
