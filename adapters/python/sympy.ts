@@ -1,11 +1,13 @@
 // SymPy's own runners, `bin/test` and `bin/doctest`.
 import { parseTraceback } from "../../src/formats/traces/python.ts";
+import { anyOf } from "../../src/text/any-of.ts";
 import { claimBefore, type Reading, testRunner } from "../kit/mod.ts";
 import { toFault } from "./assertion.ts";
 import { readExample, STARS } from "./doctest.ts";
 
 const HEADER =
   /^(?:executable|architecture|cache|ground types|numpy|random seed|hash randomization|split):(?: {2,}| on| off)/;
+const BEFORE_FILE = anyOf(/^$/, HEADER);
 const FILE = /^(\S+\/\S+\.(?:py|rst)) ?\[\d+\] ([.FEfXswTK]*) *(?:\[(?:OK|FAIL)\])?$/;
 const MARKS = /^([.FEfXswTK]+) *(?:\[(?:OK|FAIL)\])?$/;
 /** A skipped test has its reason before the mark. */
@@ -73,7 +75,7 @@ function isResult([line, , reason, mark]: RegExpExecArray, reading: Reading<Stat
 }
 
 function readFile([, file, marks]: RegExpExecArray, reading: Reading<State>): void {
-  claimBefore(reading.host, new RegExp(`^$|${HEADER.source}`));
+  claimBefore(reading.host, BEFORE_FILE);
   reading.state.file = reading.run.running = file;
   readMarks(marks, reading);
 }
