@@ -81,9 +81,10 @@ class PipReader implements Reader {
     const isPackage = PACKAGE.test(text) || (this.state === "running" && LOCAL_PACKAGE.test(text));
     const opens = satisfied !== null || isPackage || [OWN_STEP, BUILD_STEP, RESOLVED].some((step) => step.test(text));
     if (!opens && this.state === "idle") return false;
-    if (satisfied || RESOLVED.test(text) || RESULT.test(text) || (isPackage && this.#hasSteps)) this.#package.clear();
-    this.state = RESULT.test(text) ? "idle" : "running";
-    if (RESULT.test(text)) {
+    const isResult = RESULT.test(text);
+    if (satisfied || RESOLVED.test(text) || isResult || (isPackage && this.#hasSteps)) this.#package.clear();
+    this.state = isResult ? "idle" : "running";
+    if (isResult) {
       this.#satisfiedLine.keep();
       this.#satisfied = new Set();
     }
