@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
-import { parseShaped, recordOf } from "../../src/formats/shape.ts";
+import { isObject } from "../../src/formats/json/values.ts";
+import { parseShaped } from "../../src/formats/shape.ts";
 import { toDiagnostic } from "../kit/mod.ts";
 import type { Diagnostic, Host, Line, Reader, ReaderState } from "../types.ts";
 import { ARROW, HEADING, RustcDiagnostic } from "./rustc-diagnostic.ts";
@@ -94,7 +95,7 @@ export class BuildReader implements Reader {
 
   /** A line of `--message-format=json` holds the text that the compiler would have printed. */
   #readJson(text: string): boolean {
-    const event = JSON_MESSAGE.test(text) ? parseShaped<JsonMessage>(text, recordOf({})) : undefined;
+    const event = JSON_MESSAGE.test(text) ? parseShaped<JsonMessage>(text, isObject) : undefined;
     if (!event) return false;
     const { reason, success, executable, message, rendered = message?.rendered } = event;
     if (reason === "build-finished") {

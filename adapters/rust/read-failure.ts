@@ -1,4 +1,5 @@
 import { BACKTRACE_HINT, PANIC, parseRustError, parseRustPanic, takeBacktrace } from "../../src/formats/traces/rust.ts";
+import { firstOwnFrame } from "../../src/formats/traces/trace.ts";
 import { dedent } from "../kit/mod.ts";
 import type { Failure } from "../types.ts";
 import { takeComparison, takeSnapshot } from "./assertions.ts";
@@ -36,7 +37,7 @@ function readPanic(id: string, lines: string[]): Failure | undefined {
   const earlier = takeBacktrace(lines.slice(0, start)).rest;
   const firstPanic = earlier.findIndex((text) => PANIC.test(text));
   const panics = firstPanic < 0 ? [] : earlier.splice(firstPanic).map((text) => text.replace(/' \(\d+\) /, "' "));
-  const { file, line } = frames.find(({ library }) => !library) ?? frames[0] ?? {};
+  const { file, line } = firstOwnFrame(frames) ?? frames[0] ?? {};
   const others = tidy(details, message);
   const diff = takeComparison(others, message);
   const snapshot = message.startsWith("snapshot assertion") ? takeSnapshot(earlier) : undefined;
