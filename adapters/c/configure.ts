@@ -14,6 +14,8 @@ interface Dialect {
   /** The first line after the checks of a run that passed them. */
   done: RegExp;
   error: RegExp;
+  /** An error does not say which check it is about, so the last one stays. */
+  keepsLastCheck?: boolean;
 }
 
 /** Fewer checks than this stay unless the run is seen to end: someone may have filtered for just these. */
@@ -36,6 +38,7 @@ export const autoconf = checks({
     /^(?:configure: creating \.\/config\.status|config\.status: (?:executing \S+ commands|creating \S+|\S+ is unchanged))$/,
   done: /^configure: creating \.\/config\.status$/,
   error: /^configure: error: /,
+  keepsLastCheck: true,
 });
 
 export const cmake = checks({
@@ -117,8 +120,7 @@ class CheckReader implements Reader {
 
   #end(hasPassed: boolean): void {
     const { count, needless, missing, missingNames, last } = this.#run;
-    // Only autoconf's error does not say which check it is about.
-    if (last && (hasPassed || this.#dialect.tool !== "configure")) needless.push(last);
+    if (last && (hasPassed || !this.#dialect.keepsLastCheck)) needless.push(last);
     this.#claim(hasPassed ? needless.concat(missing) : needless);
     const names = hasPassed ? [...missingNames] : [];
     const more = names.length > MISSING_NAMES ? ` and ${names.length - MISSING_NAMES} more` : "";
