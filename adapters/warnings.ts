@@ -85,17 +85,18 @@ class WarningReader implements Reader {
     const key = [message, ...more].join("\n");
     const isLibrary = inPackage(file) !== file || (isInstalled(file) && !file.startsWith("<"));
     const place = { file: shortenPath(inPackage(file), this.#host.root), line };
+    const where = formatPlace(place);
     const group = this.#groups.get(key) ??
       { count: 0, first: place, places: new Map(), shown: new StatusLine(this.#host), rest };
     if (this.#groups.size < REMEMBERED_WARNINGS) this.#groups.set(key, group);
     group.count++;
     // The source tells something once for each place, unless it is only the call that warns.
-    const isTelling = !this.#quoted.has(formatPlace(place)) && !WARN_CALL.test(rest.at(-1)?.text ?? "");
-    if (this.#quoted.size < REMEMBERED_WARNINGS) this.#quoted.add(formatPlace(place));
+    const isTelling = !this.#quoted.has(where) && !WARN_CALL.test(rest.at(-1)?.text ?? "");
+    if (this.#quoted.size < REMEMBERED_WARNINGS) this.#quoted.add(where);
     if (group.count === 1 && !isLibrary && isTelling) return group.shown.show(head);
 
-    const isNew = !isLibrary && formatPlace(place) !== formatPlace(group.first);
-    if (isNew && group.places.size <= LISTED_PLACES) group.places.set(formatPlace(place), place);
+    const isNew = !isLibrary && where !== formatPlace(group.first);
+    if (isNew && group.places.size <= LISTED_PLACES) group.places.set(where, place);
     for (const later of [...group.rest.splice(0), ...rest]) this.#host.claim(later);
     // It moves to its latest place, since the earlier one may have been printed by now.
     group.shown.show(head, [`${formatPlace(group.first)}: ${message}${tally(group)}`, ...more].join("\n"));
