@@ -14,10 +14,13 @@ const NUNIT_TIMES = /^ +(?:Start time|End time|Duration): \d/;
 const NUNIT_NOISE =
   /^(?:Copyright \([cC]\) .*Charlie Poole.*|\w+day, .*\d{4} \d+:\d\d:\d\d.*|Runtime Environment|Test (?:Files|Filters|Discovery)| +(?:OS Version|CLR Version|Runtime|Overall result|Test|Where): .*| {4}\S.*\.(?:dll|exe|csproj))$/;
 
-/** What each test printed, which stands under a label with its name. */
-type Prints = Map<string, Line[]>;
+interface NunitState {
+  /** What each test printed, which stands under a label with its name. */
+  prints: Map<string, Line[]>;
+  labelled?: string;
+}
 
-export const nunit = testRunner<{ prints: Prints; labelled?: string }>({
+export const nunit = testRunner<NunitState>({
   tool: "nunit",
   start: /^NUnit(?:Lite| Console(?: Runner)?) \d/,
   state: () => ({ prints: new Map() }),
@@ -36,7 +39,7 @@ export const nunit = testRunner<{ prints: Prints; labelled?: string }>({
   after: [{ on: NUNIT_TIMES }, { on: /^ {4}(?:Failed|Skipped) Tests - / }, BLANK],
 });
 
-type NunitReading = Reading<{ prints: Prints; labelled?: string }>;
+type NunitReading = Reading<NunitState>;
 
 function notePrints({ host, state }: NunitReading): void {
   if (state.labelled) state.prints.set(state.labelled, linesBefore(host));
