@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { ROOT, until } from "../helpers/sandbox.ts";
 import { BUN, isAlive, mcpTest, parentOf } from "./mcp-test.ts";
@@ -129,4 +130,18 @@ mcpTest("a server that starts afresh says why, and only four are kept", async ({
   await ok("stop");
   assert.equal(await ok("status"), "no server is running\n");
   assert.equal((await call()).why, "it was stopped");
+});
+
+mcpTest("the background process answers a line that is no order, and goes on", async ({ box, configure, shop, ok }) => {
+  configure({ shop: shop() });
+  await ok("call shop count");
+  const folder = join(box.state, "mcp");
+  for (const line of ["{broken", "null", "7"]) {
+    let received = "";
+    const socket = connect(join(folder, readdirSync(folder)[0])).on("data", (bytes) => received += bytes);
+    socket.write(`${line}\n`);
+    await until(() => received.split("\n").length > 2).finally(() => socket.destroy());
+    assert.equal(JSON.parse(received.split("\n")[1]).error.code, "CONNECTION_ERROR");
+  }
+  assert.match(await ok("call shop count"), /^2 /);
 });

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { sleep } from "../../runtime/sleep.ts";
 import { messageOf } from "../../text/message-of.ts";
 import { Pool } from "../connection/pool.ts";
-import { parseExactly, tryParse } from "../../formats/json/values.ts";
+import { isObject, parseExactly, tryParse } from "../../formats/json/values.ts";
 import { lineReader } from "../line-reader.ts";
 import { McpError } from "../mcp-error.ts";
 import { ownBuild } from "../../runtime/own-program.ts";
@@ -51,7 +51,9 @@ export async function serve(path: string): Promise<void> {
         const order = tryParse(line, parseExactly) as Order;
         const answer = await answerOf(() => obey(order, caller, left.signal));
         // A notice for a caller that has left is kept for the next one.
-        if ("request" in order && !left.signal.aborted) answer.notice = restarts.takeNotice(order.request.target);
+        if (isObject(order) && "request" in order && !left.signal.aborted) {
+          answer.notice = restarts.takeNotice(order.request.target);
+        }
         caller.write(`${JSON.stringify(answer)}\n`);
       }),
     );
