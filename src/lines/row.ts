@@ -24,12 +24,8 @@ export function matchesAny(patterns: readonly Pick<RegExp, "test">[], { prefix, 
   return patterns.some((pattern) => pattern.test(text) || (prefix !== "" && pattern.test(prefix + text)));
 }
 
-export function rawText(row: Row): string {
-  return row.raw;
-}
-
 /** Joins rows into pieces of one stream and encoding. */
-export function toPieces(rows: readonly Row[], textOf: (row: Row) => string = shownText): Piece[] {
+export function toPieces(rows: readonly Row[]): Piece[] {
   const pieces: Piece[] = [];
   for (let start = 0, end = 0; start < rows.length; start = end) {
     const { stream, latin1 } = rows[start];
@@ -37,13 +33,18 @@ export function toPieces(rows: readonly Row[], textOf: (row: Row) => string = sh
     for (let chars = 0; end < rows.length && chars < PIECE_CHARS; end++) {
       const row = rows[end];
       if (row.stream !== stream || row.latin1 !== latin1) break;
-      const text = textOf(row);
+      const text = shownText(row);
       texts.push(text);
       chars += text.length;
     }
     pieces.push({ stream, text: texts.join(""), latin1 });
   }
   return pieces;
+}
+
+/** The size of a piece once it is written. */
+export function bytesIn({ text, latin1 }: Piece): number {
+  return latin1 ? text.length : Buffer.byteLength(text);
 }
 
 export function joinPieces(pieces: readonly Piece[]): string {

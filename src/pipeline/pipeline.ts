@@ -5,7 +5,7 @@ import { JsonStage } from "../formats/json/json-stage.ts";
 import { startsJson } from "../formats/json/starts-json.ts";
 import { type Block, decode, isSpan, type Part, rowsOf, type Span } from "../lines/block.ts";
 import { LineSplitter } from "../lines/line-splitter.ts";
-import { toPieces } from "../lines/row.ts";
+import { bytesIn, toPieces } from "../lines/row.ts";
 import type { Ending, Piece, Row, Stream } from "../lines/types.ts";
 import { createLineReducer, type LineReducer } from "../rank/mod.ts";
 import { normalize } from "../report/normalize.ts";
@@ -132,7 +132,7 @@ export class Pipeline {
 
   /** `reduced` says that the pieces hold more or less than the rows that were taken. */
   noteReleased(pieces: readonly Piece[], reduced = false): void {
-    const chars = pieces.reduce((sum, { text, latin1 }) => sum + (latin1 ? text.length : Buffer.byteLength(text)), 0);
+    const chars = pieces.reduce((sum, piece) => sum + bytesIn(piece), 0);
     const openChars = sizeOf(this.#json.openSpans);
     const last = pieces.findLast(({ stream, text }) => stream === "stdout" && text !== "");
     this.#savedChars += this.#pendingChars - openChars - chars;
@@ -303,7 +303,7 @@ function isAsCaptured({ kind, derived }: Row): boolean {
 }
 
 /** Whether output that has fallen silent is waiting for a person: at a debugger's prompt, or in a watch mode. */
-export function awaitsUser(lastLines: readonly string[], unfinishedLine: string): boolean {
+function awaitsUser(lastLines: readonly string[], unfinishedLine: string): boolean {
   return DEBUGGER_PROMPT.test(unfinishedLine) || lastLines.some((line) => WATCH_MODE.test(line));
 }
 

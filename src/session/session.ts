@@ -1,6 +1,7 @@
 import type { AdapterEntry } from "../../adapters/types.ts";
 import type { Config, Settings } from "../config/settings.ts";
 import { inChunks } from "../lines/line-splitter.ts";
+import { bytesIn } from "../lines/row.ts";
 import type { Ending, Piece, Stream } from "../lines/types.ts";
 import { passesUnread } from "../pipeline/mode.ts";
 import type { News, Pace } from "../pipeline/news.ts";
@@ -177,9 +178,7 @@ export class Session {
     for (let start = 0, end = 0; start < pieces.length; start = end) {
       const { stream } = pieces[start];
       let room = 0;
-      for (; pieces[end]?.stream === stream && room < WRITE_BYTES; end++) {
-        room += pieces[end].latin1 ? pieces[end].text.length : Buffer.byteLength(pieces[end].text);
-      }
+      for (; pieces[end]?.stream === stream && room < WRITE_BYTES; end++) room += bytesIn(pieces[end]);
       const bytes = Buffer.allocUnsafe(room);
       let at = 0;
       for (const { text, latin1 } of pieces.slice(start, end)) at += bytes.write(text, at, latin1 ? "latin1" : "utf8");
