@@ -45,3 +45,8 @@ export const ADAPTERS: readonly AdapterEntry[] = [
   { name: "crash", commands: [], cues: STACK_CUES, notInLogs: true, load: () => import("./crash.ts") },
   anyLinter,
 ];
+
+/** The user's own adapters are asked first. Without any, the list keeps its identity, and so its prepared cues. */
+export function allAdapters(userAdapters: readonly AdapterEntry[]): readonly AdapterEntry[] {
+  return userAdapters.length > 0 ? [...userAdapters, ...ADAPTERS] : ADAPTERS;
+}

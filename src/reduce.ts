@@ -46,7 +46,7 @@ export async function reduce(input: ReduceInput): Promise<ReduceResult> {
     ...Object.fromEntries(given),
   };
   const { text: shown, changed, reports } = await replay(
-    { plan, output: text, exit: exitCode, root, pointer },
+    { plan, output: text, exit: exitCode, root, pointer, userAdapters: [] },
     settings,
   );
   return { text: shown, changed, reports };

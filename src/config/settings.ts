@@ -54,8 +54,8 @@ export interface Settings {
   previewChars?: number;
   /** The output holds the text of files, so no line that an adapter leaves may be altered. */
   source?: boolean;
-  /** The reader does not see a failed command's exit status unless the report states it. */
-  stateExit?: boolean;
+  /** When the footer has to state the exit status, since the reader does not see it otherwise. */
+  stateExit?: "onFailure" | "always";
   /** The result is wanted in one piece, so nothing is released early. */
   holdAll?: boolean;
 }

@@ -97,9 +97,9 @@ export class CallReplayer {
     }
     const settings = resolveSettings(config, plan, overrides);
     if (isLeftAlone({ command: plan, config }) || passesUnread(settings, plan)) return undefined;
-    const adapters = await loadUserAdapters(cwd, plan, [], this.#adapterFiles);
+    const userAdapters = await loadUserAdapters(cwd, plan, [], this.#adapterFiles);
     const remarks = agent === "claude" && runsProgram ? CLAUDE_REMARKS : {};
-    return replay({ plan, output, exit, root: cwd, pointer: POINTER, remarks }, settings, adapters);
+    return replay({ plan, output, exit, root: cwd, pointer: POINTER, remarks, userAdapters }, settings);
   }
 }
 

@@ -1,4 +1,5 @@
 import { DEFAULT_SETTINGS } from "../config/default-settings.ts";
+import type { Settings } from "../config/settings.ts";
 import { readFinishedRun } from "../pipeline/replay.ts";
 import { explainsFailure } from "../report/headline.ts";
 import type { Report } from "../report/types.ts";
@@ -42,10 +43,11 @@ export interface FilteredRun {
 }
 
 /** The runs that adapters recognise in a program's output. Of a long one, only the ends are read. */
-export async function reportsIn(output: Buffer, { command, cwd }: SessionOptions, exit?: number): Promise<Report[]> {
+export async function reportsIn(output: Buffer, options: SessionOptions, exit?: number): Promise<Report[]> {
+  const { command, cwd, userAdapters = [] } = options;
   const ends = [output.subarray(0, END_BYTES), output.subarray(-END_BYTES)];
   const text = output.length > 2 * END_BYTES ? ends.join("\n") : output.toString();
-  const run = { plan: command, output: text, exit, root: cwd };
+  const run = { plan: command, output: text, exit, root: cwd, userAdapters };
   return (await readFinishedRun(run, { ...DEFAULT_SETTINGS, wired: true })).reports;
 }
 
@@ -120,23 +122,19 @@ async function reportOn(
 ): Promise<string | undefined> {
   // The agent's limit is that of the line's status, which a filter makes 0 unless `pipefail` is on.
   const limit = options.settings.maxCharsOnFailure ?? Infinity;
-  const status = exit === 0 ? exitLine(exit) : "";
-  const maxChars = room && Math.min(room, limit) - status.length;
-  const settings = {
+  const settings: Settings = {
     ...options.settings,
-    maxChars,
+    maxChars: room && Math.min(room, limit),
     maxCharsOnFailure: undefined,
     agentCuts: false,
     previewChars: undefined,
-    stateExit: true,
+    stateExit: "always",
   };
   // Lines that leave something out would get a pointer too.
   const otherwise = shown.length < output.length ? `${shown}raw_log: cartoon logs 1\n` : shown.toString();
-  const accept = (text: string) =>
-    room ? text.length <= room : isFewerTokens(status + text, otherwise, settings.tokenizer);
+  const accept = (text: string) => room ? text.length <= room : isFewerTokens(text, otherwise, settings.tokenizer);
   const wouldShow = replaces ? shown : Buffer.alloc(0);
-  const text = await reduceFinishedRun({ ...options, settings, wouldShow }, output, { exit }, accept);
-  return text === undefined ? undefined : status + text;
+  return await reduceFinishedRun({ ...options, settings, wouldShow }, output, { exit }, accept);
 }
 
 /** Keeps the whole run, and gives the footer that leads to it. */

@@ -137,7 +137,8 @@ function statusLines(showing: Showing, rows: readonly Row[], { stateExit }: Sett
   if (!ending.signal && !ending.exit) {
     // A tool that passes in silence, behind a launcher whose banner is gone, would leave nothing but the pointer.
     const isSilent = adapters.length > 0 && reports.length + rows.length + released.chars === 0;
-    return ending.exit === 0 && plan.ownStatus && (explained || isSilent) ? "exit: 0\n" : "";
+    const isStated = stateExit === "always" || (plan.ownStatus && (explained || isSilent));
+    return ending.exit === 0 && isStated ? "exit: 0\n" : "";
   }
   if (explained && !ending.signal && !stateExit) return "";
   const told = rows.length + released.chars > 0 ||

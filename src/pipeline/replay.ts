@@ -1,4 +1,4 @@
-import { ADAPTERS } from "../../adapters/mod.ts";
+import { allAdapters } from "../../adapters/mod.ts";
 import type { AdapterEntry } from "../../adapters/types.ts";
 import type { Settings } from "../config/settings.ts";
 import { inChunks } from "../lines/line-splitter.ts";
@@ -15,6 +15,7 @@ export interface FinishedRun {
   output: string;
   exit: number | undefined;
   root: string | undefined;
+  userAdapters: readonly AdapterEntry[];
   pointer: string | undefined;
   /** Lines that would stand above the pointer. */
   remarks?: Record<string, string>;
@@ -30,24 +31,19 @@ export interface Replayed {
 
 /** What is found in a finished run, before any of it is rendered. */
 export async function readFinishedRun(
-  { plan, output, exit, root }: Omit<FinishedRun, "pointer" | "remarks">,
+  { plan, output, exit, root, userAdapters }: Omit<FinishedRun, "pointer" | "remarks">,
   settings: Settings,
-  userAdapters: readonly AdapterEntry[] = [],
 ): Promise<Reading> {
-  const adapters = userAdapters.length > 0 ? [...userAdapters, ...ADAPTERS] : ADAPTERS;
+  const adapters = allAdapters(userAdapters);
   const pipeline = await Pipeline.create({ ...settings, holdAll: true }, { plan, adapters, root });
   for (const bytes of inChunks(Buffer.from(output))) await pipeline.push("stdout", bytes);
   return pipeline.close({ exit });
 }
 
 /** What a finished run is shown as. Nothing is stored. `reduce`, `learn` and `discover` all come here. */
-export async function replay(
-  run: FinishedRun,
-  settings: Settings,
-  userAdapters?: readonly AdapterEntry[],
-): Promise<Replayed> {
+export async function replay(run: FinishedRun, settings: Settings): Promise<Replayed> {
   const { output, pointer, remarks = {} } = run;
-  const reading = await readFinishedRun(run, settings, userAdapters);
+  const reading = await readFinishedRun(run, settings);
   const shown = await present({ ...reading, remarks, pointer }, settings);
   return {
     text: shown === "original" ? output : joinPieces(shown),

@@ -38,6 +38,6 @@ export async function planSession(request: SessionRequest): Promise<SessionOptio
     readable: agent && await AGENTS[agent].readableFolder?.(cwd).catch(() => undefined),
     config,
     settings,
-    adapters: await loadUserAdapters(cwd, command, config.warnings),
+    userAdapters: await loadUserAdapters(cwd, command, config.warnings),
   };
 }

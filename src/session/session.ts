@@ -30,8 +30,7 @@ export interface SessionOptions extends RecorderOptions {
   command: Plan;
   config: Config;
   settings: Settings;
-  /** Adapters of the user's own, which are asked before the built-in ones. */
-  adapters?: readonly AdapterEntry[];
+  userAdapters?: readonly AdapterEntry[];
   /** Output passes as it comes. */
   live?: boolean;
 }
@@ -150,10 +149,10 @@ export class Session {
 
   async #createPipeline(overrides: Partial<Settings> = {}): Promise<Pipeline> {
     const { Pipeline } = await import("../pipeline/pipeline.ts");
-    const { ADAPTERS } = await import("../../adapters/mod.ts");
-    const { settings, command, cwd, adapters = [] } = this.#options;
-    const all = adapters.length > 0 ? [...adapters, ...ADAPTERS] : ADAPTERS;
-    return Pipeline.create({ ...settings, ...overrides }, { plan: command, adapters: all, root: cwd, jsonMemoryBytes });
+    const { allAdapters } = await import("../../adapters/mod.ts");
+    const { settings, command, cwd, userAdapters = [] } = this.#options;
+    const adapters = allAdapters(userAdapters);
+    return Pipeline.create({ ...settings, ...overrides }, { plan: command, adapters, root: cwd, jsonMemoryBytes });
   }
 
   /** Reads the output so far as if it ended here. A finished reader cannot go on, so this takes a pipeline of its own. */

@@ -126,3 +126,18 @@ sandboxTest("a project's adapter hides no error line, no reason for a failure an
   box.write(`${PLACES.project}/hide.toml`, "commands = 'deploy'\nnoise = '^checking'");
   assert.doesNotMatch((await box.cartoon(["deploy", "0"])).stdout, /checking/);
 });
+
+sandboxTest("behind a filter, the findings that it hid are reported", async (box) => {
+  box.write(`${PLACES.user}/schema.toml`, SCHEMA);
+  printing(box, "check-schema.sh", FINDINGS + CHECKS);
+  // Many such scripts end with 0 whatever they find.
+  const { stdout } = await box.cartoon(["-c", "check-schema.sh 0 2>&1 | tail -2"]);
+  assert.match(stdout, /^schema: 9 errors\n.*\n.*column has no type\n.*\nexit: 0\nraw_log: .*\n$/);
+});
+
+sandboxTest("learn suggests nothing for noise that an adapter already takes", async (box) => {
+  box.write(`${PLACES.user}/schema.toml`, SCHEMA);
+  printing(box, "check-schema.sh", CHECKS.repeat(5));
+  for (let count = 0; count < 3; count++) await box.cartoon(["check-schema.sh", "0"]);
+  assert.match((await box.cartoon(["learn"])).stdout, /^# nothing to suggest/);
+});

@@ -49,7 +49,7 @@ for (const shell of agentShells()) {
         assert.deepEqual([status, stderr], [0, ""]);
       }
       const { stdout } = await run("echo one; (pytest -k ok && false) | tail -9; echo two; pytest -k ok | tail -30");
-      assert.match(stdout, /^one\n(?=[^]*300 passed[^]*two)[^]*^exit: 1\n[^]*two\nexit: 0\npytest: 300 passed/m);
+      assert.match(stdout, /^one\n(?=[^]*300 passed[^]*two)[^]*^exit: 1\n[^]*two\npytest: 300 passed.*\nexit: 0$/m);
     });
 
     test("nothing that a background job prints is lost", async (box, run) => {

@@ -15,7 +15,7 @@ export async function replaceResult(
   const agent = AGENTS[name];
   const { shellTools, otherPlugin } = agent.hook!;
   const { exit, goesOn, showsExit, output: given } = result;
-  const overrides = { wired: true, agentCuts: true, stateExit: !showsExit };
+  const overrides = { wired: true, agentCuts: true, stateExit: showsExit ? undefined : "onFailure" } as const;
   const plan = await planSession({ entrance: "hook", agent: name, command, cwd, overrides });
   const isShell = shellTools.includes(tool);
   if (!isShell && !plan.config.tokenjuice.extraTools?.includes(tool)) return undefined;
