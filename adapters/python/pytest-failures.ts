@@ -2,7 +2,7 @@ import { appendTo } from "../../src/collections.ts";
 import { toFrame, withoutLibraryFrames } from "../../src/formats/traces/python.ts";
 import type { Failure } from "../types.ts";
 import { readExplanation } from "./assertion.ts";
-import { FRAME_RULE, readPytestTraceback } from "./pytest-traceback.ts";
+import { type Body, FRAME_RULE, readPytestTraceback } from "./pytest-traceback.ts";
 
 export type Outcome = "FAILED" | "ERROR";
 
@@ -22,6 +22,9 @@ export interface Mention {
   nodeId: string;
   text: string[];
 }
+
+/** What one block says of its test. */
+type Entry = Failure & Body;
 
 /** The line that ends a failure under `--tb=line`. */
 const CRASH_LINE = /^((?:[A-Za-z]:)?[^\s:][^:]*):(\d+): (.*)$/;
@@ -60,7 +63,19 @@ export function joinFailures(blocks: readonly Block[], mentions: readonly Mentio
     return failures.every(({ id, testFile }) => !id && !testFile)
       ? joinInOrder(failures, named)
       : joinByTitle(failures, named);
-  });
+  }).flatMap(splitMembers);
+}
+
+/** Each member is a failure of the test, so that it can share a row with other tests that have its cause. */
+function splitMembers({ members, ...failure }: Entry): Failure[] {
+  const { id, testFile, phase, output = [] } = failure;
+  return members?.map((member, index) => ({
+    ...member,
+    id,
+    testFile,
+    phase,
+    output: [...member.output ?? [], ...index === 0 ? output : []],
+  })) ?? [failure];
 }
 
 /** Whether the short summary's message, which pytest cuts or leaves out, may be this failure's. */
@@ -109,7 +124,7 @@ function readMention({ outcome, nodeId, text }: Mention): Failure {
 }
 
 /** `raisedAt` holds where earlier failures were raised: one set of arguments is enough for each place. */
-function readBlock({ title, body, output }: Block, raisedAt: Set<string>, root?: string): Failure {
+function readBlock({ title, body, output }: Block, raisedAt: Set<string>, root?: string): Entry {
   if (title === "") return { id: "", ...readLineStyle(body), output };
   const [, when, test, collected] = ERROR_TITLE.exec(title ?? "") ?? [];
   const place = body.findLast((line) => line !== "") ?? "";
@@ -166,6 +181,10 @@ export function titleOf(text: string): string | undefined {
   return FRAME_RULE.test(text) ? undefined : TITLE.exec(text)?.[1];
 }
 
+function withoutMargin(text: string): string {
+  return text.replace(/^E(?= |$)/, "").trim();
+}
+
 /** Collects what FAILURES, ERRORS and the short summary say. */
 export class Blocks {
   readonly blocks: Block[] = [];
@@ -219,7 +238,7 @@ export class Blocks {
     else if (this.capturing) this.print(text);
     else {
       block.body.push(text);
-      this.#said.add(text.replace(/^E(?= |$)/, "").trim());
+      this.#said.add(withoutMargin(text));
     }
     return true;
   }
@@ -249,7 +268,7 @@ export class Blocks {
       return true;
     }
     const last = this.mentions.at(-1);
-    if (!last || this.blocks.length > 0) return this.#said.has(text.trim());
+    if (!last || this.blocks.length > 0) return this.#said.has(withoutMargin(text));
     if (!/^(?: {2}| \+ |assert )/.test(text)) return false;
     last.text.push(text);
     return true;

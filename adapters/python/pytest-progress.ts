@@ -54,6 +54,8 @@ const GAUGED_MARKS = /^(?:(\S+|[^:]+\.py) )?([.,FEsxXRuy-]*)$/;
 const WORD = "(PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN|SUB(?:PASS|FAIL|SKIP|XFAIL)\\w*)";
 const VERBOSE = new RegExp(`^(?:([^\\s:]+::[^\\s[]+(?:\\[.*\\])?)(?: <- \\S+)? )?${WORD}(?: ?([[(].*))?$`);
 const WORKER_VERBOSE = new RegExp(`^\\[gw\\d+\\](?: \\[[ \\d%/]+\\])? ${WORD} ([^\\s:]+::.*)$`);
+/** Under `-vv`, an inherited test is followed by the file that defines it. */
+const DEFINED_IN = / <- \S+$/;
 const STARTED = /^[^\s:]+::[^\s[]+(?:\[.*\])?(?: <- \S+)? $/;
 const COUNTED: Record<string, string> = {
   ".": "passed",
@@ -140,7 +142,9 @@ export class Progress {
       return false;
     }
     // Under `-s` a test's first print stands behind its name.
-    this.running = Progress.starts(text) ? rest : /^\S+\.py(?:::\S+)?(?= )/.exec(text)?.[0] ?? this.running;
+    this.running = Progress.starts(text)
+      ? rest.replace(DEFINED_IN, "")
+      : /^\S+\.py(?:::\S+)?(?= )/.exec(text)?.[0] ?? this.running;
     return false;
   }
 

@@ -13,6 +13,7 @@ import { dedent } from "../kit/mod.ts";
 import type { Frame } from "../types.ts";
 import { type Fault, toFault } from "./assertion.ts";
 import { joinValues } from "./doctest.ts";
+import { distinctFailures, splitExample } from "./hypothesis.ts";
 
 /** The rule between two frames. */
 export const FRAME_RULE = /^(?:_ ){3,}_?$/;
@@ -31,7 +32,6 @@ const SHORT_LOCAL = /^ {8}(?=[\w ]{10} = )\w+ {2,}= /;
 const NOISE =
   /^(?:ImportError while importing test module '|Hint: make sure your test modules|Traceback:$|!!! Recursion (?:error )?detected| {2}Displaying first and last \d+ stack frames| {2}Pass `--full-trace` to see|\[gw\d+\] \w+ -- Python )/;
 const FIXTURE_REQUEST = /^file .+, line \d+$/;
-const EXAMPLE = /^ *(?:Falsifying (?:explicit )?example|Failing (?:explicit )?test case): /;
 const DOCTEST_END = /:\d+: (?:DocTestFailure|UnexpectedException)$/;
 
 /** An exception with the values that pytest shows beside its frames. */
@@ -42,6 +42,11 @@ interface RaisedWithValues extends Raised {
   longArguments?: string[];
   /** The locals, and any unknown lines. They are no part of the message. */
   others?: string[];
+}
+
+/** A failure's body. With `members`, it only wraps those, which have causes of their own. */
+export interface Body extends Fault {
+  members?: Fault[];
 }
 
 /** A frame in the long style, whose place comes last. */
@@ -58,15 +63,21 @@ class LongFrame {
 }
 
 /** Reads a failure's body. `title` is its heading, where the arguments of the function that raised are wanted. */
-export function readPytestTraceback(body: readonly string[], root?: string, title?: string): Fault {
+export function readPytestTraceback(body: readonly string[], root?: string, title?: string): Body {
   const lines = body.filter((line) => !NOISE.test(line));
   if (lines.some((line) => DOCTEST_END.test(line))) return readDoctest(lines, root);
   const chain = splitChain(lines).flatMap((part): RaisedWithValues[] => {
     const isNative = !part.some((line) => ERROR_TEXT.test(line) || line.startsWith(">   ") || PLACE.exec(line)?.[3]);
     return isNative ? parseTraceback(part) : [readFrames(part)];
   });
-  const [raised, example] = splitExample(chain.at(-1));
-  const fault = toFault([...chain.slice(0, -1), ...raised], root);
+  const fault = readChain(chain, root, title);
+  const members = chain.length === 1 ? distinctFailures(chain[0]) : undefined;
+  return members ? { ...fault, members: members.map((member) => readChain(member, root)) } : fault;
+}
+
+function readChain(chain: readonly RaisedWithValues[], root?: string, title?: string): Fault {
+  const [raised, example] = splitExample(chain.at(-1)!);
+  const fault = toFault([...chain.slice(0, -1), raised], root);
   // Where code crashed, examples would set apart failures that have one cause.
   const isAssertion = /^(?:assert |AssertionError)/.test(fault.message);
   fault.details = [
@@ -79,19 +90,6 @@ export function readPytestTraceback(body: readonly string[], root?: string, titl
   // Among the details, arguments would set apart failures that have one cause.
   const long = chain.flatMap(({ longArguments = [] }) => longArguments);
   return { ...fault, output: [...isAssertion ? [] : example, ...short, ...long] };
-}
-
-/** Takes Hypothesis's example off a message, and puts it on one line. Its wrapper is a frame at the test's `def`. */
-function splitExample(raised: Raised | undefined): [raised: Raised[], example: string[]] {
-  const start = raised?.text.findIndex((line) => EXAMPLE.test(line)) ?? -1;
-  if (!raised || start < 1) return [raised ? [raised] : [], []];
-  const { text, frames } = raised;
-  const note = text.slice(start).map((line) => line.trim()).filter((line) => !/^self=<.*>,$/.test(line));
-  const end = note.indexOf(")") + 1;
-  const call = note.slice(0, end).join(" ").replace("( ", "(").replace(/,? \)$/, ")");
-  const isWrapper = frames.length > 1 && /^ *(?:@|(?:async )?def )/.test(frames[0].statement?.[0] ?? "");
-  const example = [...end > 0 ? [call] : [], ...note.slice(end)];
-  return [[{ text: text.slice(0, start), frames: frames.slice(isWrapper ? 1 : 0) }], example];
 }
 
 function readFrames(lines: readonly string[]): RaisedWithValues {

@@ -417,3 +417,29 @@ Deno.test("pytest: properties that crash alike share a row, each with its exampl
   assert.match(text, /test_pens\(count=3\)[^]*test_inks\(count=9\)/);
   assert.doesNotMatch(text, /t\.py:3\b/);
 });
+
+Deno.test("pytest: a traceback that the short summary repeats under -vv is said once", async () => {
+  const error = ["ImportError while importing test module '/app/t.py'.", "t.py:1: in <module>", "    import tax"];
+  const { text } = await run([
+    rule("ERRORS"),
+    rule("ERROR collecting t.py", "_"),
+    ...error,
+    "E   ModuleNotFoundError: No module named 'tax'",
+    rule("short test summary info"),
+    `ERROR t.py - ${error[0]}`,
+    ...error.slice(1),
+    "E   ModuleNotFoundError: No module named 'tax'",
+    rule("1 error in 0.01s"),
+  ]);
+  assert.equal(text.match(/No module named/g).length, 1);
+});
+
+Deno.test("pytest: a running test's name is without the file that it is inherited from", async () => {
+  const { reports } = await run([
+    rule("test session starts"),
+    "collected 2 items",
+    "t.py::TestTill::test_a PASSED".padEnd(73) + "[ 50%]",
+    "t.py::TestTill::test_b <- base.py ",
+  ]);
+  assert.equal(reports[0].running, "t.py::TestTill::test_b");
+});

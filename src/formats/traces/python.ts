@@ -12,6 +12,8 @@ export interface Raised {
   frames: Frame[];
   /** The exception's type and message, on one or more lines. */
   text: string[];
+  /** For an exception group, the chain of each member. `text` describes them too. */
+  members?: Raised[][];
 }
 
 /** A frame of a traceback or, without the second comma, of a stack dump. */
@@ -125,15 +127,17 @@ function parseGroup(lines: readonly string[]): Raised {
     else if (rule[1]) parts.push({ label: rule[1], lines: [] });
   }
   const group = parse(parts[0].lines);
+  const members = parts.slice(1).map(({ label, lines }) => ({ label, chain: splitChain(lines).map(parse) }));
   // Tasks often fail alike.
-  const alike = groupBy(
-    parts.slice(1),
-    ({ lines }) => splitChain(lines).map(parse).reverse().flatMap(describe).join("\n"),
-  );
-  const members = [...alike].flatMap(([text, same]) =>
-    `${same.map(({ label }) => label).join(", ")}: ${text}`.split("\n")
-  );
-  return { frames: group.frames, text: [...group.text, ...members] };
+  const alike = groupBy(members, ({ chain }) => chain.toReversed().flatMap(describe).join("\n"));
+  const described = [...alike.values()].flatMap((same) => {
+    // A cause has its member's label too, since the lines between them may be cut.
+    const labels = same.map(({ label }) => label).join(", ");
+    return same[0].chain.toReversed().map(describe).flatMap((
+      [first, ...details],
+    ) => [`${labels}: ${first}`, ...details]);
+  });
+  return { frames: group.frames, text: [...group.text, ...described], members: members.map(({ chain }) => chain) };
 }
 
 /** An exception of a chain as lines of text: `KeyError: 'id' at shop/cart.py:7`. */
