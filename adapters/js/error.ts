@@ -174,7 +174,8 @@ function statesValues(message: string, values: readonly (string | undefined)[]):
     if (!value) return false;
     const quoted = /^"(.*)"$/.exec(value)?.[1];
     return `${message}\n`.includes(`'${quoted ?? value}'`) ||
-      ` ${message.replaceAll("\n", " ")} `.includes(` ${value} `);
+      // Chai writes zero with its sign.
+      ` ${message.replaceAll("\n", " ")} `.replaceAll(" +0 ", " 0 ").includes(` ${value} `);
   });
 }
 

@@ -4,7 +4,7 @@ import { dedent, type Holds, type Log, parseCounts } from "../kit/mod.ts";
 import type { Failure, Frame, Host, Line, Reader } from "../types.ts";
 import { asksForCoverage, isCoverageRow } from "./coverage.ts";
 import { type ErrorText, readError } from "./error.ts";
-import { indentOf, parseSeconds, RunnerReader, TestTree } from "./runner.ts";
+import { indentOf, inProject, parseSeconds, RunnerReader, TestTree } from "./runner.ts";
 
 const SUITE = /^(?:(PASS|FAIL)| (PASS|FAIL) ) (?!.* > )(.+\.(?:[cm]?[jt]sx?|vue|coffee))(?: \([^()]{1,60}\)){0,2}$/;
 const SUITE_BEHIND_PRINT = /(?<=.)(?:PASS|FAIL) \S{1,300}\.[cm]?[jt]sx?(?: \([^()]{1,60}\)){0,2}$/;
@@ -59,6 +59,8 @@ class JestReader extends RunnerReader {
   readonly #starts = new WeakMap<Failure, number>();
   #inRecap = false;
   #passedSuites = 0;
+  /** The titles of the files that are marked as failed. */
+  #failedSuites = new Set<string>();
   #omittedRows = 0;
   #totals = new Map<string, { line: Line; value: string }>();
 
@@ -137,6 +139,7 @@ class JestReader extends RunnerReader {
     this.inRun();
     const repeated = this.#inRecap && this.#suites.get(title)?.failures.length;
     if (!this.#suites.has(title) && outcome === "PASS") this.#passedSuites++;
+    if (outcome === "FAIL") this.#failedSuites.add(title);
     // The recap's copy of a file's failures goes to a suite that nobody reads.
     this.#suite = { title, failures: [], lines: new Set([""]) };
     if (!repeated) this.#suites.set(title, this.#suite);
@@ -201,8 +204,8 @@ class JestReader extends RunnerReader {
     const error = readJestError(body);
     const own = error.frames!.filter(({ library }) => !library);
     const testFile = title ? own.find(({ file }) => title.endsWith(` ${file}`))?.file ?? title : own.at(-1)?.file;
-    const project = title.slice(0, -(testFile ?? "").length);
-    const id = name === "Test suite failed to run" ? "" : project + name;
+    const project = title.slice(0, -(testFile ?? "").length).trimEnd();
+    const id = name === "Test suite failed to run" ? "" : inProject(project, name);
     const failure = { ...error, message: error.message || "failed", id, testFile };
     for (const key of [title, ""]) this.#listed.delete(`${key} ${name.split(" › ").at(-1)}`);
     if (ANNOUNCED.test(failure.message) && failures.at(-1)?.id === id && failure.details?.length === 1) return;
@@ -251,9 +254,10 @@ class JestReader extends RunnerReader {
     for (const { line } of this.#totals.values()) this.host.claim(line);
     const { total: _, ...counts } = parseCounts(tests.value);
     const { failed = 0, passed = 0, skipped = 0, total = failed + passed + skipped } = parseCounts(suites?.value ?? "");
-    if (!counts.failed || this.run.failures.some(({ id }) => id === "")) {
-      counts[failed === 1 ? "failed suite" : "failed suites"] = failed;
-    }
+    // Beside failed tests, Jest's count of failed files would not tell how many of them ran no test.
+    const broken = new Set(this.run.failures.filter(({ id }) => id === "").map(({ testFile }) => testFile)).size;
+    if (counts.failed) counts[`${broken === 1 ? "suite" : "suites"} failed to run`] = broken;
+    else counts[failed === 1 ? "failed suite" : "failed suites"] = failed;
     const unrun = total - failed - passed - skipped;
     this.run.counts = { ...counts, [unrun === 1 ? "suite not run" : "suites not run"]: unrun };
     if (this.#omittedRows > 0) {
@@ -264,12 +268,22 @@ class JestReader extends RunnerReader {
     return true;
   }
 
+  /** The failed files whose failures were cut off or filtered out. */
+  #unexplainedSuites(): Failure[] {
+    if (this.run.counts && !this.host.partial) return [];
+    const listed = new Set([...this.#listed.values()].map(({ testFile }) => testFile));
+    return [...this.#failedSuites]
+      .filter((title) => !listed.has(title) && this.#suites.get(title)!.failures.length === 0)
+      .map((testFile) => ({ id: "", testFile, message: "failed" }));
+  }
+
   protected override endRun(): void {
     this.run.saw(this.#passedSuites === 1 ? "passed suite" : "passed suites", this.#passedSuites);
-    this.run.failures = this.run.failures.concat([...this.#listed.values()]);
+    this.run.failures = this.run.failures.concat([...this.#listed.values()], this.#unexplainedSuites());
     super.endRun();
     this.awake = false;
     this.#listed.clear();
+    this.#failedSuites.clear();
     this.#totals.clear();
     this.#suites = new Map();
     this.#suite = undefined;

@@ -99,6 +99,15 @@ export class TestTree {
   }
 }
 
+/** A test's name behind its project's, which stands between bars so that it is not taken for a part of the name. */
+export function inProject(project: string, name: string): string {
+  return project && name ? `|${project}| ${name}` : name;
+}
+
+export function withoutProject(id: string): string {
+  return id.replace(/^\|[^|]+\| /, "");
+}
+
 /** The width of a line's indentation; endless for a blank line, which fits into any block. */
 export function indentOf(text: string): number {
   const indent = text.search(/\S/);

@@ -3,7 +3,7 @@ import { isFrame, withoutLibraryFrames } from "../../src/formats/traces/node.ts"
 import { parseCounts } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
 import { OMITTED_PROPERTIES, printedError, readError } from "./error.ts";
-import { parseSeconds, RunnerReader } from "./runner.ts";
+import { inProject, parseSeconds, RunnerReader, withoutProject } from "./runner.ts";
 import { NODE_PROCESS, TRACE_HINT } from "./warnings.ts";
 
 const BANNER = /^ (?:RUN|DEV) {2}v\d+\.\d+\.\d+/;
@@ -72,6 +72,7 @@ class VitestReader extends RunnerReader {
   /** Lines that may continue a listed message. They are claimed when a failure's full text has them too. */
   #echoes = new Map<string, Line[]>();
   #file = "";
+  #project = "";
   #failedFiles = 0;
   #inAdvice = false;
   /** Whether the last divider announced more failures. */
@@ -133,7 +134,11 @@ class VitestReader extends RunnerReader {
     const file = FILE.exec(text);
     if (file) {
       this.begin();
-      this.#file = splitTitle(text.slice(3, text.lastIndexOf(" (")).trimEnd()).testFile;
+      const title = text.slice(3, text.lastIndexOf(" (")).trimEnd();
+      this.#file = splitTitle(title).testFile;
+      this.#project = projectOf(title);
+      // A file that did not load has no test to stand for it.
+      if (text[1] === "❯" && file[1] === "0") this.#listed.push({ id: "", testFile: this.#file, message: "failed" });
       const others = Object.entries(parseCounts(file[2]));
       for (const [word, count] of others) this.run.saw(word, count);
       this.run.saw("passed", others.reduce((left, [, count]) => left - count, Number(file[1])));
@@ -145,7 +150,7 @@ class VitestReader extends RunnerReader {
       const title = label.replace(/ [\d.]+m?s(?: \([^()]*\))*$/, "");
       // In version 1 a failed test is listed with its file, under the mark that suites have now.
       const hasFile = indent.length === 1 || title.includes(`${this.#file} > `);
-      const test = hasFile ? splitTitle(title) : { id: title, testFile: this.#file };
+      const test = hasFile ? splitTitle(title) : { id: inProject(this.#project, title), testFile: this.#file };
       if (mark === "×" || (mark === "❯" && hasFile && indent.length > 1)) {
         this.#listed.push({ ...test, message: "failed" });
       }
@@ -290,7 +295,7 @@ class VitestReader extends RunnerReader {
     this.#addListed(!counts || failures.length < (counts.failed ?? 0));
     super.endRun();
     this.awake = this.#expectsFailures = false;
-    this.#file = "";
+    this.#file = this.#project = "";
     this.#failedFiles = 0;
     this.#listed = [];
     this.#echoes = new Map();
@@ -325,14 +330,19 @@ function splitMessages(lines: readonly string[]): string[][] {
 
 /** Splits `|project| file > suite > test`. A fault of a whole file has the file again, in brackets. */
 function splitTitle(title: string): { id: string; testFile: string } {
-  const project = PROJECT.exec(title);
-  const [file, ...names] = title.slice(project?.[0].length).split(" > ");
-  const id = project && names.length > 0 ? `${project[1] ?? project[2]} ${names.join(" > ")}` : names.join(" > ");
+  const [file, ...names] = title.replace(PROJECT, "").split(" > ");
+  const id = inProject(projectOf(title), names.join(" > "));
   return { id, testFile: file.endsWith(" ]") ? file.slice(0, file.indexOf(" [ ")) : file };
 }
 
+function projectOf(title: string): string {
+  const [, plain, coloured] = PROJECT.exec(title) ?? [];
+  return plain ?? coloured ?? "";
+}
+
+/** A log's title names no project. */
 function testKey({ testFile, id }: Pick<Failure, "id" | "testFile">): string {
-  return `${testFile} > ${id}`;
+  return `${testFile} > ${withoutProject(id)}`;
 }
 
 /** The list of files may name a test without its suites. */

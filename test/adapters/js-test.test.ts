@@ -50,7 +50,7 @@ Deno.test("jest: a name with a line break, a project's name and process.exit", a
       '  ●  process.exit called with "3"\n\n      at Object.<anonymous> (b.test.js:1:27)\n',
   );
   assert.deepEqual(failures.map(({ id, file, message }) => [id, file, message]), [[
-    "web two\nlines",
+    "|web| two\nlines",
     "a.test.js",
     "boom",
   ]]);
@@ -237,4 +237,38 @@ Deno.test("the error in a page of Express that a test quotes is the cause", () =
   const error = readError([opening, ...page, "  '</html>\\n' to match /Ann/", "    at t.js:9:1"]);
   assert.equal(error.message, "Error: expected body '<!DOCTYPE html>…' to match /Ann/");
   assert.deepEqual(error.causes.map(({ message, frames }) => [message, frames[0].line]), [["TypeError: no 'user'", 6]]);
+});
+
+Deno.test("jest: a failed file is named where the output ends before its failures", async () => {
+  const log = "  ● Console\n\n    console.log\n      hello\n\n      at log (b.test.js:2:9)\n";
+  const { reports: [{ failures }] } = await run(`PASS a.test.js\nFAIL b.test.js\n${log}`);
+  assert.deepEqual(failures.map(({ file, message }) => [file, message]), [["b.test.js", "failed"]]);
+});
+
+Deno.test("jest: files that failed to run are counted apart from those with failed tests", async () => {
+  const failed = (file, name) => `FAIL ${file}\n  ● ${name}\n\n    boom\n\n      at f (${file}:4:1)\n\n`;
+  const { text } = await run(
+    failed("a.test.js", "Test suite failed to run") + failed("b.test.js", "adds") +
+      "Test Suites: 2 failed, 2 total\nTests:       1 failed, 1 total\nSnapshots:   0 total\nTime:        1 s\n",
+  );
+  assert.match(text, /^jest: "1 failed, 1 suite failed to run"$/m);
+});
+
+Deno.test("vitest: a run that is cut short names its failed tests with their project, and a file that did not load", async () => {
+  const { reports: [{ failures }] } = await run(
+    " RUN  v4.1.0 /project\n\n ❯ |web| a.test.js (2 tests | 1 failed) 9ms\n     ✓ sums 1ms\n     × adds 5ms\n" +
+      " ❯ |web| b.test.js (0 test)\n",
+  );
+  assert.deepEqual(failures.map(({ id, file }) => [id, file]), [["|web| adds", "a.test.js"], ["", "b.test.js"]]);
+});
+
+Deno.test("a statement whose start is not quoted is marked", () => {
+  const excerpt = ["     8|       2,", "     9|     )", "    10|   ).toBe(3)", "      |     ^"];
+  const { statement } = readError(["AssertionError: expected 2 to be 3", " ❯ a.test.js:10:5", ...excerpt]);
+  assert.deepEqual(statement, ["… 2,", "  )", ").toBe(3)"]);
+});
+
+Deno.test("a diff of zero says nothing more than a message with +0", () => {
+  const { diff } = readError(lines("AssertionError: expected 5 to be +0\n\n- Expected\n+ Received\n\n- 0\n+ 5"));
+  assert.equal(diff, undefined);
 });

@@ -301,12 +301,14 @@ export function withoutExcerpts(lines: readonly string[], quoted = new Map<numbe
   return kept;
 }
 
-/** The marked line of an excerpt, with the lines above it that it continues. */
+/** The marked line of an excerpt, with the lines above it that it continues. A start that is not quoted is `…`. */
 function statementAt(excerpt: readonly string[], marked: number): string[] {
   const source = excerpt.slice(0, marked + 1).map((line) => line.replace(GUTTER, ""));
   const indent = source[marked].search(/\S/);
   const continues = (line: string) => /^\s*[.)}\]]/.test(line) || line.search(/\S/) > indent;
-  return dedent(source.slice(Math.max(0, source.findLastIndex((line) => !continues(line)))));
+  const start = source.findLastIndex((line) => !continues(line));
+  const [first, ...rest] = dedent(source.slice(Math.max(0, start)));
+  return [start < 0 ? `… ${first.trimStart()}` : first, ...rest];
 }
 
 /** Reads a line of a stack: null for one without a place, undefined for any other line. */
