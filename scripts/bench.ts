@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 
 const topics = readdirSync(new URL("./bench", import.meta.url))
-  .filter((name) => name.endsWith(".ts") && name !== "measure.ts")
+  .filter((name) => name.endsWith(".ts"))
   .map((name) => name.slice(0, -3))
   // The headline figure comes first.
   .sort((a, b) => Number(b === "calls") - Number(a === "calls"));

@@ -2,7 +2,7 @@
 import { groupBy } from "../../src/collections.ts";
 import { loadCases } from "../fixtures/cases.ts";
 import { recordedOutput } from "../fixtures/reduce-case.ts";
-import { CARTOON, geometricMean, peer, printTable, Scratch } from "./measure.ts";
+import { CARTOON, geometricMean, peer, printTable, Scratch } from "./support/measure.ts";
 
 const REPEATS = [1, 10, 100];
 

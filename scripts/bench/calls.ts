@@ -4,7 +4,7 @@ import { groupBy } from "../../src/collections.ts";
 import { stripEscapes } from "../../src/lines/clean-line.ts";
 import { reduce } from "../../src/mod.ts";
 import { countO200k } from "../../src/tokens/count-o200k.ts";
-import { printTable } from "./measure.ts";
+import { printTable } from "./support/measure.ts";
 
 /** A line of the file, which is JSON Lines in xz. */
 interface Call {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../compile.ts";
-import { CARTOON, printTable, Scratch } from "./measure.ts";
+import { CARTOON, printTable, Scratch } from "./support/measure.ts";
 
 const ROUNDS = 100;
 

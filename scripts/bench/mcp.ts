@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { countTokens } from "../../src/tokens/count-tokens.ts";
 import { ROOT } from "../compile.ts";
 import { installToolchain } from "../fixtures/toolchain.ts";
-import { CARTOON, peer, printTable, Scratch } from "./measure.ts";
+import { CARTOON, peer, printTable, Scratch } from "./support/measure.ts";
 
 const ROUNDS = 15;
 const mcp = (...args: string[]) => [CARTOON, "mcp", ...args];

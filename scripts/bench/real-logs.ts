@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { installToolchain } from "../fixtures/toolchain.ts";
 import { readLabelledLogs } from "../labelled-logs.ts";
 import { pytestRun } from "../sample-output.ts";
-import { CARTOON, peer, printTable, Scratch } from "./measure.ts";
+import { CARTOON, peer, printTable, Scratch } from "./support/measure.ts";
 
 const LOG_BYTES = 16e6;
 const ROUNDS = 15;

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { countO200k } from "../../src/tokens/count-o200k.ts";
 import { type LabelledLog, readLabelledLogs, recallOf } from "../labelled-logs.ts";
-import { CARTOON, peer, printTable, Scratch } from "./measure.ts";
+import { CARTOON, peer, printTable, Scratch } from "./support/measure.ts";
 
 const AGGRESSIVE = [CARTOON, "--compress=aggressive"];
 

@@ -1,7 +1,7 @@
 // Start-up against the floor and the peers, then throughput and memory on large output.
 import { appendFileSync } from "node:fs";
 import { diagnostics, jsonTable, nestedJson, pytestRun, serviceLog } from "../sample-output.ts";
-import { CARTOON, GIVE_UP_SECONDS, peer, printTable, Scratch } from "./measure.ts";
+import { CARTOON, GIVE_UP_SECONDS, peer, printTable, Scratch } from "./support/measure.ts";
 
 const FLOOR = `import { spawn } from "node:child_process";
 spawn(process.argv[2], process.argv.slice(3), { stdio: "inherit" }).on("exit", (status) => process.exit(status));`;

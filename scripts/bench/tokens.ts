@@ -9,7 +9,7 @@ import { type Case, loadCases } from "../fixtures/cases.ts";
 import { missingFacts, recordedOutput } from "../fixtures/reduce-case.ts";
 import { installToolchain } from "../fixtures/toolchain.ts";
 import { behind, Workspace } from "../fixtures/workspace.ts";
-import { CARTOON, geometricMean, peer, printTable } from "./measure.ts";
+import { CARTOON, geometricMean, peer, printTable } from "./support/measure.ts";
 
 const CONTENDERS: Record<string, (fixture: Case) => string> = {
   "raw": ({ command }) => command,

@@ -1,10 +1,9 @@
-import { spawnSync } from "node:child_process";
-import { closeSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { shellQuote } from "../../src/text/shell-quote.ts";
 import { ROOT } from "../compile.ts";
 import { installToolchain } from "../fixtures/toolchain.ts";
-import { CARTOON, printTable, Scratch } from "./measure.ts";
+import { AgentShells } from "./support/agent-shells.ts";
+import { median, printTable, Scratch } from "./support/measure.ts";
 
 /** Twenty calls: 30% views, 25% searches, 10% git, 20% scripts and 15% tests. Sizes are those of real agents' calls. */
 const MIX: Record<string, string[]> = {
@@ -31,40 +30,17 @@ const MIX: Record<string, string[]> = {
 /** The time that wiring adds to each call of a real mix, beside rtk's hook and wrapper. */
 export default function wiring(repeats = "30"): void {
   const scratch = new Scratch();
-  const { folder, env } = scratch;
   prepare(scratch);
-
-  function time(argv: string[], options: { input?: string; extra?: object; toFile?: boolean }): [number, string] {
-    const file = options.toFile ? openSync(scratch.write("output", ""), "a") : "pipe";
-    const start = performance.now();
-    const { stdout } = spawnSync(argv[0], argv.slice(1), {
-      cwd: join(folder, "project"),
-      env: { ...env, ...options.extra },
-      input: options.input,
-      stdio: [options.input ? "pipe" : "ignore", file, file],
-    });
-    const ms = performance.now() - start;
-    if (file !== "pipe") closeSync(file);
-    return [ms, String(stdout)];
-  }
-
-  const startup = readFileSync(join(folder, "env"), "utf8");
-  const inClaude = (line: string, loads = "") => {
-    const script = `source /dev/null && ${loads}: && eval '${
-      line.replaceAll("'", `'"'"'`)
-    }' < /dev/null && pwd -P >| ../cwd`;
-    return time(["bash", "-c", script], { toFile: true })[0];
-  };
-  const inCodex = (line: string, extra?: object) => time(["bash", "-c", line], { extra })[0];
+  const shells = new AgentShells(scratch);
   const withRtk = (line: string) => {
     const input = JSON.stringify({ hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: line } });
-    const [ms, reply] = time(["/bin/sh", "-c", "rtk hook claude"], { input });
-    return ms + inClaude(JSON.parse(reply || "{}").hookSpecificOutput?.updatedInput?.command ?? line);
+    const { ms, stdout } = shells.time(["/bin/sh", "-c", "rtk hook claude"], { input });
+    return ms + shells.inClaude(JSON.parse(stdout || "{}").hookSpecificOutput?.updatedInput?.command ?? line);
   };
   const ways = [
-    (line: string) => inClaude(line, startup) - inClaude(line),
-    (line: string) => inCodex(line, { BASH_ENV: join(folder, ".config/cartoon/shims.sh") }) - inCodex(line),
-    (line: string) => withRtk(line) - inClaude(line),
+    (line: string) => shells.addedInClaude(line),
+    (line: string) => shells.addedInCodex(line),
+    (line: string) => withRtk(line) - shells.inClaude(line),
   ];
 
   const calls = Object.entries(MIX).flatMap(([kind, lines]) =>
@@ -93,14 +69,4 @@ function prepare(scratch: Scratch): void {
   scratch.output(["ln", "-s", join(installToolchain("rtk").folder, "bin/rtk"), "bin"]);
   Object.assign(env, { PATH: `${folder}/bin:/usr/bin:/bin`, RTK_TELEMETRY_DISABLED: "1" });
   scratch.output(["sh", "-c", "cd project && git init -q && git add . && echo 'changed = 1' >>src/a.py"]);
-  scratch.output([CARTOON, "shim", "install"]);
-  scratch.output(
-    ["env", `CLAUDE_ENV_FILE=${folder}/env`, CARTOON, "hook", "claude"],
-    '{"hook_event_name":"SessionStart"}',
-  );
-}
-
-function median(values: number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }

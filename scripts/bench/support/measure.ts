@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { compile, ROOT } from "../compile.ts";
-import { installToolchain } from "../fixtures/toolchain.ts";
+import { compile, ROOT } from "../../compile.ts";
+import { installToolchain } from "../../fixtures/toolchain.ts";
 
 export const CARTOON = join(ROOT, "dist/cartoon");
 
@@ -66,7 +66,7 @@ export class Scratch {
         if (round >= 0) samples[index].push(performance.now() - start);
       });
     }
-    return samples.map((times) => times.sort((a, b) => a - b)[times.length >> 1]);
+    return samples.map(median);
   }
 
   /** Of three runs, the one of middling time. One that had to be ended is not tried again. */
@@ -103,4 +103,9 @@ export function printTable(header: readonly string[], rows: readonly (readonly (
 
 export function geometricMean(values: readonly number[]): number {
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+}
+
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
