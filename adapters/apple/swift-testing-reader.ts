@@ -1,5 +1,5 @@
 import { startsCrash, takeCrash } from "../../src/formats/traces/swift.ts";
-import { plural } from "../../src/text/plural.ts";
+import { plural, someOf } from "../../src/text/plural.ts";
 import { StatusLine, type TestRun } from "../kit/mod.ts";
 import type { Failure, Host, Line } from "../types.ts";
 
@@ -75,9 +75,8 @@ export class SwiftTestingReader {
     const id = inTrace ?? (names.length === 1 ? names[0] : "");
     if (crash) this.#run.failures.push({ id: unquote(id), ...crash });
     if (crash) this.#run.saw("failed");
-    const more = names.length > NAMED_TESTS ? ` and ${names.length - NAMED_TESTS} more` : "";
     this.unfinished = true;
-    if (!crash || !id) this.#run.running = names.slice(0, NAMED_TESTS).join(", ") + more || undefined;
+    if (!crash || !id) this.#run.running = someOf(names.slice(0, NAMED_TESTS), names.length) || undefined;
     this.#reset();
   }
 

@@ -1,4 +1,4 @@
-import { plural } from "../../src/text/plural.ts";
+import { plural, someOf } from "../../src/text/plural.ts";
 import type { Adapter, Host, Line, Reader, ReaderState } from "../types.ts";
 
 /** How a build system reports its checks of the machine. */
@@ -123,8 +123,7 @@ class CheckReader implements Reader {
     if (last && (hasPassed || !this.#dialect.keepsLastCheck)) needless.push(last);
     this.#claim(hasPassed ? needless.concat(missing) : needless);
     const names = hasPassed ? [...missingNames] : [];
-    const more = names.length > MISSING_NAMES ? ` and ${names.length - MISSING_NAMES} more` : "";
-    const notFound = names.length > 0 ? `; ${names.slice(-MISSING_NAMES).join(", ")}${more} not found` : "";
+    const notFound = names.length > 0 ? `; ${someOf(names.slice(-MISSING_NAMES), names.length)} not found` : "";
     if (count > 0) this.#host.report({ tool: this.#dialect.tool, verdict: plural(count, "check") + notFound });
     this.#run = { ...newRun(), isSure: hasPassed, hasPassed };
   }

@@ -1,3 +1,4 @@
+import { someOf } from "../../src/text/plural.ts";
 import { StatusLine } from "../kit/mod.ts";
 import type { Host, Line, Reader, ReaderState } from "../types.ts";
 
@@ -110,7 +111,9 @@ class AptReader implements Reader {
     const named = others.slice(-NAMED_PACKAGES).map((text) =>
       others.length + asked.length > 3 ? text.split(" ")[0] : text
     );
-    const more = others.length > named.length ? ` and ${others.length - named.length} more` : "";
-    this.#settingUp.show(line, `Setting up ${[...asked, ...named.reverse()].join(", ")}${more} ...`);
+    this.#settingUp.show(
+      line,
+      `Setting up ${someOf([...asked, ...named.reverse()], asked.length + others.length)} ...`,
+    );
   }
 }

@@ -1,4 +1,4 @@
-import { plural } from "../../src/text/plural.ts";
+import { plural, someOf } from "../../src/text/plural.ts";
 import { linesBefore, StatusLine } from "../kit/mod.ts";
 import type { Host, Line, Reader, ReaderState } from "../types.ts";
 
@@ -79,8 +79,7 @@ class OpenTofuReader implements Reader {
     addresses.push(address);
     if (addresses.length > FEW_CHANGES) {
       for (const earlier of unclaimed.splice(0)) this.#host.claim(earlier);
-      const more = addresses.length > NAMED_CHANGES ? ` and ${addresses.length - NAMED_CHANGES} more` : "";
-      this.#host.replace(line, `${kind}: ${addresses.slice(0, NAMED_CHANGES).join(", ")}${more}`);
+      this.#host.replace(line, `${kind}: ${someOf(addresses.slice(0, NAMED_CHANGES), addresses.length)}`);
     }
     unclaimed.push(line);
   }

@@ -12,7 +12,7 @@ export const linearPatterns: Check = (value): LinePattern[] => {
   if (patterns.reduce((size, pattern) => size + pattern.programSize(), 0) > MAX_INSTRUCTIONS) {
     throw new Error("has patterns that are too large, and so too slow");
   }
-  return patterns.map((pattern) => ({ source: pattern.pattern(), test: (line) => pattern.matcher(line).find() }));
+  return patterns.map((pattern) => ({ source: pattern.pattern(), test: (line) => pattern.test(line) }));
 };
 
 function compile(source: string): RE2JS {

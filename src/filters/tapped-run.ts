@@ -1,7 +1,7 @@
 import type { SessionOptions, Sink } from "../session/session.ts";
 import type { FilteredPipeline, TapPaths } from "../shell/filtered.ts";
 import { clip } from "../text/clip.ts";
-import { plural } from "../text/plural.ts";
+import { plural, someOf } from "../text/plural.ts";
 import { EXTRA_CHARS, judgeFilteredRun, reportsIn } from "./judge.ts";
 import { Tap } from "./tap.ts";
 
@@ -17,6 +17,8 @@ const FIRST_LOOK_MS = 6000;
 /** The room for one note on a run that goes on, and for all of them. */
 const NOTE_CHARS = 300;
 const NOTES_CHARS = 700;
+/** Two names of this length fit in one note. */
+const NAME_CHARS = 125;
 
 /** One run of a filtered pipeline, from its start to what is printed for it. */
 export class TappedRun {
@@ -109,9 +111,21 @@ export class TappedRun {
     const running = reports.at(-1)?.running;
     if (failures.length === 0 && (!running || this.#notedChars > 0)) return;
     for (const name of failures) this.#noted.add(name);
-    const failed = failures.length > 0 ? `; failed so far: ${failures.join(", ")}` : "";
-    const note = clip(`still running${running ? ` ${running}` : ""}${failed}`, NOTE_CHARS);
+    const note = progressNote(running, failures);
     this.#notedChars += `cartoon: ${note}\n`.length;
     await this.#sink.notice(note);
   }
+}
+
+/** Names as many failures as fit whole, and counts the others. */
+function progressNote(running: string | undefined, failures: string[]): string {
+  const opening = running ? `still running ${clip(running, NAME_CHARS)}` : "still running";
+  if (failures.length === 0) return opening;
+  const naming = (count: number) => {
+    const names = failures.slice(0, count).map((name) => clip(name, NAME_CHARS));
+    return `${opening}; failed so far: ${someOf(names, failures.length)}`;
+  };
+  let count = 1;
+  while (count < failures.length && naming(count + 1).length <= NOTE_CHARS) count++;
+  return naming(count);
 }

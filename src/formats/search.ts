@@ -2,6 +2,7 @@ import { madeRow } from "../lines/row.ts";
 import type { Row } from "../lines/types.ts";
 import { folderOf, sharedFolder } from "../report/places.ts";
 import type { Plan, Segment } from "../shell/plan.ts";
+import { cutMark } from "../text/clip.ts";
 
 /** A hit in a longer line, such as one of a minified file, is cut around the match. */
 const LONG_HIT_CHARS = 500;
@@ -211,7 +212,7 @@ function cutHit(row: Row, literals: readonly string[]): Row {
   let end = head;
   for (const [from, to] of [...matches.sort(([a], [b]) => a - b), [line.length, line.length]]) {
     const gap = from - end;
-    text += gap > AROUND_MATCH ? `…[${gap} chars]…${line.slice(from, to)}` : line.slice(end, to);
+    text += gap > AROUND_MATCH ? cutMark(gap) + line.slice(from, to) : line.slice(end, to);
     end = Math.max(end, to);
   }
   text = text.toWellFormed();

@@ -1,7 +1,5 @@
+import { withoutColour } from "../lines/clean-line.ts";
 import { printable } from "../text/printable.ts";
-
-// deno-lint-ignore no-control-regex
-const COLOUR = /\x1b\[[\d;]*m/g;
 
 export type ErrorCode =
   | "ANSWER_TOO_LARGE"
@@ -30,7 +28,7 @@ export class McpError extends Error {
 
   constructor(code: ErrorCode, message: string) {
     // Much of a message is a server's text, and is shown on a terminal.
-    super(printable(message.replace(COLOUR, "").replaceAll("\r\n", "\n")));
+    super(printable(withoutColour(message).replaceAll("\r\n", "\n")));
     this.code = code;
   }
 

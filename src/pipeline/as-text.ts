@@ -54,7 +54,9 @@ export function asText(showing: Showing, settings: Settings, keepText = false): 
       passed: ending.exit === 0 && plan.ownStatus,
     },
   );
-  const fields = Object.entries({ ...remarks, ...pointer && { raw_log: pointer } });
+  // A tool may linger after its totals. Its report has then been told early, and ended with the pointer.
+  const isAllTold = showing.unsaid !== undefined && placed.length + rows.length === 0;
+  const fields = Object.entries({ ...remarks, ...pointer && !isAllTold && { raw_log: pointer } });
   const footer = statusLines(showing, rows, settings) + fields.map(([key, value]) => `${key}: ${value}\n`).join("");
 
   return {

@@ -1,4 +1,4 @@
-import { clip } from "../text/clip.ts";
+import { clip, cutMark } from "../text/clip.ts";
 
 /** What stands before the second of two values: on its own line, or on the line of the first. */
 const LABEL = /^(?:[\w ]{1,24}[:=] +|[-+] *)/;
@@ -54,7 +54,7 @@ function keepAround(text: string, start: number, offsets: number[]): string {
   let kept = text.slice(0, end);
   for (const centre of [...offsets.map((offset) => start + offset), text.length]) {
     const gap = centre - CONTEXT - end;
-    if (gap > CONTEXT) kept += `…[${gap} chars]…`;
+    if (gap > CONTEXT) kept += cutMark(gap);
     kept += text.slice(gap > CONTEXT ? end + gap : end, centre + CONTEXT);
     end = Math.max(end, centre + CONTEXT);
   }

@@ -4,10 +4,15 @@
  */
 export function clip(text: string, max: number, length = text.length): string {
   if (text.length <= max) return text;
-  const keep = Math.max(0, max - `…[${length} chars]…`.length);
+  const keep = Math.max(0, max - cutMark(length).length);
   const head = boundary(text, Math.ceil(keep / 2), -1);
   const tail = boundary(text, text.length - Math.floor(keep / 2), 1);
-  return `${text.slice(0, head)}…[${length - text.length + tail - head} chars]…${text.slice(tail)}`;
+  return text.slice(0, head) + cutMark(length - text.length + tail - head) + text.slice(tail);
+}
+
+/** Stands for characters that were taken out of a line. */
+export function cutMark(chars: number): string {
+  return `…[${chars} chars]…`;
 }
 
 /** What continues the character before it: a low surrogate, a combining mark, a joiner or what it joins, a skin tone. */

@@ -157,12 +157,19 @@ if (shells.thorough) {
     await installRoutes(box);
     box.tool("hangs", `head -20 ../false.log; printf 'tests/test_cart.py::test_hangs '; exec sleep 9`);
     box.tool("serve", "echo ready; exec sleep 9");
-    const lines = ["hangs 2>&1 | tail -5", "serve | grep --line-buffered ready", "timeout 1 hangs | tail -2"];
-    const [hangs, serve, timedOut] = lines.map((line) => startLine(box, "exec", "bash", line));
+    box.tool("many", `head -5 ../false.log; seq -f 'tests/test_cart.py::test_case_%g FAILED [ 1%%]' 50; exec sleep 9`);
+    const lines = [
+      "hangs 2>&1 | tail -5",
+      "serve | grep --line-buffered ready",
+      "timeout 1 hangs | tail -2",
+      "many | tail",
+    ];
+    const [hangs, serve, timedOut, many] = lines.map((line) => startLine(box, "exec", "bash", line));
     await until(() => serve.output() === "ready\n", 5000);
     await until(() => /still running.*test_hangs.*test_total\[7\]/.test(hangs.errors()), 8000);
     assert.match((await timedOut.done).stdout, /^exit: 124$/m);
-    await Promise.all([hangs.done, serve.done]);
+    await Promise.all([hangs.done, serve.done, many.done]);
+    assert.match(many.errors(), /failed so far: (?:\S*test_case_\d+, )+\S*test_case_\d+ and \d+ more\n/);
   });
 }
 

@@ -54,6 +54,11 @@ const SCENARIOS = {
     assert.match(stdout, /2 failed, 1 passed \(2 shown above\)/);
     assert.equal(stdout.match(/test_a/g).length, 1, stdout);
   },
+  async "a tool that lingers after its totals has its report and pointer once"(box) {
+    const run = start(box, "lingers", `cat ${box.write("lingers.log", pytestLog())}; read`);
+    await until(() => run.stdout !== "");
+    assert.match((await finish(run)).stdout, /^pytest: 40 passed\nraw_log: .*\n$/);
+  },
   async "text stays in its order around a report"(box) {
     const run = start(
       box,
