@@ -1,4 +1,5 @@
 // Diffs, made and read. A line of one starts with `-`, `+` or a space.
+import { groupBy } from "../collections.ts";
 
 /** Two stretches with more pairs of lines than this are not searched for what they have in common. */
 const MAX_PAIRS = 1 << 20;
@@ -12,7 +13,8 @@ const SEAM = /(?<=, |\\n)/;
 const SIGN = /^(?:[\d ]{0,16}[│┃|] {0,3})?([-+])(?!-{2}|\+{2})/;
 /** Bare brackets name nothing, and a branch of a tree starts another part of the message. */
 const NO_CONTEXT = /^ *(?:Object |Array )?[[\]{}()]+,?$|^[├└]/;
-const OPENS_KEY = /^ *["']?[\w$@-]{1,60}["']?[:=] ?(?:\w{1,40} )?[[{(]$/;
+/** A key whose value follows on later lines, or an element whose attributes do. */
+const OPENS_KEY = /^ *(?:["']?[\w$@-]{1,60}["']?[:=] ?(?:\w{1,40} )?[[{(]|<[\w.:-]{1,60})$/;
 
 /** The whole diff of two texts, from their lines. */
 export function diffLines(before: readonly string[], after: readonly string[]): string[] {
@@ -75,6 +77,28 @@ export function changesInText(lines: readonly string[]): boolean[] {
   const signs = lines.map((line) => SIGN.exec(line.trimStart())?.[1]);
   const isDiff = signs.includes("-") && signs.includes("+");
   return signs.map((sign) => isDiff && sign !== undefined);
+}
+
+/** The stretches of changed lines, as their indices, by the change that they make at whatever depth. */
+export function equalChanges(lines: readonly string[], changed: readonly boolean[]): Map<string, number[][]> {
+  const stretches: number[][] = [];
+  for (const index of lines.keys()) {
+    if (changed[index] && !changed[index - 1]) stretches.push([]);
+    if (changed[index]) stretches.at(-1)!.push(index);
+  }
+  return groupBy(stretches, (stretch) => withoutDepth(stretch.map((index) => lines[index])).join("\n"));
+}
+
+/** The changed lines of a diff, with each change once. One fault makes the same ones in snapshots of any size. */
+export function distinctChanges(diff: readonly string[]): string[] {
+  const changes = equalChanges(diff, diff.map((line) => /^[-+]/.test(line)));
+  return [...changes.keys()].flatMap((change) => change.split("\n"));
+}
+
+/** Only the indentation that all lines share goes, since the change may be one of indentation. */
+function withoutDepth(stretch: readonly string[]): string[] {
+  const depth = stretch.reduce((least, line) => Math.min(least, line.slice(1).search(/\S|$/)), Infinity);
+  return stretch.map((line) => depth > 1 ? line[0] + line.slice(depth) : line);
 }
 
 /** The lines that place the changes: one to either side, and the key that each stands under, as `"shipping": {`. */

@@ -1,5 +1,5 @@
 import { countEach, replaceRuns } from "../collections.ts";
-import { changesInText, changesOfDiff, contextOfChanges } from "../formats/diff.ts";
+import { changesInText, changesOfDiff, contextOfChanges, equalChanges } from "../formats/diff.ts";
 import { CALM, matters, troubleIn } from "../text/matters.ts";
 import { plural } from "../text/plural.ts";
 import { heaviestWithin } from "./fit.ts";
@@ -46,7 +46,7 @@ export function excerpt(
   max: number,
   subject: Subject = {},
 ): Evidence[] {
-  const evidence = weighEvidence(lines, kind, subject);
+  const evidence = weighEvidence(lines, kind, subject, lines.length > max);
   if (max === Infinity) return evidence;
   const room = max * USUAL_LINE;
   const isShort = lines.length <= max || evidence.reduce((sum, line) => sum + costOf(line), 0) <= room * WORTH_CUTTING;
@@ -74,9 +74,21 @@ function costOf({ text }: Evidence): number {
   return text.trimStart().length + LINE_COST;
 }
 
-function weighEvidence(lines: readonly string[], kind: "details" | "diff" | "output", subject: Subject): Evidence[] {
+function weighEvidence(
+  lines: readonly string[],
+  kind: "details" | "diff" | "output",
+  subject: Subject,
+  isLong: boolean,
+): Evidence[] {
   if (lines.length === 0) return [];
-  const changed = kind === "diff" ? changesOfDiff(lines) : changesInText(lines);
+  const allChanged = kind === "diff" ? changesOfDiff(lines) : changesInText(lines);
+  // A snapshot may have one change in each of its many items. That is said once, with its count.
+  const frequent = isLong
+    ? [...equalChanges(lines, allChanged).values()].filter(({ length }) => length > MAX_ALIKE)
+    : [];
+  const repeated = new Set(frequent.flatMap((stretches) => stretches.slice(1).flat()));
+  const counts = new Map(frequent.map((stretches) => [stretches[0].at(-1), stretches.length]));
+  const changed = allChanged.map((isChanged, index) => isChanged && !repeated.has(index));
   const hasChanges = changed.includes(true);
   const context = hasChanges ? contextOfChanges(lines, changed) : new Set();
   const rootCause = lines.findLastIndex((line) => CAUSE.test(line));
@@ -89,6 +101,7 @@ function weighEvidence(lines: readonly string[], kind: "details" | "diff" | "out
 
   function discountOf(line: string, index: number, isNew: boolean): number {
     if (index === rootCause) return EVIDENCE.rootCause;
+    if (repeated.has(index)) return EVIDENCE.needless;
     if (changed[index]) {
       // Each sign is counted apart, so that a long block of removed lines leaves room for the added ones.
       const sign = /[-+?!]/.exec(line)![0];
@@ -110,9 +123,10 @@ function weighEvidence(lines: readonly string[], kind: "details" | "diff" | "out
     return (kind === "output" ? EVIDENCE.output : EVIDENCE.details) - bonus;
   }
 
-  return lines.map((text, index) => {
+  return lines.map((line, index) => {
     const isNew = !seen.has(shapes[index]);
     seen.add(shapes[index]);
-    return { text, discount: discountOf(text, index, isNew) };
+    const text = counts.has(index) ? `${line} (×${counts.get(index)})` : line;
+    return { text, discount: discountOf(line, index, isNew) };
   });
 }

@@ -1,5 +1,5 @@
 import { encode } from "@toon-format/toon";
-import { replaceRuns } from "../collections.ts";
+import { groupBy, replaceRuns } from "../collections.ts";
 import { type Evidence, withGaps } from "../rank/excerpt.ts";
 import type { Cuttable, Item } from "../rank/types.ts";
 import { DISTANCE, EVIDENCE, lossByDistance, ROW } from "../rank/weights.ts";
@@ -194,9 +194,10 @@ function asOneRun(runs: readonly Report[]): Report {
 function showRows({ rows, labelColumn }: Table, caps: Caps, nextWeight: () => number): ShownRow[] {
   const hasLoc = rows.some(({ loc }) => loc !== "");
   const hasLabel = rows.some(({ label }) => label !== "");
+  const weights = new Map(newKindsFirst(rows).map((row) => [row, nextWeight()]));
   return rows.map((row, position) => {
     const { loc, label, msg, notes, count } = besideEarlier(row, rows[position - 1], caps);
-    const weight = nextWeight();
+    const weight = weights.get(row)!;
     const [message, ...texts] = clipValues([msg, ...notes.map(({ text }) => text)], caps.lineChars);
     const cells: Record<string, string> = {};
     const verbatim: string[] = [];
@@ -222,6 +223,12 @@ function showRows({ rows, labelColumn }: Table, caps: Caps, nextWeight: () => nu
       })),
     };
   });
+}
+
+/** Rows that repeat the place and message of an earlier one come last, so that they do not push out the odd one. */
+function newKindsFirst(rows: readonly TableRow[]): TableRow[] {
+  const firsts = new Set([...groupBy(rows, ({ loc, msg }) => `${loc} ${msg}`).values()].map(([first]) => first));
+  return [...firsts, ...rows.filter((row) => !firsts.has(row))];
 }
 
 /** A row without the long stretches of evidence that stand in the row above. Changes and a root cause stay. */

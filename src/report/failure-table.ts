@@ -1,4 +1,5 @@
 import { groupBy } from "../collections.ts";
+import { distinctChanges } from "../formats/diff.ts";
 import { outlinePages } from "../formats/dom.ts";
 import { excerpt } from "../rank/excerpt.ts";
 import { EVIDENCE } from "../rank/weights.ts";
@@ -80,7 +81,7 @@ function causeLines(failure: Failure): string[] {
   // A test program that only "Failed" tells why in what it printed.
   if (!file && details.length + diff.length === 0 && ONLY_FAILED.test(message)) return [message, ...output];
   const rootLines = root ? [`caused by: ${root.message}`, ...root.details ?? []] : [];
-  return [own, ...rootLines, ...details, ...diff.filter((line) => /^[-+]/.test(line))];
+  return [own, ...rootLines, ...details, ...distinctChanges(diff)];
 }
 
 function isDump({ message, causes }: Failure): boolean {
@@ -122,7 +123,9 @@ function labelOf(group: Failure[], areTests: boolean): string {
   if (tests === 1 && first.id === "" && group.length > 1) return `${group.length} failures`;
   if (tests === 1) return `${nameOf(first, first)}${group.length > 1 ? ` ×${group.length}` : ""}`;
   if (areTests && group.every(({ id }) => id)) return `${group.length} tests`;
-  const counted = `${tests} ${group.some(({ id }) => id) ? "tests" : "files"}`;
+  const named = new Set(group.flatMap(({ id, testFile }) => id ? `${testFile} ${id}` : [])).size;
+  const counted = [...named > 0 ? [plural(named, "test")] : [], ...tests > named ? [plural(tests - named, "file")] : []]
+    .join(" and ");
   return group.length > tests ? `${group.length} failures in ${counted}` : counted;
 }
 

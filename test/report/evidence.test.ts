@@ -198,3 +198,44 @@ Deno.test("test programs with one exit status are told apart by what they printe
   assert.match(render(...failures), /2 tests,exit status 1\n[^]*program2,exit status 1\n# the till is shut/);
   assert.match(render(...times(14, (n) => ({ id: `t${n}`, message: "timed out" }))), /^# first t0$/m);
 });
+
+/** A snapshot's diff with the same change in each of its links. */
+const changedLinks = (count, depth = 1) =>
+  Array.from(
+    { length: count },
+    (_, at) => [" <a", '-  hidden="true"', '+  hidden="false"', " >", `   page ${at}`, " </a>"],
+  )
+    .flat().map((line) => line[0] + "  ".repeat(depth) + line.slice(1));
+
+Deno.test("a change that a long diff repeats is said once, with its element and its count", () => {
+  const shown = notes({ message: "m", diff: [...changedLinks(30), '-  title="a"', '+  title="b"'] });
+  assert.deepEqual(
+    shown.filter((line) => /^[-+]|<a/.test(line)).map((line) => line.replace(/\s+/g, " ").trim()),
+    ["<a", '- hidden="true"', '+ hidden="false" (×30)', '- title="a"', '+ title="b"'],
+  );
+});
+
+Deno.test("snapshots with the same changes share a row, however often and deep they have them", () => {
+  const failure = (id, diff) => ({ id, file: "a.js", line: 1, message: "m", diff });
+  const text = render(failure("a", changedLinks(9)), failure("b", changedLinks(20, 3)));
+  assert.deepEqual(decode(text).failures.map(({ id }) => id), ["2 tests"]);
+  const indented = render(failure("a", ["-  total", "+    total"]), failure("b", ["-    total", "+  total"]));
+  assert.deepEqual(decode(indented).failures.map(({ id }) => id), ["a", "b"]);
+});
+
+Deno.test("in little room, the odd one out outlasts rows that repeat a place and message", () => {
+  const alike = distinct(30).map((word) => ({
+    id: word,
+    file: "a.js",
+    line: 1,
+    message: "m",
+    diff: [`-${word}`, "+"],
+  }));
+  const output = cuttable([{ failures: [...alike, { id: "odd", file: "b.js", line: 2, message: "no such page" }] }]);
+  assert.match(joinPieces(fit(output, { chars: 500, tokens: Infinity })), /no such page/);
+});
+
+Deno.test("a file that did not load is not counted as a test", () => {
+  const failures = ["a", "b", "c", ""].map((id) => ({ id, testFile: `${id}.js`, file: "x.js", line: 1, message: "m" }));
+  assert.deepEqual(decode(render(...failures)).failures.map(({ id }) => id), ["3 tests and 1 file"]);
+});
