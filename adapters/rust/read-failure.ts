@@ -9,6 +9,8 @@ import { ARROW, HEADING, RustcDiagnostic } from "./rustc-diagnostic.ts";
 const DOCTEST_FRAMING = /^(?:std(?:out|err):|Test executable failed \(exit (?:status|code): 101\)\.)$/;
 const PADDING = /^ +(?=left: |right: |panic message: |expected substring: )/;
 const DOCTEST = /^((?:(?! - ).)+) - .*\(line (\d+)\)/;
+/** A frame's file already says which module it is in. */
+const MODULE_PATH = /^(?:[a-z_]\w*::)+(?=\w)/;
 const NO_PANIC = /^note: (test did not panic as expected)(?: at (.+):(\d+):\d+)?$/;
 
 /** Makes a failure from all that a test wrote. `fallback` is the message where that holds none. */
@@ -16,7 +18,10 @@ export function readFailure(id: string, lines: readonly string[], fallback = "FA
   const doctest = DOCTEST.exec(id);
   const body = lines.filter((text) => !BACKTRACE_HINT.test(text) && !(doctest && DOCTEST_FRAMING.test(text)));
   const failure = readPanic(id, body) ?? (doctest && readCompileErrors(id, body)) ?? readError(id, body, fallback);
-  for (const frame of failure.frames ?? []) if (frame.name?.endsWith(`::${id}`)) frame.name = undefined;
+  for (const frame of failure.frames ?? []) {
+    if (frame.name?.endsWith(`::${id}`)) frame.name = undefined;
+    else if (frame.file && !frame.library) frame.name = frame.name?.replace(MODULE_PATH, "");
+  }
   // A doctest is compiled from a temporary file. Under the source's name, its unindented lines still count from its own top.
   const isUnindented = body.some((text) => text.endsWith(` panicked at ${doctest?.[1]}:${failure.line}:1:`));
   const isMisplaced = isUnindented && failure.line! < Number(doctest![2]);

@@ -21,7 +21,7 @@ const BOILERPLATE = new RegExp(
 );
 /** Labels that only point at the source, which is not shown. */
 const POINTER =
-  /^(?:required by this bound in |required by a bound introduced by this call|in this function$|[a-z ]+ in this (?:implementation|enum|struct|trait|variant)$|similarly named .+ defined here$)/;
+  /^(?:required by this bound in |required by a bound (?:introduced by this call|in this [a-z ]+$)|in this function$|[a-z ]+ in this (?:implementation|enum|struct|trait|variant)$|similarly named .+ defined here$)/;
 
 /** Labels that add nothing where they stand on the heading's own line. */
 const OBVIOUS =

@@ -192,3 +192,11 @@ Deno.test("cargo test: a harness that gave each test's outcome is complete, what
   assert.deepEqual([unfinished, failures.map(({ id }) => id)], [undefined, ["b.txt"]]);
   assert.ok((await read(lines("FAILED"), 137)).reports[0].unfinished);
 });
+
+Deno.test("rustc: a label that only points at a bound is dropped", async () => {
+  const text = "error[E0277]: `Cart` is not `Send`\n --> src/lib.rs:3:9\n  |\n3 | ship(cart);\n  |      ^^^^\n  |\n" +
+    "note: required by a bound in `ship`\n --> src/lib.rs:9:4\n  |\n9 | fn ship<T>(item: T)\n" +
+    "  |    ---- required by a bound in this function\n\n" +
+    "error: could not compile `shop` (lib) due to 1 previous error\n";
+  assert.deepEqual((await read(text)).reports[0].diagnostics[0].details, ["9: note: required by a bound in `ship`"]);
+});
