@@ -10,7 +10,8 @@ export const go: AdapterEntry[] = [
   {
     name: "go test",
     commands: ["go test"],
-    cues: ["\n=== RUN ", "--- FAIL: ", "--- PASS: ", "\nok  \t", "\nFAIL\t", "\nFAIL\n", "\n?   \t", "\nWARNING: DATA RACE"],
+    cues: ["\n=== RUN ", "--- FAIL: ", "--- PASS: ", "\nok  \t", "\nFAIL\t", "\nFAIL\n", "\n?   \t", "\nWARNING: DATA RACE",
+      "\nRunning Suite: ", " specs "],
     load: () => import("./test.ts"),
   },
   { name: "go test -json", commands: ["go test"], cues: ['"Action":"'], load: () => import("./test-json.ts") },

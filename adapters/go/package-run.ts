@@ -2,6 +2,7 @@ import { findGoCrash, findGoTest, parseGoCrash } from "../../src/formats/traces/
 import type { Trace } from "../../src/formats/traces/trace.ts";
 import { linesBefore } from "../kit/mod.ts";
 import type { Failure, Host, Line } from "../types.ts";
+import { GinkgoSuites, withoutMarks } from "./ginkgo-suites.ts";
 import { claimLaterPrints, claimLoggedLines, traceIndexes, UNCLAIMED_LINES } from "./prints.ts";
 import { isRaceFence, Races } from "./races.ts";
 import { asOutput, hasAssertion, isLogLine, parseTestLog } from "./test-log.ts";
@@ -28,16 +29,25 @@ interface FailedTest {
   lines: string[];
   failedChild?: FailedTest;
   race?: Omit<Failure, "id">;
+  /** It ran a Ginkgo suite whose failed specs have been read. */
+  ranSuite: boolean;
 }
 
 /** Is told of each test that did not fail, with the unclaimed lines that it wrote and the column of its result. */
-export type OnPass = (name: string, status: "PASS" | "SKIP", lines: readonly Line[], indent: number) => void;
+export type OnPass = (
+  name: string,
+  status: "PASS" | "SKIP",
+  lines: readonly Line[],
+  indent: number,
+  ranSuite: boolean,
+) => void;
 
 /** Reads what one package's test binary prints. */
 export class PackageRun {
   readonly #host: Host;
   readonly #onPass: OnPass;
   readonly #races: Races;
+  readonly #suites: GinkgoSuites;
   /** Under `-v`: the tests without a result yet, and their lines, which stay unclaimed until there is one. */
   readonly #open = new Map<string, Line[]>();
   readonly #failed: FailedTest[] = [];
@@ -60,15 +70,25 @@ export class PackageRun {
   #verdict: string | undefined;
   /** How many lines came after the last failure, and so were those of passing tests. */
   #printedByOthers = 0;
+  /** The next failed test is the one that ran a Ginkgo suite, whose specs have said why. */
+  #followsFailedSuite = false;
+  /** Under `-v`: the test that ran a suite. Its specs are counted in its place. */
+  #suiteTest: string | undefined;
 
   constructor(host: Host, onPass: OnPass) {
     this.#host = host;
     this.#onPass = onPass;
     this.#races = new Races(host);
+    this.#suites = new GinkgoSuites(host, (explainsFailure) => this.#endSuite(explainsFailure));
   }
 
   get isUnfinished(): boolean {
-    return this.#hasBegun && !this.#verdict;
+    return this.#suites.isRunning || (this.#hasBegun && !this.#verdict);
+  }
+
+  /** The counts of the Ginkgo specs that did not fail, once a suite has ended. */
+  get specCounts(): Record<string, number> | undefined {
+    return this.#suites.counts;
   }
 
   get hasPassed(): boolean {
@@ -76,7 +96,8 @@ export class PackageRun {
   }
 
   get isInsideTest(): boolean {
-    return this.#announced !== undefined || this.#open.size > 0 || this.#nesting.length > 0 || this.#races.isReading;
+    return this.#announced !== undefined || this.#open.size > 0 || this.#nesting.length > 0 || this.#races.isReading ||
+      this.#suites.isReading;
   }
 
   get runningTest(): string | undefined {
@@ -111,7 +132,7 @@ export class PackageRun {
     this.#announced = undefined;
     const passed = text.startsWith(PASS) && text.startsWith(name, PASS.length) &&
       text.startsWith(" (", PASS.length + name.length) && text.endsWith("s)");
-    if (passed) this.#onPass(name, "PASS", NOTHING, 0);
+    if (passed) this.#onPass(name, "PASS", NOTHING, 0, false);
     else this.#readEvent("RUN", name);
     return passed;
   }
@@ -135,10 +156,15 @@ export class PackageRun {
   read(line: Line): boolean {
     const { text } = line;
     if (this.#races.read(line)) return false;
+    const isGinkgos = this.#suites.read(line);
+    if (isGinkgos !== undefined) {
+      this.#nesting = [];
+      return isGinkgos;
+    }
     if (this.#readMark(text)) return true;
     const glued = text.search(GLUED_MARK);
     if (glued > 0 && this.#readGluedMark(line, glued)) return false;
-    if ((text === "PASS" || text === "FAIL") && this.#hasBegun && this.#open.size === 0) {
+    if ((text === "PASS" || text === "FAIL") && (this.#hasBegun || this.specCounts) && this.#open.size === 0) {
       this.#verdict = text;
       // Benchmarks go on after a failure, and their results were asked for.
       const last = this.#failed.at(-1);
@@ -164,10 +190,12 @@ export class PackageRun {
 
   /** The failures of each failed test so far. */
   flush(): Failure[][] {
+    this.#suites.closeEntry();
     // Parents come first, since they hand their lines down.
     const byDepth = this.#failed.toSorted((a, b) => a.name.length - b.name.length);
     const failures = new Map(byDepth.map((test) => [test, toFailures(test)]));
-    return this.#failed.map((test) => failures.get(test)!).filter(({ length }) => length > 0);
+    const tests = this.#failed.map((test) => failures.get(test)!).filter(({ length }) => length > 0);
+    return [...this.#suites.failures.map((spec) => [spec]), ...tests];
   }
 
   /** The same for a package that is reported as failed, with the crash or exit that ended it. */
@@ -175,7 +203,7 @@ export class PackageRun {
     const tail = this.#open.get(this.#writer!)?.slice() ?? linesBefore(this.#host);
     const exit = EXIT.test(tail.at(-1)?.text ?? "") ? tail.pop() : undefined;
     if (exit) this.#host.claim(exit);
-    const crashStart = findGoCrash(tail.map(({ text }) => text));
+    const crashStart = findGoCrash(tail.map(({ text }) => withoutMarks(text)));
     if (crashStart >= 0) return this.#withCrash(name, tail.slice(crashStart));
 
     const failures = this.flush();
@@ -191,7 +219,7 @@ export class PackageRun {
 
   #withCrash(name: string, lines: Line[]): Failure[][] {
     this.#hasBegun = true;
-    const { test, ...crash } = blameTest(parseGoCrash(this.#claim(lines)));
+    const { test, ...crash } = blameTest(parseGoCrash(this.#claim(lines).map(withoutMarks)));
     // The testing package has just reported a test whose panic it caught.
     const wasCaught = crash.frames.some(({ name }) => RECOVERY.test(name!));
     const caught = wasCaught ? this.#takeLastFailed() : undefined;
@@ -200,6 +228,15 @@ export class PackageRun {
     const failures = this.flush();
     const written = caught?.lines ?? this.#claimLines(id, new Set(lines));
     return [...failures, [{ id, ...crash, output: asOutput(written) }]];
+  }
+
+  #endSuite(explainsFailure: boolean): void {
+    this.#followsFailedSuite = explainsFailure;
+    this.#suiteTest = this.#writer;
+    if (!explainsFailure) return;
+    // The failed specs have taken their prints. Those of the others stay where they are.
+    const written = this.#open.get(this.#writer!)?.splice(0) ?? [];
+    this.#printedByOthers += Math.max(0, written.length - UNCLAIMED_LINES);
   }
 
   /** Takes the innermost test of the last failure. */
@@ -262,7 +299,7 @@ export class PackageRun {
 
     while (this.#nesting.length > 0 && this.#nesting.at(-1)!.indent >= indent) this.#nesting.pop();
     if (status === "FAIL") this.#addFailure(name, indent);
-    else this.#onPass(name, status as "PASS" | "SKIP", lines ?? NOTHING, indent);
+    else this.#onPass(name, status as "PASS" | "SKIP", lines ?? NOTHING, indent, name === this.#suiteTest);
     this.#open.delete(name);
     if (name === this.#blocker) this.#blocker = undefined;
     this.#echoes = false;
@@ -283,7 +320,14 @@ export class PackageRun {
   }
 
   #addFailure(name: string, indent: number): void {
-    const test: FailedTest = { name, indent, lines: [], failedChild: this.#failedChildren.get(name) };
+    const test: FailedTest = {
+      name,
+      indent,
+      lines: [],
+      failedChild: this.#failedChildren.get(name),
+      ranSuite: this.#followsFailedSuite,
+    };
+    this.#followsFailedSuite = false;
     this.#failedChildren.delete(name);
     const lines = this.#open.get(name);
     const written = !lines ? this.#claimUnattributed() : isOwnReport(lines) ? [] : this.#claimLines(name);
@@ -339,14 +383,15 @@ export class PackageRun {
   }
 }
 
-/** Frameworks such as Ginkgo print their whole report from within one test. That is better left as it is. */
+/** Frameworks such as GoConvey print their whole report from within one test. That is better left as it is. */
 function isOwnReport(lines: readonly Line[]): boolean {
   return lines.length > LONG_OUTPUT && lines.length <= UNCLAIMED_LINES &&
     !lines.some(({ text }) => isLogLine(text, false));
 }
 
 /** A test that failed only through a subtest is no failure of its own, and hands its lines down. */
-function toFailures({ name, lines, failedChild, race }: FailedTest): Failure[] {
+function toFailures({ name, lines, failedChild, race, ranSuite }: FailedTest): Failure[] {
+  if (ranSuite && !race && lines.length === 0) return [];
   if (race && !(failedChild && !race.file)) return [{ id: name, ...race, output: asOutput(lines) }];
   if (!failedChild || hasAssertion(lines)) return parseTestLog(lines).map((failure) => ({ id: name, ...failure }));
   failedChild.lines = [...asOutput(lines), ...failedChild.lines];

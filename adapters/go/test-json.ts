@@ -1,4 +1,5 @@
 import { isText, optional, parseShaped, recordOf } from "../../src/formats/shape.ts";
+import { stripEscapes } from "../../src/lines/clean-line.ts";
 import type { Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { createReader as createBuildReader } from "./build.ts";
 import { createReader as createTestReader } from "./test.ts";
@@ -103,7 +104,9 @@ class JsonReader implements Reader {
     }
   }
 
-  #offer(text: string): void {
+  #offer(printed: string): void {
+    // Colours were escaped in the JSON, so they are still there.
+    const text = stripEscapes(printed);
     const line: Line = { text, stream: "stdout" };
     const [tests, build] = this.#readers;
     if (tests.read(line) || (tests.state !== "record" && build.read(line)) || text.startsWith(NAME)) this.#recent = [];

@@ -1,10 +1,12 @@
 import { appendTo } from "../../src/collections.ts";
+import { sumCounts } from "../../src/report/headline.ts";
 import type { Failure, Host, Line, Reader, ReaderState, Report } from "../types.ts";
 import { PackageRun } from "./package-run.ts";
 import { PassingOutput } from "./prints.ts";
 
 const PACKAGE_RESULT =
   /^(?<status>ok {2}|FAIL|\? {3})\t(?<name>\S+)(?:\t(?<time>[\d.]+s|\(cached\)))?(?:\t(?<coverage>coverage: .*?))?(?:\s(?<note>\[(?:no test|build|setup)[\w ]+\]))?$/;
+const GINKGO_VERDICT = /^Test Suite (?:Passed|Failed)$/;
 const PASSED_NAMES = 20;
 const SOUGHT_NAMES = 5;
 const FEW_FAILURES = 5;
@@ -25,6 +27,7 @@ interface Package {
 class TestReader implements Reader {
   readonly #host: Host;
   #call: Call;
+  #lastLine: Line | undefined;
 
   constructor(host: Host) {
     this.#host = host;
@@ -33,10 +36,13 @@ class TestReader implements Reader {
 
   get state(): ReaderState {
     const { run } = this.#call;
-    return run.isInsideTest ? "record" : run.isUnfinished ? "running" : "idle";
+    return run.isInsideTest ? "record" : run.isUnfinished || run.specCounts ? "running" : "idle";
   }
 
   read(line: Line): boolean {
+    // A result that ends a package and stays unclaimed is offered again, and must not count twice.
+    if (line === this.#lastLine) return false;
+    this.#lastLine = line;
     const call = this.#call;
     if (call.run.readQuickly(line.text)) return true;
     const result = PACKAGE_RESULT.exec(line.text)?.groups;
@@ -44,6 +50,7 @@ class TestReader implements Reader {
       return call.readPackageResult(result);
     }
     if (call.run.read(line)) return true;
+    if (call.run.specCounts && GINKGO_VERDICT.test(line.text)) this.finish();
     if (line.text !== "FAIL" || !call.hasFailed || call.run.isInsideTest) return false;
     // This is the last line of a call, unless a filter has taken a package's other lines.
     this.#host.claim(line);
@@ -73,6 +80,8 @@ class Call {
   #wasCutShort = false;
   /** Why a package ran nothing. */
   #note: string | undefined;
+  /** The Ginkgo specs that did not fail, in the packages that have ended. */
+  #specCounts: Record<string, number> | undefined;
 
   constructor(host: Host) {
     this.#host = host;
@@ -93,22 +102,23 @@ class Call {
     const verdict = [...this.#unbuilt]
       .map(([note, names]) => `${names.length > UNBUILT_NAMES ? `${names.length} packages` : names.join(" ")} ${note}`)
       .join(", ") || undefined;
-    if (failed.length + passed + skipped + ok === 0 && !unfinished) {
-      return verdict ?? this.#note ? { tool: "go_test", verdict: verdict ?? this.#note } : undefined;
+    const specs = sumCounts(this.#specCounts, this.run.specCounts);
+    const tool = this.#host.mentions(/(?:^|\/)ginkgo$/) && !args ? "ginkgo" : "go_test";
+    if (failed.length + passed + skipped + ok === 0 && !unfinished && !specs) {
+      return verdict ?? this.#note ? { tool, verdict: verdict ?? this.#note } : undefined;
     }
     // Without `-v`, Go says nothing of the tests that pass. Behind a filter, only its packages have a sure result.
     const countsPackages = passed === 0 || partial;
     const counts = {
       failed: failed.length,
-      passed,
-      skipped,
+      ...sumCounts({ passed, skipped }, specs),
       [ok === 1 ? "package ok" : "packages ok"]: countsPackages ? ok : 0,
       cached: countsPackages && !this.hasFailed ? cached : 0,
       "printed failures omitted": read.length - failed.length,
       "printed lines omitted": omitted + this.#passingOutput.omitted + this.run.omitted,
     };
-    const passedNames = passed <= PASSED_NAMES && !unfinished ? [...new Set(this.#passedNames)] : undefined;
-    const report = { tool: "go_test", verdict, failures: failed.flat() };
+    const passedNames = passed <= PASSED_NAMES && !unfinished && !specs ? [...new Set(this.#passedNames)] : undefined;
+    const report = { tool, verdict, failures: failed.flat() };
     if (!partial) return { ...report, counts, passedNames, unfinished, running: this.run.runningTest };
     // A filter that leaves only a few tests may have been looking for them.
     const names = passed <= SOUGHT_NAMES ? this.#passedNames : undefined;
@@ -126,6 +136,7 @@ class Call {
     // What killed the binary comes last, where a cut would hide it.
     if (hasDied && failed.length > FEW_FAILURES) failed.unshift(failed.pop()!);
     this.#tally.omitted += this.run.omitted;
+    this.#specCounts = sumCounts(this.#specCounts, this.run.specCounts);
     this.run = this.#startRun();
     if (hasFailed) {
       // Where there is only this package, any other that passed was a test's print.
@@ -151,8 +162,9 @@ class Call {
     // A test with subtests is not counted beside them. Its result stands above theirs, or in text made from JSON, below.
     let latest: { name: string; indent: number } | undefined;
     const parents = new Set<string>();
-    return new PackageRun(this.#host, (name, status, lines, indent) => {
+    return new PackageRun(this.#host, (name, status, lines, indent, ranSuite) => {
       this.#passingOutput.add(name, lines);
+      if (ranSuite) return;
       if (latest && indent > latest.indent && name.startsWith(`${latest.name}/`)) {
         this.#tally.passed--;
         if (this.#passedNames.at(-1) === latest.name) this.#passedNames.pop();
