@@ -1,5 +1,6 @@
 import type { Target } from "../target.ts";
 import { AGENTS } from "./agents.ts";
+import { COMMAND_LINES } from "./command-lines.ts";
 import { EVIDENCE } from "./evidence.ts";
 import { FILTERS } from "./filters.ts";
 import { MCP_CONFIG } from "./mcp-config.ts";
@@ -13,6 +14,7 @@ import { TRANSCRIPTS } from "./transcripts.ts";
 
 export const TARGETS: Target[] = [
   OUTPUT,
+  COMMAND_LINES,
   EVIDENCE,
   SIDE_FILES,
   STORE,
