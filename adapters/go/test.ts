@@ -118,7 +118,7 @@ class Call {
       "printed lines omitted": omitted + this.#passingOutput.omitted + this.run.omitted,
     };
     const passedNames = passed <= PASSED_NAMES && !unfinished && !specs ? [...new Set(this.#passedNames)] : undefined;
-    const report = { tool, verdict, failures: failed.flat() };
+    const report = { tool, verdict, failures: failed.flat(), mayGrow: true, hidesPasses: passed === 0 };
     if (!partial) return { ...report, counts, passedNames, unfinished, running: this.run.runningTest };
     // A filter that leaves only a few tests may have been looking for them.
     const names = passed <= SOUGHT_NAMES ? this.#passedNames : undefined;

@@ -72,7 +72,7 @@ export class LibtestReader implements Reader {
       section === "done" || (hasAllOutcomes && (advice.length > 0 || this.#host.passed?.()));
     const cut = binaries.findLast((binary) => !hasEnded(binary) && (binary.death || binary === binaries.at(-1)));
     const ranNothing = !cut && binaries.length > 0 && counts.passed + counts.failed + counts.measured === 0;
-    const report = { tool: "cargo_test", verdict: ranNothing ? "0 passed" : undefined, failures };
+    const report = { tool: "cargo_test", verdict: ranNothing ? "0 passed" : undefined, failures, mayGrow: true };
     const passedNames = counts["filtered out"] > 0 ? binaries.flatMap(({ passedNames }) => passedNames) : undefined;
     const seconds = binaries.reduce((sum, { seconds }) => sum + seconds, 0);
     this.#host.report(

@@ -2,6 +2,8 @@ import type { ReportedRun } from "../report/compare-runs.ts";
 import { type ListedRun, listRuns, type RunMeta } from "../store/runs.ts";
 import { readReport } from "../store/stored-report.ts";
 
+const JOINED_STREAMS = / 2>&1$/;
+
 /** The finished runs of the same command in the same folder before this one, newest first. */
 export function* earlierRuns(
   { command, cwd, started }: Pick<RunMeta, "command" | "cwd" | "started">,
@@ -9,8 +11,15 @@ export function* earlierRuns(
   for (const run of listRuns()) {
     const { meta } = run;
     if (meta.goesOn) continue;
-    if (meta.command === command && meta.cwd === cwd && meta.started < started && meta.ms !== undefined) yield run;
+    if (isSameCommand(meta.command, command) && meta.cwd === cwd && meta.started < started && meta.ms !== undefined) {
+      yield run;
+    }
   }
+}
+
+/** Agents join the streams only when they add a filter, which is no part of the archived command. */
+function isSameCommand(one: string, other: string): boolean {
+  return one.replace(JOINED_STREAMS, "") === other.replace(JOINED_STREAMS, "");
 }
 
 /** What a run found. Undefined where that is unknown: it passed unread, or failed without a report. */

@@ -40,7 +40,8 @@ export function asData(findings: Findings, settings: Settings): Cuttable {
     const head = {
       exit: ending.exit ?? null,
       signal: ending.signal,
-      reports: reports.map(({ tool, ...report }) => ({
+      // These two are hints for cartoon itself.
+      reports: reports.map(({ tool, mayGrow: _grows, hidesPasses: _hides, ...report }) => ({
         tool,
         summary: headline({ tool, ...report }),
         ...report,

@@ -60,7 +60,7 @@ export class News {
     const fresh = (soFar?.reports ?? []).flatMap((whole, index) => {
       // A reader may wait for more after a run's totals, but the run has ended.
       const { open, ...place } = soFar!.standings[index];
-      const standing = { ...place, open: open && (whole.unfinished || !whole.counts) };
+      const standing = { ...place, open: open && (whole.unfinished || whole.mayGrow || !whole.counts) };
       const report = (!standing.open || moment.overdue) && this.#newIn(whole, standing, moment.stalled, keys);
       return report ? { report, standing } : [];
     });

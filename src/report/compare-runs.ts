@@ -129,6 +129,10 @@ function testsMissed(tool: string, before: ReportedRun, now: ReportedRun): numbe
   }
   if (reportsOf(now).some(({ unfinished }) => unfinished)) return Infinity;
   if (!ranTests) return 0;
+  // Without a count of passes, only a verdict such as a failed build shows that tests did not run.
+  if (reportsOf(now).some(({ hidesPasses }) => hidesPasses)) {
+    return reportsOf(now).some(({ verdict }) => verdict) ? Infinity : 0;
+  }
   // An error beside a test's result, as in its teardown, is no test of its own.
   const fewer = count(before, /^(?:pass|fail|ok$)/) - count(now, RAN);
   return Math.max(0, fewer, count(now, LEFT_OUT) - count(before, LEFT_OUT));

@@ -87,6 +87,10 @@ export interface Report {
   task?: string;
   /** The duration that the tool stated. */
   seconds?: number;
+  /** It sums parts, such as packages, and the tool has no last line. While the command runs, more may follow. */
+  mayGrow?: boolean;
+  /** The tool says nothing of the tests that pass, so its counts do not tell how many ran. */
+  hidesPasses?: boolean;
   /** The output ended before the tool's closing summary. */
   unfinished?: boolean;
   /** It is unfinished only as far as can be seen: a filter may have removed the summary. */

@@ -94,3 +94,9 @@ sandboxTest("Go packages that do not build are neither tests nor findings of a r
     /\ngo_test: "shop\/a shop\/b \[build failed\]"\nrerun: 0 fixed, 0 new, 12 still failing\n/,
   );
 });
+
+sandboxTest("a run behind a filter is a rerun of the plain command", async (box) => {
+  await replay(box, pytestLog([failure("a")]), 1);
+  box.tool("check", `cat ${box.write("log", pytestLog([], 41))}`);
+  assert.match((await box.cartoon(["-c", "check 2>&1 | tail -20"])).stdout, /^rerun: 1 fixed, 0 new/m);
+});

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { reduce } from "../../src/mod.ts";
 import { compareRuns } from "../../src/report/compare-runs.ts";
 
 const run = (...ids) => ({
@@ -49,4 +50,17 @@ Deno.test("a new cause in the same test fails differently, and a new address or 
     summary("<Cart at 0x7f45bbfa610> took 1.5s in /tmp/a1/x", "<Cart at 0x7f0000aa120> took 12 ms in /tmp/b2/x"),
     "0 fixed, 0 new, 1 still failing",
   );
+});
+
+Deno.test("Go names no passing test without -v, so a failure that is gone is fixed unless its build failed", async () => {
+  const go = async (text, exitCode) => {
+    const { reports } = await reduce({ text, command: "go test ./...", exitCode });
+    return { reports, failed: exitCode !== 0 };
+  };
+  const failed = "--- FAIL: TestTax (0.00s)\n    tax_test.go:9: got 1, want 2\nFAIL\nFAIL\tshop/tax\t0.003s\nFAIL\n";
+  const before = await go(`ok  \tshop/cart\t0.002s\n${failed}`, 1);
+  const green = await go("ok  \tshop/cart\t0.002s\nok  \tshop/tax\t0.002s\n", 0);
+  assert.equal(compareRuns(before, green).summary, "1 fixed, 0 new, 0 still failing");
+  const unbuilt = await go("ok  \tshop/cart\t0.002s\nFAIL\tshop/tax [build failed]\nFAIL\n", 1);
+  assert.match(compareRuns(before, unbuilt).summary, /^0 fixed, .* 1 not rerun$/);
 });

@@ -59,6 +59,12 @@ const SCENARIOS = {
     await until(() => run.stdout !== "");
     assert.match((await finish(run)).stdout, /^pytest: 40 passed\nraw_log: .*\n$/);
   },
+  async "a pause between packages is not the end of a run"(box) {
+    const packages = (name) => `seq -f 'ok  \tshop/${name}%g\t0.002s' 20`;
+    const run = start(box, "go", `${packages("cart")}; echo compiling; read; ${packages("tax")}`, ["test", "./..."]);
+    await until(() => run.stdout !== "");
+    assert.match((await finish(run)).stdout, /^compiling\ngo_test: 40 packages ok\nraw_log: .*\n$/);
+  },
   async "text stays in its order around a report"(box) {
     const run = start(
       box,
