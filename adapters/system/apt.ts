@@ -53,7 +53,7 @@ class AptReader implements Reader {
   #list?: "side" | "planned";
   /** The packages to come. They stay unless dpkg gets to them, as in a simulation or after a failed download. */
   readonly #plan: Line[] = [];
-  #packages = { asked: [] as string[], others: [] as string[] };
+  #packages = { asked: new Map<string, string>(), others: [] as string[] };
   #notLocated?: string;
 
   constructor(host: Host) {
@@ -95,7 +95,7 @@ class AptReader implements Reader {
     if (text.startsWith("dpkg: ") || /^\d+ upgraded, /.test(text)) {
       // What is set up after an error, or by another run, gets a line of its own.
       this.#settingUp.keep();
-      this.#packages = { asked: [], others: [] };
+      this.#packages = { asked: new Map(), others: [] };
       return false;
     }
     if (text === "") return this.#unknownLines === 0 || undefined;
@@ -106,14 +106,15 @@ class AptReader implements Reader {
     for (const planned of this.#plan.splice(0)) this.#host.claim(planned);
     const { asked, others } = this.#packages;
     const isAsked = this.#host.mentions(new RegExp(`^${name.replace(/[+.]/g, "\\$&")}(?:$|[=:/])`));
-    (isAsked ? asked : others).push(`${name} (${version})`);
+    if (isAsked) asked.set(name, `${name} (${version})`);
+    else others.push(`${name} (${version})`);
     // Dependencies come first, so the last are the nearest to what was wanted.
     const named = others.slice(-NAMED_PACKAGES).map((text) =>
-      others.length + asked.length > 3 ? text.split(" ")[0] : text
+      others.length + asked.size > 3 ? text.split(" ")[0] : text
     );
     this.#settingUp.show(
       line,
-      `Setting up ${someOf([...asked, ...named.reverse()], asked.length + others.length)} ...`,
+      `Setting up ${someOf([...asked.values(), ...named.reverse()], asked.size + others.length)} ...`,
     );
   }
 }

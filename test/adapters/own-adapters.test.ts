@@ -94,7 +94,7 @@ sandboxTest("a bad file gets a warning with its line, and the command runs", asy
 sandboxTest("no pattern hangs, and a slow one is given up", async (box) => {
   const log = CHECKS + lines(300, (n) => `${"a".repeat(9000)}!${n}`);
   printing(box, "tool", log);
-  box.write(`${PLACES.user}/slow.toml`, "commands = 'tool'\nnoise = ['^(a+)+$', '^checking', '(?:a?){600}a*\\b!$']");
+  box.write(`${PLACES.user}/slow.toml`, "commands = 'tool'\nnoise = ['^(a+)+$', '^checking', '(a?){400}a*\\b!\\d$']");
   const { stdout, stderr } = await box.cartoon(["tool", "0"]);
   assert.ok(stdout === log);
   assert.match(stderr, /slow\.toml:2 is too slow/);
@@ -125,6 +125,12 @@ sandboxTest("a project's adapter hides no error line, no reason for a failure an
   }
   box.write(`${PLACES.project}/hide.toml`, "commands = 'deploy'\nnoise = '^checking'");
   assert.doesNotMatch((await box.cartoon(["deploy", "0"])).stdout, /checking/);
+});
+
+sandboxTest("groups keep their text after characters outside ASCII", async (box) => {
+  box.write(`${PLACES.user}/schema.toml`, SCHEMA);
+  printing(box, "check-schema.sh", `${CHECKS}größe🙂.sql:4: error S12: 列 has no type\n`);
+  assert.match((await box.cartoon(["check-schema.sh", "1"])).stdout, /"größe🙂\.sql:4",S12,列 has no type\n/);
 });
 
 sandboxTest("behind a filter, the findings that it hid are reported", async (box) => {

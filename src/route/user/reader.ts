@@ -1,5 +1,5 @@
 // Makes an adapter of a user's file, with limits on its patterns' time and on what a project's may take.
-import type { Matcher } from "re2js";
+import type { RE2JS } from "re2js";
 import { diagnostics, type Groups, type Pattern } from "../../../adapters/kit/mod.ts";
 import type { AdapterEntry, Host, Line, Reader } from "../../../adapters/types.ts";
 import { namesCommand } from "../../config/resolve-settings.ts";
@@ -16,6 +16,9 @@ const MAX_PENDING = 100_000;
 
 /** Words that only join the parts of a diagnostic. */
 const JOINING_WORD = /^(?:at|in|on|of|file|line|col|column)$/i;
+
+/** Where each named group that took part in a match starts and ends. */
+type Captures = [name: string, from: number, to: number][];
 
 /** Is told of each line that a rule matches. */
 export type OnMatch = (rule: UserRule, text: string) => void;
@@ -86,8 +89,8 @@ class UserReader implements Reader {
     const rules = this.#file.rules.filter((rule) => rule.key === key);
     const exec = (text: string) => {
       for (const rule of rules) {
-        const match = this.#match(rule, text);
-        const groups = match && this.#groupsOf(match, key, text);
+        const captures = this.#match(rule, text);
+        const groups = captures && this.#groupsOf(captures, key, text);
         if (!groups) continue;
         this.#matched = key;
         this.#onMatch?.(rule, text);
@@ -98,27 +101,24 @@ class UserReader implements Reader {
     return { exec, test: (text) => exec(text) !== null };
   }
 
-  #match({ pattern, source }: UserRule, text: string): Matcher | undefined {
+  #match({ pattern, source }: UserRule, text: string): Captures | undefined {
     const start = performance.now();
-    const match = pattern.matcher(text);
-    const found = match.find();
+    const captures = capturesOf(pattern, text);
     this.#leftMs += ALLOWANCE_MS - (performance.now() - start);
     if (this.#leftMs < 0) throw new Error(`the pattern at ${source} is too slow`);
-    return found ? match : undefined;
+    return captures;
   }
 
   /** What a match gives the report; undefined where the line has to stay as it is. */
-  #groupsOf(match: Matcher, key: UserRule["key"], text: string): Groups | undefined {
+  #groupsOf(captures: Captures, key: UserRule["key"], text: string): Groups | undefined {
     const { isProject, name } = this.#file;
-    const groups: Groups = Object.fromEntries(
-      groupNames(match).map((group) => [group, match.group(group) ?? undefined]),
-    );
+    const groups: Groups = Object.fromEntries(captures.map(([group, from, to]) => [group, text.slice(from, to)]));
     const { line = "", column = "", severity = this.#file.severity } = groups;
     if (!/^\d{0,9}$/.test(line) || !/^\d{0,9}$/.test(column) || !/^\S{1,12}$/.test(severity)) return undefined;
     if (key === "diagnostics" && !groups.message) groups.message = text.trim();
     if (!isProject) return key === "summary" ? { verdict: text, ...groups } : groups;
 
-    const losesWords = () => uncapturedWords(match, text).some((word) => !JOINING_WORD.test(word) && word !== name);
+    const losesWords = () => uncapturedWords(captures, text).some((word) => !JOINING_WORD.test(word) && word !== name);
     if (key === "summary") return {};
     if (key === "heading") return losesWords() ? undefined : groups;
     if (key === "diagnostics") {
@@ -129,15 +129,18 @@ class UserReader implements Reader {
   }
 }
 
-function groupNames(match: Matcher): string[] {
-  return Object.keys(match.pattern().namedGroups());
+/** A `Matcher` would go over a line twice, and a test without groups is faster still. */
+function capturesOf(pattern: RE2JS, text: string): Captures | undefined {
+  if (pattern.groupCount() === 0) return pattern.test(text) ? [] : undefined;
+  const bounds: ArrayLike<number> | null = pattern.re2().findSubmatchIndex(text);
+  if (!bounds) return undefined;
+  return Object.entries(pattern.namedGroups())
+    .map(([name, group]): Captures[number] => [name, bounds[2 * group], bounds[2 * group + 1]])
+    .filter(([, from]) => from >= 0);
 }
 
-function uncapturedWords(match: Matcher, text: string): string[] {
+function uncapturedWords(captures: Captures, text: string): string[] {
   let rest = text;
-  for (const group of groupNames(match)) {
-    const [from, to] = [match.start(group), match.end(group)];
-    if (from >= 0) rest = rest.slice(0, from) + " ".repeat(to - from) + rest.slice(to);
-  }
+  for (const [, from, to] of captures) rest = rest.slice(0, from) + " ".repeat(to - from) + rest.slice(to);
   return rest.match(/[\p{L}\p{N}_]+/gu) ?? [];
 }
