@@ -1,10 +1,8 @@
 // npm run bench -- real-logs <folder> [<another build of cartoon>], where the folder holds logdx/.
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { installToolchain } from "../fixtures/toolchain.ts";
 import { readLabelledLogs } from "../labelled-logs.ts";
 import { pytestRun } from "../sample-output.ts";
-import { CARTOON, peer, printTable, Scratch } from "./support/measure.ts";
+import { CARTOON, peer, printTable, rtk, Scratch } from "./support/measure.ts";
 
 const LOG_BYTES = 16e6;
 const ROUNDS = 15;
@@ -18,15 +16,14 @@ export default function realLogs(folder = process.env.CARTOON_CI_LOGS, otherBuil
   const log = scratch.write("ci.log", Buffer.concat(Array(Math.round(LOG_BYTES / all.length)).fill(all)));
   const tests = scratch.write("tests.log", pytestRun(100_000, 1));
   scratch.write("bin/pytest", `#!/bin/sh\ncat ${tests}\nexit 1\n`, 0o755);
-  Object.assign(scratch.env, { PATH: `${scratch.folder}/bin:${scratch.env.PATH}`, RTK_TELEMETRY_DISABLED: "1" });
+  scratch.env.PATH = `${scratch.folder}/bin:${scratch.env.PATH}`;
 
-  const rtk = join(installToolchain("rtk").folder, "bin/rtk");
   const builds = otherBuild ? [CARTOON, otherBuild] : [CARTOON];
   const aggressive = ["--compress=aggressive", "--max-tokens", "2500", "ingest", log];
   const workloads: [string, string[], string, string[]][] = [
     ["Safe level", ["ingest", log], "the Rust cartoon", [peer("rust-cartoon"), "ingest", log]],
-    ["Aggressive, 2,500 tokens", aggressive, "`rtk log`", [rtk, "log", log]],
-    ["100,000 passing tests and a failure", ["pytest"], "`rtk pytest`", [rtk, "pytest"]],
+    ["Aggressive, 2,500 tokens", aggressive, "`rtk log`", [rtk(), "log", log]],
+    ["100,000 passing tests and a failure", ["pytest"], "`rtk pytest`", [rtk(), "pytest"]],
   ];
   printTable(
     ["Median ms", "cartoon", ...otherBuild ? ["The other build"] : [], "Peer", "The peer's ms"],

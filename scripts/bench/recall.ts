@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { countO200k } from "../../src/tokens/count-o200k.ts";
 import { type LabelledLog, readLabelledLogs, recallOf } from "../labelled-logs.ts";
-import { CARTOON, peer, printTable, Scratch } from "./support/measure.ts";
+import { CARTOON, peer, printTable, rtk, Scratch } from "./support/measure.ts";
 
 const AGGRESSIVE = [CARTOON, "--compress=aggressive"];
 
@@ -21,6 +21,7 @@ function scoreAll(scratch: Scratch, logs: LabelledLog[]): void {
     "`tail -200`": (path) => scratch.output(["tail", "-200", path]),
     "the Rust cartoon, aggressive": (path) =>
       scratch.output([peer("rust-cartoon"), "--compress=aggressive", "ingest", path]),
+    "`rtk log`": (path) => scratch.output([rtk(), "log", path]),
     "cartoon, aggressive": (path) => scratch.output([...AGGRESSIVE, "ingest", path]),
     "cartoon, aggressive in 2,500": (path) => scratch.output([...AGGRESSIVE, "--max-tokens", "2500", "ingest", path]),
   };

@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { shellQuote } from "../../src/text/shell-quote.ts";
 import { ROOT } from "../compile.ts";
-import { installToolchain } from "../fixtures/toolchain.ts";
 import { AgentShells } from "./support/agent-shells.ts";
-import { median, printTable, Scratch } from "./support/measure.ts";
+import { median, printTable, rtk, Scratch } from "./support/measure.ts";
 
 /** Twenty calls: 30% views, 25% searches, 10% git, 20% scripts and 15% tests. Sizes are those of real agents' calls. */
 const MIX: Record<string, string[]> = {
@@ -66,7 +65,7 @@ function prepare(scratch: Scratch): void {
   scratch.write("project/script", '#!/bin/sh\nseq -f "row %g of the table" "$1"\n', 0o755);
   const log = shellQuote(join(ROOT, "fixtures/pytest/failures/output.log"));
   scratch.write("bin/pytest", `#!/bin/sh\ncat ${log}\nexit 1\n`, 0o755);
-  scratch.output(["ln", "-s", join(installToolchain("rtk").folder, "bin/rtk"), "bin"]);
-  Object.assign(env, { PATH: `${folder}/bin:/usr/bin:/bin`, RTK_TELEMETRY_DISABLED: "1" });
+  scratch.output(["ln", "-s", rtk(), "bin"]);
+  env.PATH = `${folder}/bin:/usr/bin:/bin`;
   scratch.output(["sh", "-c", "cd project && git init -q && git add . && echo 'changed = 1' >>src/a.py"]);
 }

@@ -15,10 +15,19 @@ export function peer(name: string): string {
   return join(installToolchain("peers").folder, "bin", name);
 }
 
+export function rtk(): string {
+  return join(installToolchain("rtk").folder, "bin/rtk");
+}
+
 /** A temporary folder that is also the home of everything run in it. It is removed when the benchmark ends. */
 export class Scratch {
   readonly folder = mkdtempSync(join(tmpdir(), "bench-"));
-  readonly env: Record<string, string> = { HOME: this.folder, PATH: process.env.PATH!, LANG: "C.UTF-8" };
+  readonly env: Record<string, string> = {
+    HOME: this.folder,
+    PATH: process.env.PATH!,
+    LANG: "C.UTF-8",
+    RTK_TELEMETRY_DISABLED: "1",
+  };
 
   constructor() {
     process.on("exit", () => rmSync(this.folder, { recursive: true, force: true }));

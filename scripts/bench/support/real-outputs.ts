@@ -1,12 +1,19 @@
 // Output of real tools at any size, one kind for each thing that cartoon does to a command.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { shellQuote } from "../../../src/text/shell-quote.ts";
 import { ROOT } from "../../compile.ts";
+import type { Scratch } from "./measure.ts";
+
+/** The usual size of an output, and its multiples. */
+export const SCALES = [1, 10, 100];
 
 export interface Feature {
-  title: string;
   /** What the agent types. Its first word is replaced by a program that replays the output. */
   line: string;
   exit: number;
+  /** It is read by the adapter of `installOwnAdapter`. */
+  needsAdapter?: boolean;
   /** A shell script that prints the output, which has a usual size where `$SCALE` is 1. */
   record: string;
 }
@@ -20,24 +27,21 @@ for (let at = 0; at < 60 * process.env.SCALE; at++) {
 END
 node --test shop.test.mjs`;
 
-export const FEATURES: Feature[] = [
-  { title: "A test run", line: "run-tests", exit: 1, record: NODE_TESTS },
-  { title: "The same behind `tail`", line: "run-tests 2>&1 | tail -20", exit: 1, record: NODE_TESTS },
-  { title: "The same beside a file", line: "run-tests; cat ../shop.test.mjs", exit: 1, record: NODE_TESTS },
-  {
-    title: "A search",
+export const FEATURES: Record<string, Feature> = {
+  "A test run": { line: "run-tests", exit: 1, record: NODE_TESTS },
+  "The same behind `tail`": { line: "run-tests 2>&1 | tail -20", exit: 1, record: NODE_TESTS },
+  "The same beside a file": { line: "run-tests; cat ../shop.test.mjs", exit: 1, record: NODE_TESTS },
+  "A search": {
     line: "rg -n return node_modules",
     exit: 0,
     record: `cd ${shellQuote(ROOT)}; grep -rnI return node_modules | cut -c-300 | head -n $((40 * SCALE))`,
   },
-  {
-    title: "A list of files",
+  "A list of files": {
     line: "rg --files",
     exit: 0,
     record: `find /usr -type f | head -n $((60 * SCALE))`,
   },
-  {
-    title: "`git status`",
+  "`git status`": {
     line: "git status",
     exit: 0,
     record: `rm -rf repo; git init -q repo; cd repo
@@ -46,8 +50,7 @@ for part in $(seq $((4 * SCALE))); do
 done
 git add .; git status`,
   },
-  {
-    title: "Stack traces",
+  "Stack traces": {
     line: "python3 load.py",
     exit: 1,
     record: `cat >load.py <<'END'
@@ -60,8 +63,7 @@ for at in range(3 * int(os.environ["SCALE"])):
 END
 python3 load.py`,
   },
-  {
-    title: "Warnings",
+  "Warnings": {
     line: "python3 old.py",
     exit: 0,
     record: `cat >old.py <<'END'
@@ -71,12 +73,23 @@ for at in range(30 * int(os.environ["SCALE"])):
 END
 python3 -W always old.py`,
   },
-  {
-    title: "An adapter of your own",
+  "An adapter of your own": {
     line: "check-schema.sh",
+    needsAdapter: true,
     exit: 1,
     record: `for at in $(seq $((50 * SCALE))); do
   echo "checking table_$at.sql"; echo "table_$at.sql:$at: error S$((at % 9)): column c$at has no type"
 done`,
   },
-];
+};
+
+/** Runs a feature's real tool, and gives what it prints. */
+export function recordFeature(scratch: Scratch, title: string, scale: number): string {
+  return scratch.output(["env", `SCALE=${scale}`, "bash", "-c", `exec 2>&1\n${FEATURES[title].record}`]);
+}
+
+/** Puts the manual's example adapter, which reads `check-schema.sh`, into the home. Gives its path. */
+export function installOwnAdapter(scratch: Scratch): string {
+  const [, toml] = /```toml\n([^]*?)```/.exec(readFileSync(join(ROOT, "docs/own-adapters.md"), "utf8"))!;
+  return scratch.write(".config/cartoon/adapters/schema.toml", toml);
+}
