@@ -71,6 +71,7 @@ export const python: AdapterEntry[] = [
   { name: "ruff (JSON Lines)", commands: ["ruff check"], cues: ['\n{"cell":'], load: async () => (await import("./json-lines.ts")).ruff },
   { name: "mypy (JSON Lines)", commands: ["mypy"], cues: ['\n{"file": '], load: async () => (await import("./json-lines.ts")).mypy },
   { name: "pyright", commands: ["pyright", "basedpyright"], cues: [" - error: ", " - warning: ", " - information: "], load: () => import("./pyright.ts") },
+  { name: "ty", commands: ["ty check"], cues: ["--> ", ": error[", ": warning["], load: () => import("./ty.ts") },
   { name: "pylint", commands: ["pylint"], cues: ["** Module ", " (duplicate-code)\n", ...codes("C0 C1 R0 R1 W0 W1 E0 E1 F0")], load: () => import("./pylint.ts") },
   { name: "pre-commit", commands: ["pre-commit run"], cues: [".Passed\n", ".Failed\n", "Skipped\n", " environment for ", "] Once installed this", "] This may take a few"], load: () => import("./pre-commit.ts") },
   { name: "doctest", commands: ["doctest"], cues: [`\n${"*".repeat(70)}\n`, "\nTrying:\n", " had no tests:\n", " passed all tests:\n", " had failures:\n", "*Test Failed*"], load: () => import("./doctest.ts") },

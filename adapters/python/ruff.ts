@@ -1,19 +1,12 @@
 import { toDiagnostic } from "../kit/mod.ts";
 import type { Adapter, Diagnostic, Host, Line, Reader, ReaderState, Report } from "../types.ts";
+import { ADVICE, ARROW, EXCERPT, GUTTER, LABEL, PLACE } from "./excerpt.ts";
 
-const PLACE = String
-  .raw`(?<file>(?:[A-Za-z]:)?[^\s:][^:]*\.(?:pyi?|pyw|ipynb|toml|md)(?::cell \d+)?):(?<line>\d+):(?<column>\d+)`;
 const RULE = String
   .raw`(?<code>[A-Z]{1,5}\d{3,4}(?= )|[a-z]+(?:-[a-z\d]+)+(?=:)|(?:unformatted|SyntaxError|assert|print|debugger)(?=:)):? (?<fixable>\[\*\] )?(?<message>.+)$`;
 const CONCISE = new RegExp(`^${PLACE}: ${RULE}`);
 const TITLE = new RegExp(`^${RULE}`);
-const ARROW = new RegExp(`^ *(?<arrow>-->|:::) ${PLACE}$`);
 const WOULD_REFORMAT = /^(?<message>Would reformat): (?<file>.+)$/;
-const LABEL = /^ +\| [ |_]*[\^-]+ (\S.*)$/;
-const ADVICE = /^(?: += )?((?:help|info|note): .*)$/;
-/** The preview of a fix, and the marks for lines that an excerpt skips. */
-const EXCERPT =
-  /^(?: *\d+ +[-+|]| {2,}-)(?: |$)|^\.\.\.$|^-{80}$|^ *::: cell \d+$|^note: This is (?:an unsafe|a display-only) fix/;
 const RESTATING =
   /^help: (?:Remove (?:unused import:|assignment to unused variable|unnecessary)|Replace with|Convert to|Import from) (`[^`]+`)$/;
 const FOUND = /^Found (\d+) errors?(?: \((\d+) fixed, (\d+) remaining\))?\.$/;
@@ -112,7 +105,7 @@ class RuffReader implements Reader {
     const advice = ADVICE.exec(text)?.[1];
     if (label && label !== diagnostic.code) (diagnostic.details ??= []).push(this.#elsewhere + label);
     if (advice && !restates(advice, diagnostic.message)) (diagnostic.details ??= []).push(advice);
-    return advice !== undefined || /^ +\|/.test(text);
+    return advice !== undefined || GUTTER.test(text);
   }
 
   /** flake8's `--show-source` has no gutter. */
