@@ -1,5 +1,6 @@
 import { plural } from "../../src/text/plural.ts";
 import type { Diagnostic, Failure, Host, Line, Reader, ReaderState, Report, Stream } from "../types.ts";
+import { InlineSnapshots } from "./inline-snapshot.ts";
 import { ConftestError, Crashes } from "./pytest-crash.ts";
 import { Blocks, CAPTURED, joinFailures, titleOf } from "./pytest-failures.ts";
 import { findFragment, opensRun, type Section, SUMMARY_LINE } from "./pytest-fragment.ts";
@@ -89,6 +90,7 @@ class Run {
   readonly #stream: Stream;
   readonly #header: Header;
   readonly #progress: Progress;
+  readonly #snapshots: InlineSnapshots;
   readonly #blocks = new Blocks();
   readonly #warnings = new Warnings();
   readonly #crashes = new Crashes();
@@ -113,6 +115,7 @@ class Run {
     this.#section = section;
     this.#header = new Header(host.partial);
     this.#progress = new Progress(host);
+    this.#snapshots = new InlineSnapshots(host);
     if (section === "failures") this.#blocks.openFragment();
   }
 
@@ -190,7 +193,9 @@ class Run {
       blocks.length > 0 || (this.#totals ? nodeId.includes("::") : nodeId !== "")
     );
     const summaryIsWhole = mentions.length >= (this.#totals ? 1 : marked.length);
+    const snapshots = this.#snapshots.finish();
     const failures = joinFailures(blocks, summaryIsWhole ? mentions : marked, root)
+      .map((failure) => this.#snapshots.withoutAdvice(failure))
       .concat(this.#crashes.failures(root), this.#coverage ?? []);
     // `-qq` prints neither banner nor totals.
     const endedQuietly = !partial && !this.#header.hasBanner && progress.complete &&
@@ -201,7 +206,7 @@ class Run {
       ...totals,
       verdict: this.#interruption ?? totals?.verdict,
       failures,
-      diagnostics: [...this.#warnings.finish(), ...this.#notes],
+      diagnostics: [...this.#warnings.finish(), ...snapshots, ...this.#notes],
       ...progress.names(totals?.counts?.passed),
     };
     if (totals) return report;
@@ -356,6 +361,7 @@ class Run {
 
   #readProgress(line: Line): boolean {
     const { text } = line;
+    if (this.#snapshots.read(line)) return true;
     if (this.#header.read(text)) {
       if (this.#header.selected !== undefined) this.#countHeaderLines();
       return true;
