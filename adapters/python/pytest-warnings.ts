@@ -1,5 +1,6 @@
 import { isInstalled, withoutLibraryFrames } from "../../src/formats/traces/python.ts";
 import { inPackage } from "../../src/report/normalize.ts";
+import { maskNumbers } from "../../src/report/values.ts";
 import type { Diagnostic } from "../types.ts";
 
 /** The line that ends the warnings summary. */
@@ -13,6 +14,8 @@ const NOISE = /^ {2}(?:Enable tracemalloc to get|See https:\/\/docs\.pytest\.org
 /** Reads the warnings summary. */
 export class Warnings {
   readonly #diagnostics: Diagnostic[] = [];
+  /** The first of a library's warnings that differ only in numbers, such as a date, and how many others there are. */
+  readonly #alike = new Map<string, { first: Diagnostic; others: number }>();
   #details: string[] | undefined;
   /** The first test above the warning at hand. */
   #test: string | undefined;
@@ -42,6 +45,10 @@ export class Warnings {
 
   finish(): Diagnostic[] {
     this.#close();
+    for (const { first, others } of this.#alike.values()) {
+      if (others > 0) first.details!.push(`… ${others} more with other numbers`);
+    }
+    this.#alike.clear();
     return this.#diagnostics;
   }
 
@@ -56,7 +63,21 @@ export class Warnings {
     if (!isInstalled(warning.file!)) return;
     // The package tells whose warning it is, and the test how the project gets there.
     warning.file = inPackage(warning.file!);
+    if (this.#countIfAlike(warning)) return;
     // One library's use of another's old names is not the test's doing.
     if (test && !warning.code!.endsWith("DeprecationWarning")) warning.details.push(test);
+  }
+
+  /** Takes the latest warning out where one like it came before, and returns whether it did. */
+  #countIfAlike(warning: Diagnostic): boolean {
+    const { file, line, code, message, details } = warning;
+    const key = JSON.stringify([file, line, code, maskNumbers(message), details]);
+    const alike = this.#alike.get(key);
+    if (!alike) this.#alike.set(key, { first: warning, others: 0 });
+    // The table counts those with the very same message.
+    if (!alike || alike.first.message === message) return false;
+    alike.others++;
+    this.#diagnostics.pop();
+    return true;
   }
 }

@@ -443,3 +443,53 @@ Deno.test("pytest: a running test's name is without the file that it is inherite
   ]);
   assert.equal(reports[0].running, "t.py::TestTill::test_b");
 });
+
+Deno.test("pytest: a library's warnings that differ only in numbers are counted", async () => {
+  const warning = (test, field, day) => [
+    `t.py::${test}`,
+    `  /venv/lib/python3.11/site-packages/orm/fields.py:9: RuntimeWarning: ${field} is naive (2024-01-${day})`,
+    "",
+  ];
+  const { reports } = await run([
+    rule("warnings summary"),
+    ...warning("test_a", "start", 11),
+    ...warning("test_b", "end", 12),
+    ...warning("test_c", "start", 13),
+    ...warning("test_d", "start", 14),
+    "4 passed, 4 warnings in 0.01s",
+  ]);
+  assert.deepEqual(reports[0].diagnostics.map(({ message, details }) => [message, ...details]), [
+    ["start is naive (2024-01-11)", "t.py::test_a", "… 2 more with other numbers"],
+    ["end is naive (2024-01-12)", "t.py::test_b"],
+  ]);
+});
+
+Deno.test("inline-snapshot: a box without hunks and an unknown problem stay", async () => {
+  const { reports, text } = await run([
+    ".".padEnd(73) + "[100%]",
+    rule("inline-snapshot", "═"),
+    rule("Create snapshots", "─"),
+    "╭───── logo.png ─────╮",
+    "│ binary, 12 bytes   │",
+    "╰────────────────────╯",
+    rule("Problems", "─"),
+    "The format_command failed.",
+    "1 passed in 0.01s",
+  ]);
+  assert.deepEqual(reports[0].diagnostics.map(({ file, details }) => [file, ...details]), [
+    ["logo.png", "binary, 12 bytes"],
+  ]);
+  assert.match(text, /Problems\nThe format_command failed\./);
+});
+
+Deno.test("ty: concise findings keep their severity and rule", async () => {
+  const { reports } = await run([
+    "cart.py:4:7: error[invalid-argument-type] Argument is incorrect",
+    "cart.py:7:8: warning[unused-ignore-comment] Unused directive",
+    "Found 2 diagnostics",
+  ], "ty check --output-format concise");
+  assert.deepEqual(reports[0].diagnostics.map(({ severity, line, code }) => [severity, line, code]), [
+    ["error", 4, "invalid-argument-type"],
+    ["warning", 7, "unused-ignore-comment"],
+  ]);
+});
