@@ -31,6 +31,7 @@ const HINT = new RegExp(
 const QUOTES_VALUES = /\bExpected (?:values|"actual")|^\+ actual - expected|\bThe input |^\S.* [!=]==? \S/m;
 /** Assertions that have no values to tell. */
 const VALUELESS = /^operator: '(?:fail|ifError)'|^actual: (?:false|undefined),?\nexpected: (?:true|undefined)/m;
+const FORBIDS_ERROR = /^operator: 'doesNot(?:Throw|Reject)'/;
 const OPENS_TEST = /^(?:test|it|describe|(?:before|after)(?:Each|All)?)(?:\.\w+)*\(.*\{$/;
 const LONG_EXPECTED = /(\.to[A-Z]\w{1,40}\()(?:.{30,}|[[{`]*)$/;
 const ASSERTION_PROPERTIES = ["actual", "expected", "operator"];
@@ -67,6 +68,7 @@ export function readError(printed: readonly string[], properties?: Map<string, s
   const [own, served] = splitErrorPage(printed);
   const chain = [...parseError(own), ...served ? parseError(served) : []];
   if (properties) chain[0].properties = properties;
+  for (const cause of takeUnwantedError(chain[0])) chain.push(cause);
   // Jest wraps what is not an Error in one that has the same message and no frame of the project.
   if (chain[1] && chain[1].text[0] === chain[0].text[0]) chain[0].frames.unshift(...chain.splice(1, 1)[0].frames);
   const error: ErrorText = toTrace(chain, describeAssertion);
@@ -87,6 +89,19 @@ function splitErrorPage(printed: readonly string[]): [own: readonly string[], se
   return [printed.toSpliced(start, PAGE_LINES, opening), served];
 }
 
+/** `doesNotThrow` and `doesNotReject` hold the error that they met as a property. It is the cause. */
+function takeUnwantedError(error: PrintedError): PrintedError[] {
+  const { properties } = error;
+  const actual = properties.get("actual") ?? [];
+  if (!FORBIDS_ERROR.test(properties.get("operator")?.[0] ?? "") || !actual.some(isFrame)) return [];
+  const causes = parseError(actual.join("\n").replace(/^actual: |,$/g, "").split("\n"));
+  const quoted = (line: string) => /^\s*Actual message: "(.+)"$/.exec(line)?.[1];
+  error.text = error.text.filter((line) => !quoted(line) || !actual[0].endsWith(quoted(line)!));
+  for (const key of ["actual", "operator"]) properties.delete(key);
+  if (properties.get("expected")?.[0].startsWith("expected: undefined")) properties.delete("expected");
+  return causes;
+}
+
 /** An error's message and diff, without what says the compared values again. */
 function describeAssertion(error: PrintedError, isCause: boolean): Cause & { diff?: string[] } {
   const { text, legend, diff } = isCause ? { text: error.text } : splitDiff(error.text);
@@ -96,7 +111,9 @@ function describeAssertion(error: PrintedError, isCause: boolean): Cause & { dif
     properties: withoutKnownValues(error),
   });
   const message = withoutBoilerplate(described.message);
-  const details = withoutRestatedValues(message, joinLabels(described.details!)).concat(legend ?? []);
+  const details = withoutRestatedValues(message, joinLabels(withoutEmptyCalls(described.details!))).concat(
+    legend ?? [],
+  );
   const restated = diff || details[0]?.startsWith("Expected: ");
   return { message: restated ? withoutCutValues(message) : message, details, diff };
 }
@@ -122,6 +139,11 @@ function withoutKnownValues({ text, properties }: PrintedError): Map<string, str
 function withoutCutValues(message: string): string {
   const verb = CUT.test(message) && !message.includes(": expected ") && CUT_COMPARISON.exec(message)?.[1];
   return verb ? `expected … ${verb} …` : message;
+}
+
+/** Vitest prints the heading for a mock's calls even where there were none. */
+function withoutEmptyCalls(details: string[]): string[] {
+  return details.filter((line, index) => line.trim() !== "Received:" || details[index + 1] !== "Number of calls: 0");
 }
 
 /** Vitest gives values of different types each a heading. */

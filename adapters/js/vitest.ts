@@ -4,7 +4,8 @@ import { parseCounts } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
 import { OMITTED_PROPERTIES, printedError, readError } from "./error.ts";
 import { inProject, parseSeconds, RunnerReader, withoutProject } from "./runner.ts";
-import { NODE_PROCESS, TRACE_HINT } from "./warnings.ts";
+import { foldFailuresLogs, splitMessages } from "./vitest-logs.ts";
+import { NODE_PROCESS } from "./warnings.ts";
 
 const BANNER = /^ (?:RUN|DEV) {2}v\d+\.\d+\.\d+/;
 const SECTION = /^⎯+ (?:Failed (?:Tests|Suites) \d+|Unhandled Errors) ⎯+$/;
@@ -293,6 +294,7 @@ class VitestReader extends RunnerReader {
       counts[this.#failedFiles === 1 ? "failed file" : "failed files"] = this.#failedFiles;
     }
     this.#addListed(!counts || failures.length < (counts.failed ?? 0));
+    foldFailuresLogs(this.run.logs);
     super.endRun();
     this.awake = this.#expectsFailures = false;
     this.#file = this.#project = "";
@@ -311,21 +313,6 @@ class VitestReader extends RunnerReader {
       else if (!failure && areMissing) this.#add(listed);
     }
   }
-}
-
-/** Vitest joins what a test logs at about one time. A stack ends a message, and a warning of Node's is one. */
-function splitMessages(lines: readonly string[]): string[][] {
-  const messages: string[][] = [];
-  let isOpen = false;
-  for (const [index, text] of lines.entries()) {
-    if (TRACE_HINT.test(text)) continue;
-    const isWarning = NODE_PROCESS.test(text);
-    const followsStack = index > 0 && isFrame(lines[index - 1]) && !lines[index - 1].endsWith("{") && /^\S/.test(text);
-    if (!isOpen || isWarning || followsStack) messages.push([]);
-    messages.at(-1)!.push(text.replace(NODE_PROCESS, "(node) "));
-    isOpen = !isWarning;
-  }
-  return messages;
 }
 
 /** Splits `|project| file > suite > test`. A fault of a whole file has the file again, in brackets. */

@@ -272,3 +272,37 @@ Deno.test("a diff of zero says nothing more than a message with +0", () => {
   const { diff } = readError(lines("AssertionError: expected 5 to be +0\n\n- Expected\n+ Received\n\n- 0\n+ 5"));
   assert.equal(diff, undefined);
 });
+
+Deno.test("vitest: a message that one log repeats is said once, with its count", async () => {
+  const log = (test, count) => `stderr | a.test.js > ${test}\n${"No handler for /a\n\nAdd one.\n".repeat(count)}\n`;
+  const { reports: [{ failures, diagnostics }] } = await run(
+    ` RUN  v3.2.4 /project\n\n${log("polls", 3)}${log("waits", 4)}${log("retries", 2)}` +
+      "stderr | a.test.js > waits\nrow\n1\nrow\n2\n\n" +
+      "⎯⎯⎯⎯⎯⎯⎯ Failed Tests 1 ⎯⎯⎯⎯⎯⎯⎯\n\n FAIL  a.test.js > polls\nError: boom\n ❯ a.test.js:4:1\n\n⎯⎯⎯⎯⎯⎯⎯[1/1]⎯\n\n" +
+      " Test Files  1 failed (1)\n      Tests  1 failed | 2 passed (3)\n",
+  );
+  assert.deepEqual(failures[0].output, ["No handler for /a (×3)", "Add one."]);
+  assert.deepEqual(diagnostics.map(({ message, details }) => [message, ...details]), [
+    ["No handler for /a (×6)", "Add one."],
+    ["row", "1", "row", "2"],
+  ]);
+});
+
+Deno.test("a mock that was never called has no heading for its calls", () => {
+  const { details } = readError(
+    lines('AssertionError: expected "spy" to be called with arguments: [ 1 ]\n\nReceived: \n\n\n\nNumber of calls: 0'),
+  );
+  assert.deepEqual(details, ["Number of calls: 0"]);
+});
+
+Deno.test("the error that doesNotReject met is the cause", () => {
+  const { message, details, causes } = readError(lines(
+    'AssertionError [ERR_ASSERTION]: Got unwanted rejection.\nActual message: "no stock"\n    at t.js:9:1 {\n' +
+      "  generatedMessage: false,\n  code: 'ERR_ASSERTION',\n  actual: RangeError: no stock\n" +
+      "      at take (src/a.js:3:1),\n  expected: undefined,\n  operator: 'doesNotReject'\n}",
+  ));
+  assert.deepEqual([message, details], ["Got unwanted rejection.", []]);
+  assert.deepEqual(causes.map(({ message, frames }) => [message, frames[0].file, frames[0].line]), [
+    ["RangeError: no stock", "src/a.js", 3],
+  ]);
+});
