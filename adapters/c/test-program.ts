@@ -1,7 +1,8 @@
 import { formatPlace } from "../../src/report/places.ts";
 import { dedent } from "../kit/mod.ts";
 import type { Diagnostic, Failure, Line, Report } from "../types.ts";
-import { createReader } from "./gtest.ts";
+import * as catch2 from "./catch2.ts";
+import * as gtest from "./gtest.ts";
 import { findSanitizerReports } from "./sanitizer.ts";
 
 const UNITY_RESULT = /^(\S.{0,500}?):(\d+):(\w+(?:\(.{0,200}\))?):(PASS$|IGNORE|FAIL)(?::? (.*))?$/;
@@ -9,28 +10,35 @@ const UNITY_TOTALS = /^\d+ Tests \d+ Failures \d+ Ignored ?$/;
 
 interface ProgramOutput {
   failures: Failure[];
-  /** Why tests were skipped. */
+  /** Why tests were skipped, and what else the framework remarked. */
   notes: Diagnostic[];
   running?: string;
   rest: Line[];
 }
 
-/** Reads what a test program printed: the failures by GoogleTest, Unity and the sanitizers, and the other lines. */
+/** Reads what a test program printed: the failures by GoogleTest, Catch2, Unity and sanitizers, and other lines. */
 export function readProgram(lines: readonly Line[]): ProgramOutput {
   const unclaimed = new Set(lines);
   const claim = (line: Line) => void unclaimed.delete(line);
   const reports: Report[] = [];
   const report = (report: Report) => void reports.push(report);
-  const gtest = createReader({
-    args: undefined,
-    mentions: () => false,
-    before: () => [],
-    replace: () => false,
-    claim,
-    report,
-  });
-  for (const line of lines) if (gtest.read(line)) claim(line);
-  gtest.finish();
+  for (const { createReader } of [gtest, catch2]) {
+    const offered = [...unclaimed];
+    let at = 0;
+    const before = function* (): Iterable<Line> {
+      for (let index = at - 1; unclaimed.has(offered[index]); index--) yield offered[index];
+    };
+    const reader = createReader({
+      args: undefined,
+      mentions: () => false,
+      before,
+      replace: () => false,
+      claim,
+      report,
+    });
+    for (; at < offered.length; at++) if (reader.read(offered[at])) claim(offered[at]);
+    reader.finish();
+  }
   const checks = takeUnityResults([...unclaimed], claim);
   const others = [...unclaimed];
   const sanitized = findSanitizerReports("", others.map(({ text }) => text));
@@ -45,8 +53,11 @@ export function readProgram(lines: readonly Line[]): ProgramOutput {
 /** The failures of a program that a build system ran as one test. `hasExited` is false for a signal or a timeout. */
 export function programFailures(name: string, status: string, hasExited: boolean, lines: readonly Line[]): Failure[] {
   const { failures, notes, running, rest } = readProgram(lines);
-  const skips = notes.flatMap((note) => [`${formatPlace(note)}: ${note.message}`, ...note.details ?? []]);
-  const output = [...dedent(rest.map(({ text }) => text)), ...skips];
+  const remarks = notes.flatMap((note) => [
+    note.file ? `${formatPlace(note)}: ${note.message}` : note.message,
+    ...note.details ?? [],
+  ]);
+  const output = [...dedent(rest.map(({ text }) => text)), ...remarks];
   if (failures.length === 0 || running || !hasExited) {
     const details = running && running !== name ? [`in ${running}`] : undefined;
     return [...failures, { id: name, message: status, details, output }];

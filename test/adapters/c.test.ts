@@ -174,3 +174,29 @@ Deno.test("ctest: a test that passed when it was repeated is a warning, with wha
   const [{ failures, diagnostics: [{ code, details }] }] = (await reduce({ text, exitCode: 0 })).reports;
   assert.deepEqual([failures, code, details], [[], "flaky", ["the last seat was sold twice"]]);
 });
+
+Deno.test("Catch2: a scenario's wrapped name is one name, and its steps are its section", async () => {
+  const [dashes, dots] = ["-".repeat(79), ".".repeat(79)];
+  const { reports } = await read(`${dashes}
+Scenario: a cart that holds more items than the shelf does is refused at the
+          checkout
+      Given: a shelf
+       Then: it fails
+${dashes}
+cart.cpp:9
+${dots}
+
+cart.cpp:12: FAILED:
+  REQUIRE( refused )
+with expansion:
+  false
+`);
+  const [{ id, phase, line }] = reports[0].failures;
+  assert.equal(id, "Scenario: a cart that holds more items than the shelf does is refused at the checkout");
+  assert.deepEqual([phase, line, reports[0].unfinished], ["section Given: a shelf > Then: it fails", 12, true]);
+});
+
+Deno.test("Catch2: another program's lines that look like its banner are no run", async () => {
+  const text = "Filters: none\nRandomness seeded to: 4\nloader.c:3: warning:\n  odd\n";
+  assert.ok((await read(text)).text.includes(text.trim()));
+});
