@@ -28,7 +28,8 @@ const ERROR = [
 
 const DOWNLOAD =
   /^(?:Download(?:ing|ed)(?: from \S+)?: (?:https?|file):\/|Progress \(\d+\): (?:\S+ \()?[\d./]+ [kM]?B)/;
-const UNLEVELLED = /^(?:-{55}| T E S T S|Please refer to (?:dump files .*|\S.* for the individual test results\.))$/;
+const UNLEVELLED =
+  /^(?:-{55}| T E S T S|(?:See|Please refer to) (?:dump files .*|\S.* for the individual test results\.))$/;
 
 const atStart = (patterns: RegExp[]) => new RegExp(`^(?:${anyOf(...patterns).source})`);
 const BY_LEVEL: Record<string, RegExp> = { INFO: atStart(INFO), WARNING: atStart(ERROR), ERROR: atStart(ERROR) };

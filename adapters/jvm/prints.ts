@@ -1,4 +1,6 @@
+import { isJavaFrame } from "../../src/formats/traces/java.ts";
 import { logLevel } from "../../src/text/log-level.ts";
+import { matters } from "../../src/text/matters.ts";
 import type { Host, Line } from "../types.ts";
 
 /** The pipeline holds only so many lines for a later claim. */
@@ -31,6 +33,8 @@ export class Prints {
   #passedRecords = 0;
   #omitted = 0;
   #inConditions = false;
+  /** The indented lines under a routine record that ends in a colon. They go where the record goes. */
+  readonly #continuations = new WeakSet<Line>();
 
   constructor(host: Host) {
     this.#host = host;
@@ -45,6 +49,7 @@ export class Prints {
   add(line: Line): void {
     this.#inConditions = line.text.trim() === CONDITIONS || (this.#inConditions && CONDITION.test(line.text));
     if (this.#inConditions) return this.#omit([line]);
+    if (this.#continuesRoutine(line)) this.#continuations.add(line);
     this.#open.push(line);
     if (BANNER_END.test(line.text)) {
       const start = this.#open.findLastIndex((earlier) => earlier !== line && !BANNER_ART.test(earlier.text));
@@ -84,8 +89,14 @@ export class Prints {
     return this.#open.splice(0).map(({ text }) => text);
   }
 
+  #continuesRoutine({ text, stream }: Line): boolean {
+    const last = this.#open.at(-1);
+    if (last?.stream !== stream || !/^\s+\S/.test(text) || isJavaFrame(text) || matters(text)) return false;
+    return this.#continuations.has(last) || (/: ?$/.test(last.text) && isRoutine(last.text));
+  }
+
   #takeRoutine(): Line[] {
-    const routine = new Set(this.#open.filter(({ text }) => isRoutine(text)));
+    const routine = new Set(this.#open.filter((line) => isRoutine(line.text) || this.#continuations.has(line)));
     this.#open = this.#open.filter((line) => !routine.has(line));
     return [...routine];
   }

@@ -161,3 +161,47 @@ Deno.test("Maven counts a plugin's lines once the build has gone on, unless the 
   assert.match(await shown("mvn verify"), /^\[INFO\] bundle at work[^]*12 log lines omitted/);
   assert.match(await shown("mvn verify weave:run"), /weave at work/);
 });
+
+Deno.test("a start-up record takes its indented lines with it, and a warning keeps its own", async () => {
+  const { text } = await run(
+    `[INFO] Scanning for projects...
+[INFO] Running shop.CartTest
+10:00:00.100 [main] INFO shop.Pool -- Database info:
+\tdriver: H2
+\tpool size: 4
+10:00:00.200 [main] WARN shop.Pool -- Slow settings:
+\tfetch size: 1
+10:00:00.300 [main] INFO shop.Pool -- Ready
+\tmy own print
+10:00:00.400 [main] INFO shop.CartTest -- Started CartTest in 1.2 seconds
+[INFO] Tests run: 1, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: 0.1 s -- in shop.CartTest
+[INFO] BUILD SUCCESS
+`,
+    0,
+  );
+  assert.doesNotMatch(text, /driver|pool size/);
+  assert.match(text, /Slow settings:\n\tfetch size: 1\n\tmy own print\n/);
+  assert.match(text, /5 log lines omitted/);
+});
+
+Deno.test("AssertJ's note on the frames that it left out is no part of the message", () => {
+  const { details, frames } = readJvmException([
+    "java.lang.AssertionError: ",
+    "Expecting actual throwable to be an instance of:",
+    "  shop.NoSuchItem",
+    "but was:",
+    "  java.lang.IllegalArgumentException: no count",
+    "\tat shop.Cart.add(Cart.java:36)",
+    "\t...(87 remaining lines not displayed - this can be changed with Assertions.setMaxStackTraceElementsDisplayed)",
+    "\tat shop.CartTest.adds(CartTest.java:82)",
+  ], "shop.CartTest.adds");
+  assert.deepEqual(details, ["  shop.NoSuchItem", "but was:", "  java.lang.IllegalArgumentException: no count"]);
+  assert.deepEqual(frames.map(({ line }) => line), [36, 82]);
+});
+
+Deno.test("Surefire's advice after ignored failures is noise without a level too", async () => {
+  const advice = "See /project/target/surefire-reports for the individual test results.\n" +
+    "See dump files (if any exist) [date].dump, [date]-jvmRun[N].dump and [date].dumpstream.\n";
+  const { text } = await run(recorded("maven/one-cause").replace("[INFO] BUILD FAILURE", `${advice}$&`));
+  assert.doesNotMatch(text, /See /);
+});

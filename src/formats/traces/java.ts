@@ -3,7 +3,8 @@ import { firstOwnFrame, type Trace, type TraceReader } from "./trace.ts";
 
 /** `at app//shop.Cart.total(Cart.java:5)`, perhaps with a logger's note on the jar. Kotlin's methods may hold spaces. */
 const FRAME = /^\s*at ([^\s(]+\.[^.(]+)\(([^():]+)(?::(-?\d+))?\)( ~?\[[^\]]*\])?$/;
-const ELIDED = /^\s*\.\.\. \d+ (?:more|common frames omitted)$/;
+/** The second form is AssertJ's, for an exception that it quotes. */
+const ELIDED = /^\s*\.\.\.(?: \d+ (?:more|common frames omitted)|\(\d+ remaining lines not displayed - .*\))$/;
 const LABEL = /^(\s*)(Caused by|Suppressed):(?: |$)/;
 const HEADING = /^\s*(?:Exception in thread ".*?" [\w$.]+|(?:[a-z_][\w$]*\.)+[A-Z][\w$]*)(?::|$)/;
 /** How far below its heading an exception's first frame is looked for. */
