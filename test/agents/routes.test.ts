@@ -242,3 +242,20 @@ sandboxTest("taking Codex's wiring out of one project leaves another's working",
     cd b && cartoon hook install --codex --project`);
   assert.match(stdout, /already installed/);
 });
+
+sandboxTest(
+  "an agent behind a version manager is wired, and one behind another script is told why not",
+  async (box) => {
+    const env = { BASH_ENV: await installRoutes(box) };
+    const agent = box.write("agent", '#!/bin/sh\nbash -c "$1" </dev/null | cat\n', 0o755);
+    const script = (path, body) => box.write(path, `#!/usr/bin/env bash\n${body} "$@"\n`, 0o755);
+    const pyenv = script("libexec/pyenv", `exec ${script("libexec/pyenv-exec", `exec ${agent}`)}`);
+    const shown = async (launcher, line) => (await box.start([launcher, line], { env }).done).stdout;
+    assert.match(await shown(script("shims/python", `exec ${pyenv}`), "pytest"), REPORT);
+
+    const other = script("start.sh", `exec ${agent}`);
+    assert.equal(await shown(other, "pytest"), pytestOutput(false));
+    assert.match(await shown(other, "cartoon shim status"), /active: false\nreason: .*unset CARTOON_SHELL/);
+    assert.match(await shown(script("start.sh", `unset CARTOON_SHELL; exec ${agent}`), "pytest"), REPORT);
+  },
+);

@@ -8,6 +8,12 @@ export type ShellAgent = typeof SHELL_AGENTS[number];
 /** How every file of shell code that cartoon has ever written starts. */
 export const STARTUP_HEADER = "# cartoon's shell ";
 
+/** The value of CARTOON_SHELL under a script, whose shells may print for the script and not for an agent. */
+export const IN_SCRIPT = "script";
+
+/** The bash scripts through which pyenv, rbenv, nodenv and asdf start a program. */
+const VERSION_MANAGERS = "*/shims/*|*/pyenv|*/rbenv|*/nodenv|*/asdf|*/*env-exec";
+
 /** Less output than this does not start the binary, because a report would save too little. */
 export const SMALL_BYTES = 400;
 export const SMALL_SEARCH_BYTES = 2000;
@@ -211,8 +217,10 @@ export function startupScript(agent: ShellAgent, own: readonly string[]): string
   const isOutermost = agent === "claude"
     ? `[ "\${CARTOON_SHELL-}" != "\${CLAUDE_CODE_SESSION_ID:-1}" ]`
     : `[ -z "\${CARTOON_SHELL-}" ]`;
-  // A script on a terminal may be starting the agent.
-  const launcher = agent === "any" ? `\n  '') [ -t 1 ] || export CARTOON_SHELL=1 ;;` : "";
+  // A script on a terminal may be starting the agent, and a version manager only stands for the program that it starts.
+  const launcher = agent === "any"
+    ? `\n  '') case $0 in ${VERSION_MANAGERS}) ;; *) [ -t 1 ] || export CARTOON_SHELL=${IN_SCRIPT} ;; esac ;;`
+    : "";
   return `${STARTUP_HEADER}startup file, for bash and zsh. This file is generated.
 { [ -n "\${BASH_VERSION-}\${ZSH_VERSION-}" ] || return 0; __cartoon_flags=$-; set +avx; } 2>/dev/null
 __cartoon_route=
