@@ -41,6 +41,16 @@ export function previousRun(meta: RunIdentity): (ReportedRun & { id: string }) |
   }
 }
 
+/** Whether the tools of an earlier run have run again since, under another command in the same folder. */
+export function isFollowedByOthers(id: string, { cwd, started }: RunIdentity): boolean {
+  const later: string[] = [];
+  for (const { id: other, meta } of listRuns()) {
+    if (other === id) return Boolean(meta.adapters?.some((tool) => later.includes(tool)));
+    if (meta.cwd === cwd && meta.started < started) later.push(...meta.adapters ?? []);
+  }
+  return false;
+}
+
 /** The newest run that `accepts` gives a value for, one from this folder before any other. */
 export function newestRun<T>(accepts: (run: ListedRun) => T | undefined): T | undefined {
   const runs = [...listRuns()];

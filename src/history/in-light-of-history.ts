@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { compareRuns, reorder, type ReportedRun } from "../report/compare-runs.ts";
 import type { Report } from "../report/types.ts";
-import { previousRun, type RunIdentity } from "./earlier-runs.ts";
+import { isFollowedByOthers, previousRun, type RunIdentity } from "./earlier-runs.ts";
 
 /** Puts first what is new since the last run, or else the diagnostics in the files that were changed last. */
 export function inLightOfHistory(
@@ -11,10 +11,12 @@ export function inLightOfHistory(
   meta?: RunIdentity,
 ): { reports: Report[]; rerun?: string } {
   const before = meta && previousRun(meta);
-  if (!before) return { reports: byRecentChange(now.reports, cwd) };
+  if (!meta || !before) return { reports: byRecentChange(now.reports, cwd) };
   const comparison = compareRuns(before, now);
   const fresh = new Set(comparison.new);
-  return { reports: reorder(now.reports, (finding) => Number(!fresh.has(finding))), rerun: comparison.summary };
+  const rerun = comparison.summary &&
+    comparison.summary + (isFollowedByOthers(before.id, meta) ? ` since run ${before.id}` : "");
+  return { reports: reorder(now.reports, (finding) => Number(!fresh.has(finding))), rerun };
 }
 
 function byRecentChange(reports: readonly Report[], cwd: string): Report[] {

@@ -100,3 +100,9 @@ sandboxTest("a run behind a filter is a rerun of the plain command", async (box)
   box.tool("check", `cat ${box.write("log", pytestLog([], 41))}`);
   assert.match((await box.cartoon(["-c", "check 2>&1 | tail -20"])).stdout, /^rerun: 1 fixed, 0 new/m);
 });
+
+sandboxTest("a rerun names the run that it is compared with, where the tool has run in between", async (box) => {
+  await replay(box, pytestLog([failure("a")]), 1);
+  await box.cartoon(["check", "--only", "a"]);
+  assert.match(await replay(box, pytestLog([], 41), 0), /^rerun: 1 fixed, 0 new, 0 still failing since run 1$/m);
+});
