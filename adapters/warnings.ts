@@ -2,6 +2,7 @@
 import { isInstalled } from "../src/formats/traces/python.ts";
 import { inPackage, shortenPath } from "../src/report/normalize.ts";
 import { formatPlace, formatPlaces } from "../src/report/places.ts";
+import { maskNumbers } from "../src/report/values.ts";
 import { StatusLine } from "./kit/mod.ts";
 import type { Host, Line, Place, Reader, ReaderState } from "./types.ts";
 
@@ -27,6 +28,9 @@ interface Printed {
 /** All that were printed with one text. */
 interface Group {
   count: number;
+  /** The first one's text, and whether a later one had other numbers in it. */
+  text: string;
+  varies: boolean;
   first: Place;
   /** The other places in the project's own code. */
   places: Map<string, Place>;
@@ -82,14 +86,17 @@ class WarningReader implements Reader {
     const { place: { file, line }, message } = this.#open!;
     this.#open = undefined;
     const more = rest.slice(0, -1).map(({ text }) => text).filter((text) => text.trim() !== "");
-    const key = [message, ...more].join("\n");
+    const text = [message, ...more].join("\n");
     const isLibrary = inPackage(file) !== file || (isInstalled(file) && !file.startsWith("<"));
+    // A library may put a date or an id into each of its warnings.
+    const key = isLibrary ? maskNumbers(text) : text;
     const place = { file: shortenPath(inPackage(file), this.#host.root), line };
     const where = formatPlace(place);
     const group = this.#groups.get(key) ??
-      { count: 0, first: place, places: new Map(), shown: new StatusLine(this.#host), rest };
+      { count: 0, text, varies: false, first: place, places: new Map(), shown: new StatusLine(this.#host), rest };
     if (this.#groups.size < REMEMBERED_WARNINGS) this.#groups.set(key, group);
     group.count++;
+    group.varies ||= text !== group.text;
     // The source tells something once for each place, unless it is only the call that warns.
     const isTelling = !this.#quoted.has(where) && !WARN_CALL.test(rest.at(-1)?.text ?? "");
     if (this.#quoted.size < REMEMBERED_WARNINGS) this.#quoted.add(where);
@@ -103,8 +110,9 @@ class WarningReader implements Reader {
   }
 }
 
-function tally({ count, places }: Group): string {
+function tally({ count, varies, places }: Group): string {
   if (count === 1) return "";
   const listed = formatPlaces([...places.values()].slice(0, LISTED_PLACES));
-  return listed ? ` (×${count}, also at ${listed}${places.size > LISTED_PLACES ? " …" : ""})` : ` (×${count})`;
+  const elsewhere = listed && `, also at ${listed}${places.size > LISTED_PLACES ? " …" : ""}`;
+  return ` (×${count}${varies ? ", with other numbers" : ""}${elsewhere})`;
 }

@@ -7,6 +7,7 @@ Deno.test("each pipeline of a line is a segment of a kind", async () => {
     "cat > a.py <<EOF\nx\nEOF\npython a.py 2>&1": "quiet,program",
     "bash -c 'git diff; git status' && git status --porcelain": "view,program,view",
     "find . -name '*.py' | xargs grep -n x; find . | sort; find . -exec cat {} +": "search,listing,view",
+    "git diff --stat; git diff --stat -p; git show --stat": "plain,view,view",
     "yes | ./install; echo 1 | ./run; sed -i s/a/b/ f": "program,program,quiet",
     "ruff format - < a.py; ruff check a.py; gofmt a.go; gofmt -l .": "view,program,view,program",
   };

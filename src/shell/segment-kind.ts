@@ -27,6 +27,9 @@ const GIT_VIEWERS = words(
   "diff show log blame cat-file format-patch range-diff diff-tree diff-index diff-files annotate ls-tree config",
 );
 const GIT_VALUED = words("-C -c --git-dir --work-tree");
+/** These flags of `git diff` leave the changed lines out, unless another asks for them. */
+const DIFF_TOTALS = /^--(?:short)?stat\b/;
+const PATCH = /^(?:-[puUW]|--(?:patch|unified|binary|check|(?:word-diff|color-words)))/;
 
 /** Flags that ask for output which a program is to read. */
 const MACHINE_FLAG = /^(?:--porcelain(?:=.*)?|--null(?:-data)?|-print0|-0)$/;
@@ -63,6 +66,9 @@ function kindOfGit(args: readonly string[]): SegmentKind {
   if (subcommand === "grep") return kindOfSearch(rest);
   if (subcommand === "ls-files") return "listing";
   if (subcommand === "add") return "quiet";
+  if (subcommand === "diff" && rest.some((arg) => DIFF_TOTALS.test(arg)) && !rest.some((arg) => PATCH.test(arg))) {
+    return "plain";
+  }
   return GIT_VIEWERS.has(subcommand) || (subcommand === "stash" && rest[0] === "show") ? "view" : "program";
 }
 

@@ -151,3 +151,14 @@ Deno.test("python: a chain that repeats is shown once, and so is a warning that 
   assert.equal(text.split("ValueError: no row").length, 3, text);
   assert.match(text, /^job\.py:3: DeprecationWarning: old field \(×3\)$/m);
 });
+
+Deno.test("warnings: a library's that differ only in numbers are counted, and the project's all stay", async () => {
+  const warned = (file) =>
+    [1, 2, 3].flatMap((day) => [`${file}:9: RuntimeWarning: naive date 2027-01-0${day}`, "  warnings.warn("]);
+  const shown = await show(
+    [...warned("/venv/lib/python3.12/site-packages/rows/io.py"), ...warned("/srv/shop/a.py")],
+    0,
+  );
+  assert.match(shown, /^rows\/io\.py:9: RuntimeWarning: naive date 2027-01-03 \(×3, with other numbers\)\n/);
+  assert.equal(shown.match(/a\.py:9/g).length, 3);
+});
