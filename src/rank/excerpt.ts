@@ -32,6 +32,7 @@ const WORTH_A_GAP = 64;
 const MAX_ALIKE = 3;
 
 const CAUSE = /^\s*(?:caused by|\[cause\]|root cause|inner ?exception|--->)/i;
+const EXCEPTION = /^\s*(?:Uncaught )?[\w.$]*(?:Error|Exception)(?: \[\w+\])?: \S/;
 /** The label of a value that a check compared. It counts near the top of a message only. */
 const COMPARED =
   /^\s*(?:E\s+)?(?:expected|actual|received|got|want|left|right|but(?: was)?|which|panic value|class|message)\s*:/i;
@@ -92,6 +93,7 @@ function weighEvidence(
   const hasChanges = changed.includes(true);
   const context = hasChanges ? contextOfChanges(lines, changed) : new Set();
   const rootCause = lines.findLastIndex((line) => CAUSE.test(line));
+  const printedError = kind === "output" ? lines.findIndex((line) => EXCEPTION.test(line)) : -1;
   const named = new Set(subject.message?.match(DISTINCTIVE_WORD));
   const shapes = lines.map((line) => line.replace(/\d+/g, ""));
   const totals = countEach(shapes);
@@ -101,6 +103,7 @@ function weighEvidence(
 
   function discountOf(line: string, index: number, isNew: boolean): number {
     if (index === rootCause) return EVIDENCE.rootCause;
+    if (index === printedError) return EVIDENCE.printedError;
     if (repeated.has(index)) return EVIDENCE.needless;
     if (changed[index]) {
       // Each sign is counted apart, so that a long block of removed lines leaves room for the added ones.

@@ -138,6 +138,8 @@ export const EVIDENCE = {
   compared: 0.2,
   /** The names of a few tests that share a cause, since their row has only their count. */
   fewMembers: 0.5,
+  /** The first exception that a test printed. A framework that catches one leaves the check with only a symptom. */
+  printedError: 2,
   /** The frames, where they hold the failing place because the row shows the test's. */
   place: 3,
   /** Up to here, evidence is cut only by a budget. */

@@ -30,7 +30,7 @@ const RECURSION_CYCLE = 3;
 export function evidenceOf(failure: Failure, shown: Place, shared: boolean, caps: Caps): Evidence[] {
   const { message, diff = [] } = failure;
   const [details, output] = [
-    filled(failure.details),
+    withoutPadding(failure.details),
     countRepeats(filled(failure.output).filter((line) => !RULE.test(line) && line.trim() !== message)),
   ];
   const subject = { message, isNeedless: comparedLines(diff, [...details, ...output]) };
@@ -63,6 +63,17 @@ function isTestFrame({ file, name = "" }: Frame, { id, testFile }: Failure): boo
 
 function filled(lines: readonly string[] = []): string[] {
   return lines.filter((line) => line.trim() !== "");
+}
+
+/** Blank lines go, except inside a quoted string of several lines, where one may be the very difference. */
+function withoutPadding(lines: readonly string[] = []): string[] {
+  const opensOrCloses = lines.map((line) => line.replace(/\\./g, "").split('"').length % 2 === 0);
+  const lastQuote = opensOrCloses.lastIndexOf(true);
+  let isInString = false;
+  return lines.filter((line, index) => {
+    if (opensOrCloses[index]) isInString = !isInString;
+    return line.trim() !== "" || (isInString && index < lastQuote);
+  });
 }
 
 /** A line that stands several times in a row, once with its count. */

@@ -63,7 +63,8 @@ export function failureTable(report: Report, caps: Caps): Table {
   // Cases that go through two assertions would give two rows with the same message and examples.
   const opening = ([first, second]: Failure[]) =>
     second ? `${first.phase} ${causes.get(first)}` : at(first, causes.get(first)!);
-  const areTests = hasOneFailureEach(report);
+  // An error may be a second one of a test, or come after it.
+  const areTests = hasOneFailureEach(report) && !(report.counts?.errors ?? report.counts?.error);
   const rows = cluster(tables, [{ key: opening, min: 2 }]).map((parts) => toRow(parts.flat(), areTests, caps));
   return { noun: "failure", labelColumn: "id", rows };
 }
@@ -131,10 +132,15 @@ function labelOf(group: Failure[], areTests: boolean): string {
 
 /** A test's name, with its file unless the row or the trace shows that. */
 function nameOf({ id, testFile }: Failure, shown: Failure): string {
-  // A dotted name of unittest's starts with its file's module.
-  return !testFile || isShown(testFile, shown) || id.startsWith(testFile.replace(/py$/, "").replaceAll("/", "."))
+  return !testFile || isShown(testFile, shown) || namesFile(id, testFile)
     ? id
     : `${testFile}${id && testFile.endsWith(".py") && !id.includes(".") ? "::" : " "}${id}`.trim();
+}
+
+/** A dotted name of unittest's starts with its file's module, and a Java test's has its class. */
+function namesFile(id: string, file: string): boolean {
+  const javaClass = /(\w+)\.(?:java|kt)$/.exec(file)?.[1];
+  return javaClass ? id.includes(`${javaClass}#`) : id.startsWith(file.replace(/py$/, "").replaceAll("/", "."));
 }
 
 function isShown(file: string, failure: Failure): boolean {

@@ -239,3 +239,32 @@ Deno.test("a file that did not load is not counted as a test", () => {
   const failures = ["a", "b", "c", ""].map((id) => ({ id, testFile: `${id}.js`, file: "x.js", line: 1, message: "m" }));
   assert.deepEqual(decode(render(...failures)).failures.map(({ id }) => id), ["3 tests and 1 file"]);
 });
+
+Deno.test("an exception that a test printed outlasts the rest of its output", () => {
+  const output = [...distinct(20), "TypeError: execute is not a function", ...distinct(20, 100)];
+  const failures = distinct(12).map((id, line) => ({
+    id,
+    file: "a.js",
+    line,
+    message: id,
+    output,
+    statement: ["f(x)"],
+  }));
+  assert.match(
+    joinPieces(fit(cuttable([{ failures }]), { chars: 900, tokens: Infinity })),
+    /execute is not a function/,
+  );
+});
+
+Deno.test("a blank line stays inside a compared string, and nowhere else", () => {
+  const text = render({ message: "m", details: ['"pen', "", 'total"', "==", "", '"pen', 'total"'] });
+  assert.ok(text.endsWith('# "pen\n#\n# total"\n# ==\n# "pen\n# total"\n'), text);
+});
+
+Deno.test("a Java test's id gets no file before it, and errors after a test are not counted as tests", () => {
+  const failure = (id, testFile) => ({ id, testFile, file: "Money.java", line: 1, message: "m" });
+  const failures = [failure("-pl :a CartTest#adds", "CartTest.java"), failure("-pl :a TaxTest#adds", "TaxTest.java")];
+  assert.deepEqual(render(...failures).match(/(?<=^# ).*/gm), ["-pl :a CartTest#adds, -pl :a TaxTest#adds"]);
+  const report = { counts: { errors: 3 }, failures: [...failures, failures[0]] };
+  assert.equal(decode(joinPieces(cuttable([report]).render())).failures[0].id, "3 failures in 2 tests");
+});
