@@ -4,6 +4,7 @@ import { formatPlace } from "../../src/report/places.ts";
 import type { Frame } from "../types.ts";
 
 const GROUP = /^[\w.]*ExceptionGroup: Hypothesis found (\d+) distinct failures\b/;
+const FIRST_MEMBER = /^1(?:, \d+)*: /;
 const EXAMPLE = /^ *(?:Falsifying|Failing) (?:explicit )?(?:example|test case): /;
 const SELF = /^self=<.*>,$/;
 const ANY_VALUE = /, {2}# (or any other generated value)$/;
@@ -16,7 +17,9 @@ const DEFINITION = /^ *(?:@|(?:async )?def )/;
 
 /** The chain of each failure that one test met. Undefined for any other error, and for a group that is not whole. */
 export function distinctFailures({ text, members }: Raised): Raised[][] | undefined {
-  return members?.length === Number(GROUP.exec(text[0] ?? "")?.[1]) ? members : undefined;
+  const isWhole = members?.length === Number(GROUP.exec(text[0] ?? "")?.[1]);
+  // Any other line between the heading and the members would go with the group.
+  return isWhole && FIRST_MEMBER.test(text[1]) ? members : undefined;
 }
 
 /** Takes Hypothesis's notes off an exception's message, and its wrapper off the frames. */
