@@ -1,4 +1,4 @@
-import { parseRubyFrame, rubyTestFile, splitHighlight } from "../../src/formats/traces/ruby.ts";
+import { parseRubyFrame, rubyTestFile, splitHighlight, withoutBuiltIns } from "../../src/formats/traces/ruby.ts";
 import { BLANK, dedent, parseCounts, type Reading, takeDiff, testRunner } from "../kit/mod.ts";
 import type { Failure, Frame } from "../types.ts";
 
@@ -99,7 +99,7 @@ function readFault(body: string[]): Omit<Failure, "id"> {
     ? splitHighlight(text, frames[0])
     : { rest: text, statement: undefined };
   const { details: [message = "", ...details], diff } = takeDiff(dedent(rest), "--- expected");
-  return { message, details, diff, statement, frames, testFile: rubyTestFile(frames) };
+  return { message, details, diff, statement, frames: withoutBuiltIns(frames), testFile: rubyTestFile(frames) };
 }
 
 function readTotals([text]: string[], { run, state, end }: Reading<State>): void {

@@ -1,4 +1,4 @@
-import { parseRubyFrame, rubyTestFile } from "../../src/formats/traces/ruby.ts";
+import { parseRubyFrame, rubyTestFile, splitHighlight, withoutBuiltIns } from "../../src/formats/traces/ruby.ts";
 import { dedent } from "../kit/mod.ts";
 import type { Cause, Failure, Frame } from "../types.ts";
 
@@ -8,6 +8,8 @@ const PART = /^ *\d+(?:\.\d+)+\) /;
 const NOISE =
   /^(?: *\(compared using (?:==|eql\?)\)|# ?|# -{18}|# {3}(?:Showing full backtrace|See docs for RSpec|RSpec::Configuration#).*| +rspec \S+| +\^+~*)$/;
 const ERROR_CLASS = /^[A-Z][\w:]*:$/;
+const RAISED = /, got #<([A-Z]\w*(?:::\w+)*)/;
+const COMPARED = /^ +(?:expected|got): /;
 
 type Fault = Omit<Failure, "id">;
 
@@ -26,12 +28,13 @@ function readFault(lines: string[]): Fault {
   const causeAt = lines.indexOf(CAUSE);
   const causes = causeAt < 0 ? [] : readCauses(lines.splice(causeAt));
   const statement = takeStatement(lines);
+  const raised = takeRaised(lines);
   const text: string[] = [];
   const frames: Frame[] = [];
   const callers: Frame[] = [];
   const diff: string[] = [];
   let diffIndent = -1;
-  for (const line of lines) {
+  for (const line of withoutMarkedCopy(lines, statement)) {
     const frame = toFrame(line);
     const [, file, number] = SHARED_EXAMPLE.exec(line) ?? [];
     if (frame || file) diffIndent = -1;
@@ -41,18 +44,19 @@ function readFault(lines: string[]): Fault {
     else if (line.trim() === "Diff:") diffIndent = line.indexOf("D");
     else if (!NOISE.test(line)) text.push(line);
   }
+  const hasDiff = diff.length > 0 && !repeatsValues(diff, text);
   // The diff holds both values, and shows where they differ.
-  const hasChange = statement.length > 0 && diff.some((line) => /^[-+]/.test(line));
-  const stated = text.filter((line) => line.trim() && !(hasChange && /^ +(?:expected|got): /.test(line)));
+  const hasChange = hasDiff && statement.length > 0 && diff.some((line) => /^[-+]/.test(line));
+  const stated = text.filter((line) => line.trim() && !(hasChange && COMPARED.test(line)));
   const [message = statement.join(" "), ...details] = joinErrorClasses(stated);
   return {
     message: message.trim(),
     details: dedent(details),
     statement: frames.some(({ library }) => !library) ? statement : undefined,
-    causes,
+    causes: [...raised, ...causes],
     testFile: rubyTestFile(frames.concat(callers)),
-    frames: frames.concat(callers),
-    diff: diff.length > 0 ? diff.filter(Boolean) : undefined,
+    frames: withoutBuiltIns(frames).concat(callers),
+    diff: hasDiff ? diff.filter(Boolean) : undefined,
   };
 }
 
@@ -65,6 +69,33 @@ function takeStatement(lines: string[]): string[] {
   return source ? [source] : lines.splice(start, Math.max(0, lines.indexOf("", start) - start));
 }
 
+/** Removes the backtrace that `raise_error` quotes, and returns it with the unexpected error's class. */
+function takeRaised(lines: string[]): Cause[] {
+  const start = lines.findIndex((line) => line.endsWith(" with backtrace:")) + 1;
+  const errorClass = RAISED.exec(lines.slice(0, start).join("\n"))?.[1];
+  if (!errorClass) return [];
+  const frames: Frame[] = [];
+  for (const line of lines.slice(start)) {
+    const frame = line.startsWith(" ") && toFrame(line.trimStart());
+    if (!frame) break;
+    frames.push(frame);
+  }
+  lines.splice(start, frames.length);
+  return [{ message: errorClass, frames: withoutBuiltIns(frames) }];
+}
+
+/** Ruby quotes the source in some errors' messages, and RSpec has quoted it already. */
+function withoutMarkedCopy(lines: string[], statement: string[]): string[] {
+  const { rest, statement: [marked] = [] } = splitHighlight(lines);
+  return statement.some((line) => line.trim() === marked?.trim()) ? rest : lines;
+}
+
+/** Whether a diff is only the two values again, without the labels that say which one was expected. */
+function repeatsValues(diff: string[], text: string[]): boolean {
+  const [expected, got] = text.filter((line) => COMPARED.test(line)).map((line) => line.replace(COMPARED, ""));
+  return diff.filter(Boolean).slice(1).join("\n") === `-${expected}\n+${got}`;
+}
+
 function readCauses(lines: string[]): Cause[] {
   const causes: { text: string[]; frames: Frame[] }[] = [];
   for (const line of lines) {
@@ -75,7 +106,7 @@ function readCauses(lines: string[]): Cause[] {
   }
   return causes.map(({ text, frames }) => {
     const [message = "", ...details] = joinErrorClasses(text);
-    return { message, details, frames };
+    return { message, details, frames: withoutBuiltIns(frames) };
   });
 }
 

@@ -126,3 +126,28 @@ Deno.test("RSpec's documentation of a few examples gives their full names", asyn
     "Cart when empty is free",
   ]);
 });
+
+Deno.test("RSpec: the backtrace that raise_error quotes is a cause's trace, without built-in callers", async () => {
+  const [{ line, details, causes: [{ message, frames }] }] = (await run(recorded("rspec/raised"))).reports[0].failures;
+  assert.deepEqual([line, details, message], [5, undefined, "ZeroDivisionError"]);
+  assert.deepEqual(frames.map(({ line, name }) => [line, name]), [
+    [7, "/"],
+    [7, "take"],
+    [3, "reserve"],
+    [5, undefined],
+    [5, undefined],
+  ]);
+});
+
+Deno.test("RSpec: the source that Ruby marks in an error is said once, as the statement", async () => {
+  const { statement, details } = (await run(recorded("rspec/raised"))).reports[0].failures[2];
+  assert.deepEqual([statement, details], [["name.upcas"], ["Did you mean?  upcase", "               upcase!"]]);
+});
+
+Deno.test("RSpec: a diff takes the place of expected and got only where it says more", async () => {
+  const log = recorded("rspec/raised");
+  const last = async (text) => (await run(text)).reports[0].failures.at(-1);
+  const { message, details, diff } = await last(log);
+  assert.deepEqual([message, details, diff], ["expected: [:free, :sold]", ["got: [:free, :held]"], undefined]);
+  assert.equal((await last(log.replace("got: [:free, :held]", "got: [:fr...ld]"))).diff.at(-1), "+[:free, :held]");
+});

@@ -21,6 +21,14 @@ export function parseRubyFrame(text: string): Frame | undefined {
   return { file, line: Number(line), name: name?.startsWith("<") ? undefined : name, library: LIBRARY.test(file) };
 }
 
+/** Ruby gives a built-in method, such as `each`, the place of its caller. Only the one that raised tells anything. */
+export function withoutBuiltIns(frames: readonly Frame[]): Frame[] {
+  return frames.filter(({ file, line, name, library }, index) => {
+    const caller = frames[index + 1];
+    return index === 0 || library || file !== caller?.file || line !== caller.line || name === caller.name;
+  });
+}
+
 /** Reads an uncaught error, and the causes that Ruby prints after it. */
 export function readRubyTrace(lines: readonly string[], start: number): FoundTrace | undefined {
   const chain: Trace[] = [];
@@ -48,7 +56,7 @@ function readError(lines: readonly string[], start: number): FoundTrace | undefi
     else if (!ELISION.test(lines[end])) break;
   }
   const { rest, statement } = splitHighlight(details, first);
-  return { trace: { message, details: dedent(rest), frames, statement }, end };
+  return { trace: { message, details: dedent(rest), frames: withoutBuiltIns(frames), statement }, end };
 }
 
 /** Separates a message from the source that Ruby marks in it. The source counts only where `origin` is the project's. */
