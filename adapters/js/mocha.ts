@@ -2,6 +2,7 @@ import { isFrame } from "../../src/formats/traces/node.ts";
 import type { Holds } from "../kit/mod.ts";
 import type { Host, Line, Reader } from "../types.ts";
 import { printedError, readError } from "./error.ts";
+import { MochaPrints } from "./mocha-prints.ts";
 import { parseSeconds, RunnerReader, TestTree } from "./runner.ts";
 
 const PASSED = /^(?: {2})+[✔✓√] (.*)$/;
@@ -38,6 +39,7 @@ class MochaReader extends RunnerReader {
   /** Lines that only the summary can tell from what a test printed. */
   #doubtful = { failing: [] as Line[], pending: [] as Line[] };
   #tree = new TestTree();
+  #prints = new MochaPrints();
   /** The run was met among its failures, after its totals. */
   #inEpilogue = false;
 
@@ -107,6 +109,7 @@ class MochaReader extends RunnerReader {
     const kind = FAILED.test(text) ? "failing" : PENDING.test(text) ? "pending" : undefined;
     if (name === undefined && !kind && !DOTS.test(text)) {
       this.#tree.skip(line);
+      this.#prints.add(line);
       return false;
     }
     const { gap } = this.#tree;
@@ -117,6 +120,9 @@ class MochaReader extends RunnerReader {
       this.#holdBlanks(gap.slice(titles.length));
     }
     this.#nested ||= suites.length > 0 || text.startsWith("    ");
+    if (!DOTS.test(text)) {
+      this.#prints.endTest({ ...line, text }, kind === "failing" ? this.#listed.length : undefined);
+    }
     if (kind === "failing") this.#listed.push([...suites, text.replace(/^ *\d+\) /, "")].join(" > "));
     if (kind) this.#doubtful[kind].push(line);
     else this.#held.push(line);
@@ -197,11 +203,16 @@ class MochaReader extends RunnerReader {
     if (!this.run.counts || this.run.counts.failing === this.#listed.length) {
       for (const id of this.#listed.slice(this.run.failures.length)) this.run.failures.push({ id, message: "failed" });
     }
+    // With a result too many or too few, a print could go to the wrong test.
+    if (this.run.counts && (this.run.counts.failing ?? 0) === this.#listed.length) {
+      this.#prints.handOver(this.run, this.host, !this.host.partial && !this.picksByName);
+    }
     super.endRun();
     this.tool = "mocha";
     this.#inEpilogue = false;
     this.#held = [];
     this.#tree = new TestTree();
+    this.#prints = new MochaPrints();
     this.#listed = [];
     this.#doubtful = { failing: [], pending: [] };
     this.#ticks = 0;

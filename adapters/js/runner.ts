@@ -31,6 +31,10 @@ export abstract class RunnerReader extends BlockReader {
     return Boolean(this.host.partial) && (this.host.args !== undefined || this.host.mentions(/test|spec/));
   }
 
+  protected get picksByName(): boolean {
+    return this.host.mentions(NAME_FILTER);
+  }
+
   /** Starts a run at a line that is surely the runner's, and reads it after the unclaimed lines that led up to it. */
   protected catchUp(line: Line, isOwn: IsOwn): boolean {
     const earlier = linesBefore(this.host);
@@ -56,7 +60,7 @@ export abstract class RunnerReader extends BlockReader {
   }
 
   protected override endRun(): void {
-    this.run.namesAsked = this.host.mentions(NAME_FILTER) && this.host.mentions(VERBOSE);
+    this.run.namesAsked = this.picksByName && this.host.mentions(VERBOSE);
     super.endRun();
   }
 
