@@ -12,6 +12,8 @@ export interface Evidence {
   discount: number;
   /** It marks a gap of so many lines. */
   omitted?: number;
+  /** It starts a list of so many further places, which a gap has to count too. */
+  places?: number;
 }
 
 /** What is known of the failure that the lines belong to. */
@@ -63,7 +65,9 @@ export function withGaps(lines: readonly Evidence[], kept: (index: number) => bo
   return replaceRuns(lines, ({ omitted }, index) => omitted !== undefined || !kept(index), (gap) => {
     if (gap.reduce((size, line) => size + (line.omitted ? Infinity : costOf(line)), 0) <= worth) return gap;
     const omitted = gap.reduce((count, line) => count + (line.omitted ?? 1), 0);
-    return [{ text: `… ${plural(omitted, "line")}`, discount: 0, omitted }];
+    const places = gap.reduce((count, line) => count + (line.places ?? 0), 0);
+    const text = `… ${plural(omitted, "line")}${places > 0 ? ` with ${plural(places, "more place")}` : ""}`;
+    return [{ text, discount: 0, omitted }];
   });
 }
 

@@ -69,8 +69,8 @@ function toRow(variants: Diagnostic[][], maxPlaces: number, caps: Caps): TableRo
   const all = variants.flat();
   const inCell = variants[0].length <= FEW_PLACES ? variants[0] : [first];
   const rest = [variants[0].slice(inCell.length), ...variants.slice(1)];
-  const more = all.length > inCell.length ? otherPlaces(rest, valuesIn(wording(first)), maxPlaces, caps) : [];
-  if (more.length > 0) more[0] = `+${all.length - inCell.length}: ${more[0]}`;
+  const places = all.length - inCell.length;
+  const more = places > 0 ? otherPlaces(rest, valuesIn(wording(first)), maxPlaces, caps) : [];
   return {
     loc: inCell.length > 1 ? formatPlaces(inCell) : formatPlace(first),
     label: first.code ?? "",
@@ -78,7 +78,10 @@ function toRow(variants: Diagnostic[][], maxPlaces: number, caps: Caps): TableRo
     count: all.length,
     notes: [
       ...excerpt(first.details ?? [], "details", caps.details),
-      ...more.map((text, index) => ({ text, discount: EVIDENCE.members + EVIDENCE.morePlaces * index })),
+      ...more.map((text, index) => ({
+        ...index === 0 ? { text: `+${places}: ${text}`, places } : { text },
+        discount: EVIDENCE.members + EVIDENCE.morePlaces * index,
+      })),
     ],
   };
 }

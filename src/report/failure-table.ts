@@ -21,6 +21,8 @@ const ABOUT_LOOKS = /class|style|snapshot|html/i;
 const ONLY_FAILED = /^(?:fail(?:ed)?(?: \(exit status: \d+\))?|exit status \d+)$/i;
 /** A list of nothing but names is this many times as long as one beside a cause. */
 const LISTS_OF_NAMES = 5;
+/** Fewer shared characters are likely a word such as "should", and no suite. */
+const MIN_SUITE_CHARS = 25;
 /** The parameters behind a test's name. */
 const CASE = /\[.*/s;
 /** So many tests of a large group are shown with their own values, each in this fraction of a message's room. */
@@ -242,6 +244,10 @@ function suiteOf(name: string): string {
 }
 
 function sharedSuite(names: string[]): string {
+  const isShared = (start: string) => names.every((name) => name.startsWith(start));
   const suite = suiteOf(names[0]);
-  return names.every((name) => name.startsWith(suite)) ? suite : "";
+  if (suite) return isShared(suite) ? suite : "";
+  // RSpec and Ginkgo join a suite and its test with a space.
+  const starts = [...names[0].slice(0, 200).matchAll(/ /g)].map(({ index }) => names[0].slice(0, index + 1));
+  return starts.findLast((start) => start.length >= MIN_SUITE_CHARS && isShared(start)) ?? "";
 }

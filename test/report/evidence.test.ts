@@ -268,3 +268,16 @@ Deno.test("a Java test's id gets no file before it, and errors after a test are 
   const report = { counts: { errors: 3 }, failures: [...failures, failures[0]] };
   assert.equal(decode(joinPieces(cuttable([report]).render())).failures[0].id, "3 failures in 2 tests");
 });
+
+Deno.test("an error whose places are cut still says how many they are", () => {
+  const error = (message, line) => ({ severity: "error", file: `src/module_${line}.py`, line, message });
+  const diagnostics = distinct(6).flatMap((message) =>
+    Array.from({ length: 26 }, (_, line) => error(message, line + 1))
+  );
+  assert.match(joinPieces(fit(cuttable([{ diagnostics }]), { chars: 700, tokens: Infinity })), /with 25 more places\n/);
+});
+
+Deno.test("names that begin with the same words say them once", () => {
+  const failures = [..."abcde"].map((name) => ({ id: `Cart when it is saved to disk loads ${name}`, message: "m" }));
+  assert.match(render(...failures), /^# Cart when it is saved to disk loads \{a, b, c, d, e\}$/m);
+});
