@@ -78,7 +78,7 @@ export class LibtestReader implements Reader {
     this.#host.report(
       this.#host.partial
         ? { ...report, seen: counts, passedNames, unfinished: true, partial: !cut?.death }
-        : { ...report, counts, passedNames, seconds, unfinished: cut && true, running: cut?.running },
+        : { ...report, counts, passedNames, seconds, unfinished: cut && true, running: cut?.unfinishedPart },
     );
   }
 

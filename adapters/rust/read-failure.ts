@@ -4,6 +4,7 @@ import { dedent } from "../kit/mod.ts";
 import type { Failure } from "../types.ts";
 import { takeComparison, takeSnapshot } from "./assertions.ts";
 import { ERROR_RECAP } from "./build-reader.ts";
+import { readProperty } from "./properties.ts";
 import { ARROW, HEADING, RustcDiagnostic } from "./rustc-diagnostic.ts";
 
 const DOCTEST_FRAMING = /^(?:std(?:out|err):|Test executable failed \(exit (?:status|code): 101\)\.)$/;
@@ -38,8 +39,10 @@ function readPanic(id: string, lines: string[]): Failure | undefined {
   const start = own >= 0 ? own : threads.findIndex((thread) => thread !== undefined);
   if (start < 0) return undefined;
 
-  const { message, details = [], causes, frames } = parseRustPanic(lines.slice(start));
-  const earlier = takeBacktrace(lines.slice(0, start)).rest;
+  const panic = parseRustPanic(lines.slice(start));
+  const property = readProperty(panic, lines.slice(0, start));
+  const { message, details = [], causes, frames } = property?.trace ?? panic;
+  const earlier = property?.earlier ?? takeBacktrace(lines.slice(0, start)).rest;
   const firstPanic = earlier.findIndex((text) => PANIC.test(text));
   const panics = firstPanic < 0 ? [] : earlier.splice(firstPanic).map((text) => text.replace(/' \(\d+\) /, "' "));
   const { file, line } = firstOwnFrame(frames) ?? frames[0] ?? {};

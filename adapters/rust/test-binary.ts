@@ -62,6 +62,11 @@ export class TestBinary {
     return this.#isParallel ? undefined : this.announced;
   }
 
+  /** What a run that was ended from outside was busy with: its test, or else its file. */
+  get unfinishedPart(): string | undefined {
+    return this.running ?? (this.death ? undefined : this.#file);
+  }
+
   /** Whether each announced test has its outcome. A harness of the project's own may then end in words of its own. */
   get hasAllOutcomes(): boolean {
     const { passed, failed, ignored } = this.counts;

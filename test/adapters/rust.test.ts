@@ -200,3 +200,17 @@ Deno.test("rustc: a label that only points at a bound is dropped", async () => {
     "error: could not compile `shop` (lib) due to 1 previous error\n";
   assert.deepEqual((await read(text)).reports[0].diagnostics[0].details, ["9: note: required by a bound in `ship`"]);
 });
+
+Deno.test("cargo test: a parallel run that is cut short names the file that was running", async () => {
+  const started = (name) => `     Running tests/${name}.rs (target/debug/deps/${name}-5069cc691b4ab08b)\n\n`;
+  const text = `${started("cart")}${oneFailure("Error: no")}\n${started("laws")}running 10 tests\n`;
+  assert.equal((await read(text, 124)).reports[0].running, "tests/laws.rs");
+});
+
+Deno.test("proptest: another input's panic at another place is kept once, and is not the place", async () => {
+  const panic = (line, message) => `thread 'sums' (7) panicked at src/lib.rs:${line}:5:\n${message}\n`;
+  const tries = panic(3, "too large").repeat(2) + panic(8, "odd").repeat(3);
+  const { line, details } = await failureOf(tries + panic(20, "Test failed: odd.\nminimal failing input: n = 1"));
+  assert.equal(line, 8);
+  assert.deepEqual(details, ["minimal failing input: n = 1", "thread 'sums' panicked at src/lib.rs:3:5:", "too large"]);
+});
