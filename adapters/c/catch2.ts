@@ -1,5 +1,6 @@
 import { BLANK, claimBefore, dedent, linesBefore, type Reading, testRunner } from "../kit/mod.ts";
-import type { Failure, Host } from "../types.ts";
+import type { Host } from "../types.ts";
+import { FailedAssertions, toleratedFailure } from "./assertions.ts";
 
 /** The line over an assertion. Version 3 may put the word for a warning on the next line. */
 const RESULT = /^(?!\d+: )(\S.{0,500}?)(?::(\d+)|\((\d+)\)): (FAILED|FAILED - but was ok|PASSED|SKIPPED|warning):$/;
@@ -15,14 +16,13 @@ interface State {
   section?: string;
   /** The line that gives the random seed. */
   seed?: string;
-  /** The assertions that have failed, by test and place. */
-  assertions: Map<string, { details: string[]; values: Set<string> }>;
+  assertions: FailedAssertions;
 }
 
 /** Reads the console reporter of Catch2, versions 2 and 3. What tests print stays unclaimed. */
 export const { createReader } = testRunner<State>({
   tool: "catch2",
-  state: () => ({ test: "", assertions: new Map() }),
+  state: () => ({ test: "", assertions: new FailedAssertions() }),
   rules: [
     // A compiler may print a bare warning too.
     { on: RESULT, wakes: true, when: ([, , , , word], { run }) => word !== "warning" || run.started, then: readResult },
@@ -57,10 +57,7 @@ export const { createReader } = testRunner<State>({
   close({ run, state }) {
     if (!run.counts) return;
     if (!run.counts.failed) {
-      // A test that may fail prints its failures like any other.
-      for (const { id, file, line, message, details } of run.failures.splice(0)) {
-        run.diagnostics.push({ severity: "note", file, line, message: `${id}: FAILED: ${message}`, details });
-      }
+      for (const failure of run.failures.splice(0)) run.diagnostics.push(toleratedFailure(failure, "FAILED"));
     } else if (state.seed && Object.values(run.counts).reduce((sum, count) => sum + count) > 1) {
       // The seed decides the order of the tests.
       run.diagnostics.push({ severity: "note", message: state.seed });
@@ -79,8 +76,9 @@ function readResult([, file, number, msvcNumber, outcome]: RegExpExecArray, read
   const place = { file, line: Number(number ?? msvcNumber) };
   reading.block((body) => {
     const [message = outcome ?? "", ...details] = joinLabels(body);
-    if (outcome === "FAILED") addFailure({ id: state.test, phase: state.section, ...place, message, details }, reading);
-    else if (outcome === "warning" || message === "warning:") {
+    if (outcome === "FAILED") {
+      state.assertions.add({ id: state.test, phase: state.section, ...place, message, details }, run);
+    } else if (outcome === "warning" || message === "warning:") {
       const [warning = "", ...rest] = dedent(outcome ? body : body.slice(1));
       run.diagnostics.push({ severity: "warning", ...place, message: warning, details: rest });
     } else {
@@ -88,21 +86,6 @@ function readResult([, file, number, msvcNumber, outcome]: RegExpExecArray, read
       run.diagnostics.push({ severity: "note", ...place, message: said, details });
     }
   }, (text) => text !== "");
-}
-
-/** A generator or a loop fails one assertion many times. That is one failure, with each set of values once. */
-function addFailure(failure: Failure & { details: string[] }, { run, state }: Reading<State>): void {
-  const { id, phase, file, line, message, details } = failure;
-  const key = [id, phase, file, line, message].join("\n");
-  const values = details.join("\n");
-  const earlier = state.assertions.get(key);
-  if (!earlier) {
-    state.assertions.set(key, { details, values: new Set([values]) });
-    run.failures.push(failure);
-  } else if (!earlier.values.has(values)) {
-    earlier.values.add(values);
-    for (const text of details) earlier.details.push(text);
-  }
 }
 
 /** The heading that stands directly before the line being read: its lines, and those of the names in it. */

@@ -2,6 +2,7 @@ import { formatPlace } from "../../src/report/places.ts";
 import { dedent } from "../kit/mod.ts";
 import type { Diagnostic, Failure, Line, Report } from "../types.ts";
 import * as catch2 from "./catch2.ts";
+import * as doctest from "./doctest.ts";
 import * as gtest from "./gtest.ts";
 import { findSanitizerReports } from "./sanitizer.ts";
 
@@ -16,13 +17,13 @@ interface ProgramOutput {
   rest: Line[];
 }
 
-/** Reads what a test program printed: the failures by GoogleTest, Catch2, Unity and sanitizers, and other lines. */
+/** Divides a test program's lines into failures (GoogleTest, Catch2, doctest, Unity, sanitizers) and the rest. */
 export function readProgram(lines: readonly Line[]): ProgramOutput {
   const unclaimed = new Set(lines);
   const claim = (line: Line) => void unclaimed.delete(line);
   const reports: Report[] = [];
   const report = (report: Report) => void reports.push(report);
-  for (const { createReader } of [gtest, catch2]) {
+  for (const { createReader } of [gtest, catch2, doctest]) {
     const offered = [...unclaimed];
     let at = 0;
     const before = function* (): Iterable<Line> {
@@ -63,7 +64,9 @@ export function programFailures(name: string, status: string, hasExited: boolean
     return [...failures, { id: name, message: status, details, output }];
   }
   failures[0].output = [...failures[0].output ?? [], ...output];
-  const namesProgram = (id: string) => id.startsWith(name) && !/^\w/.test(id.slice(name.length));
+  // doctest indents the name of a scenario.
+  const bare = name.trimStart();
+  const namesProgram = (id: string) => id.startsWith(bare) && !/^\w/.test(id.slice(bare.length));
   return failures.map(({ id, ...failure }) => ({ id: namesProgram(id) ? id : `${name} ${id}`.trim(), ...failure }));
 }
 

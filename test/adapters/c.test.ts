@@ -200,3 +200,20 @@ Deno.test("Catch2: another program's lines that look like its banner are no run"
   const text = "Filters: none\nRandomness seeded to: 4\nloader.c:3: warning:\n  odd\n";
   assert.ok((await read(text)).text.includes(text.trim()));
 });
+
+const doctestHeading = (name, line) => `${"=".repeat(79)}\ncart.cpp(${line}):\nTEST CASE:  ${name}\n\n`;
+
+Deno.test("doctest: a line that the code logs in the form of a result is no failure", async () => {
+  const logged = "loading\nstore.cpp:4: ERROR: no cache\n";
+  const { reports, text } = await read(
+    `${doctestHeading("adds", 3)}cart.cpp(5): ERROR: CHECK( a ) is NOT correct!\n  values: CHECK( false )\n\n${logged}`,
+  );
+  assert.deepEqual(reports[0].failures.map(({ id, line }) => [id, line]), [["adds", 5]]);
+  assert.ok(text.includes(logged));
+});
+
+Deno.test("doctest: a test that may fail does not excuse its namesake", async () => {
+  const failed = (line) => `${doctestHeading("adds", line)}cart.cpp(${line + 1}): ERROR: not done\n\n`;
+  const { reports } = await read(`${failed(3)}${failed(8)}Allowed to fail so marking it as not failed\n`);
+  assert.deepEqual(reports[0].failures.map(({ line }) => line), [4]);
+});
