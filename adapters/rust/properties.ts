@@ -35,21 +35,21 @@ export function readProperty(verdict: Trace, earlier: string[]): { trace: Trace;
   );
   return {
     trace: { ...verdict, details: [...details, ...shrunk], frames },
-    earlier: withoutTries(takeBacktrace(earlier).rest, cause ? earlier[last] : undefined),
+    earlier: withoutTries(takeBacktrace(earlier).rest, cause && { heading: earlier[last], message: cause.message }),
   };
 }
 
-/** Leaves what the test printed, and the first panic at each place but the one that the heading `shown` names. */
-function withoutTries(lines: string[], shown?: string): string[] {
-  const headings = new Set([shown]);
+/** Takes out the panics that repeat the heading and the message of an earlier one, or of the one that is `shown`. */
+function withoutTries(lines: string[], shown?: { heading: string; message: string }): string[] {
+  const known = new Set(shown && [`${shown.heading}\n${shown.message}`]);
   const rest: string[] = [];
   for (let index = 0; index < lines.length; index++) {
     const text = lines[index];
-    if (SEED_ADVICE.test(text)) continue;
-    if (headings.has(text) && text.endsWith(":")) {
+    const panic = PANIC.test(text) ? `${text}\n${lines[index + 1]?.trim()}` : undefined;
+    if (panic && known.has(panic)) {
       for (index++; COMPARED.test(lines[index + 1] ?? "");) index++;
-    } else if (text !== "") rest.push(text);
-    if (PANIC.test(text)) headings.add(text);
+    } else if (text !== "" && !SEED_ADVICE.test(text)) rest.push(text);
+    if (panic) known.add(panic);
   }
   return rest;
 }
