@@ -40,9 +40,8 @@ interface Entry {
 /** The counts of tests that ran to a verdict, and of those that were left out or are now expected to fail. */
 const RAN = /^(?:pass|fail|error|ok$)/;
 const LEFT_OUT = /^(?:skip|deselect|ignor|pending|todo|filtered|disabled|xfail|expected|not.run|did.not)/;
-/** Line numbers, durations, temporary folders and generated ids. */
-const VOLATILE =
-  /(?<=:|\bline )\d+|\b\d{1,12}(?:\.\d{1,12})? ?[mµn]?s\b|\/(?:tmp|var\/folders)\/\S*|\b(?=[a-f-]{0,8}\d)[\da-f-]{8,64}\b/g;
+/** Line numbers, temporary folders and generated ids. */
+const VOLATILE = /(?<=:|\bline )\d+|\/(?:tmp|var\/folders)\/\S*|\b(?=[a-f-]{0,8}\d)[\da-f-]{8,64}\b/g;
 
 function entriesOf({ reports, failed }: ReportedRun): Entry[] {
   const warningsFail = failed && !reports.some(explainsFailure);

@@ -1,7 +1,7 @@
-import { groupBy } from "../collections.ts";
+import { countEach, groupBy } from "../collections.ts";
 import { distinctChanges } from "../formats/diff.ts";
 import { outlinePages } from "../formats/dom.ts";
-import { excerpt } from "../rank/excerpt.ts";
+import { excerpt, isComparedValue } from "../rank/excerpt.ts";
 import { EVIDENCE } from "../rank/weights.ts";
 import { clip } from "../text/clip.ts";
 import { plural } from "../text/plural.ts";
@@ -97,7 +97,11 @@ function toRow(group: Failure[], areTests: boolean, caps: Caps): TableRow {
   // The place that tests share is their cause's.
   const place = shared ? first : testFrameOf(first) ?? first;
   const evidence = evidenceOf(first, place, shared, caps);
-  const members = shared ? memberLines(group, evidence.length > 0, caps) : first.phase ? [`in ${first.phase}`] : [];
+  const members = shared
+    ? memberLines(group, evidence.length > 0, areTests, caps)
+    : first.phase
+    ? [`in ${first.phase}`]
+    : [];
   const [who, ...values] = members.map((text) => ({ text, discount: EVIDENCE.members }));
   if (who && who.text.length <= caps.asideChars) who.discount = EVIDENCE.fewMembers;
   return {
@@ -150,13 +154,17 @@ function isShown(file: string, failure: Failure): boolean {
 }
 
 /** A line that says who shares a cause, which is empty where the row does, and then what sets each test apart. */
-function memberLines(group: Failure[], hasEvidence: boolean, caps: Caps): string[] {
+function memberLines(group: Failure[], hasEvidence: boolean, areTests: boolean, caps: Caps): string[] {
   const [first] = group;
   const cause = new Set(causeLines(first).map(withoutAddresses));
   const printed = new Set(first.output?.map(gistOf));
   const ownLines = (failure: Failure) => {
     const fresh = [...groupBy(failure.output ?? [], gistOf)].flatMap(([gist, [line]]) => printed.has(gist) ? [] : line);
-    return [...new Set([...causeLines(failure), ...fresh])].filter((line) => !cause.has(withoutAddresses(line)));
+    const lines = [...new Set([...causeLines(failure), ...fresh])];
+    const isOwn = (line: string) => !cause.has(withoutAddresses(line));
+    // One side of a comparison says nothing without the other.
+    const compares = lines.some((line) => isOwn(line) && isComparedValue(line));
+    return lines.filter((line) => isOwn(line) || (compares && isComparedValue(line)));
   };
   // A fault of a whole file has no name but the file's.
   const name = (failure: Failure) =>
@@ -189,12 +197,14 @@ function memberLines(group: Failure[], hasEvidence: boolean, caps: Caps): string
   const places = [...groupBy(group, formatPlace).values()].slice(1).map(([failure]) => failure);
   const elsewhere = places.length > 0 && places.length < caps.names ? `also at ${formatPlaces(places)}; ` : "";
   // All are named before the evidence, which parts this line from those with their own values.
-  const names = new Set((hasEvidence ? group : alike).map(name));
+  const names = [...countEach((hasEvidence ? group : alike).map(name))].map(([text, count]) =>
+    count > 1 && areTests ? `${text} ×${count}` : text
+  );
   // One test that fails the same check again and again is named by its row.
   const isNamed = lead === "" && new Set(alike.map(name)).size === 1 && group.every(({ id }) => id === first.id);
   const label = (failure: Failure) => isNamed && name(failure) === name(first) ? "also" : exampleName(failure);
   return [
-    isNamed ? "" : few ? lead + listNames([...names]) : `${lead}${elsewhere}${where()}first ${first.id || name(first)}`,
+    isNamed ? "" : few ? lead + listNames(names) : `${lead}${elsewhere}${where()}first ${first.id || name(first)}`,
     ...named.map(({ text, members }) => `${[...new Set(members.map(label))].join(", ")}: ${text}`),
     ...unnamed > 0 ? [`… ${unnamed} more with ${differing.length > examples.length ? "other" : "these"} values`] : [],
   ];

@@ -281,3 +281,19 @@ Deno.test("names that begin with the same words say them once", () => {
   const failures = [..."abcde"].map((name) => ({ id: `Cart when it is saved to disk loads ${name}`, message: "m" }));
   assert.match(render(...failures), /^# Cart when it is saved to disk loads \{a, b, c, d, e\}$/m);
 });
+
+Deno.test("a test of a shared row shows both sides of its comparison, and namesakes are counted", () => {
+  const failures = ["a", "a", "b"].map((id, at) => ({
+    ...{ id, file: "a.js", line: 1, message: "no", output: [`GET / 404 0.${at} ms`] },
+    details: [`Expected: ${at + 1}`, "Received: 7"],
+  }));
+  const text = joinPieces(cuttable([{ counts: { failed: 3 }, failures }]).render());
+  assert.deepEqual(text.match(/(?<=^# ).*/gm), [
+    "a ×2, b",
+    "Expected: 1",
+    "Received: 7",
+    "GET / 404 0.0 ms",
+    "a: Expected: 2 | Received: 7",
+    "b: Expected: 3 | Received: 7",
+  ]);
+});
