@@ -13,9 +13,9 @@ const FOREIGN = "zebra: the mirror at 10.1.2.3 is stale";
 const SOURCE_FILES = ["\n\n    total = 0\n    return total\n\n\n", "  1 | x\n  }\n}\n\n  at last\n"];
 const SAMPLES = 12;
 
-/** Up to SAMPLES evenly spread items. CASES tries them all. */
+/** Up to SAMPLES evenly spread items. CASES and CI try them all. */
 function sample(items) {
-  const step = process.env.CASES ? 1 : Math.ceil(items.length / SAMPLES);
+  const step = process.env.CASES || process.env.CI ? 1 : Math.ceil(items.length / SAMPLES);
   return items.filter((_, index) => index % Math.max(step, Math.ceil(items.length / 300)) === 0);
 }
 
