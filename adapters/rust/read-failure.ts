@@ -4,6 +4,7 @@ import { dedent } from "../kit/mod.ts";
 import type { Failure } from "../types.ts";
 import { takeComparison, takeSnapshot } from "./assertions.ts";
 import { ERROR_RECAP } from "./build-reader.ts";
+import { readExpectation } from "./expect-test.ts";
 import { readProperty } from "./properties.ts";
 import { ARROW, HEADING, RustcDiagnostic } from "./rustc-diagnostic.ts";
 
@@ -18,7 +19,8 @@ const NO_PANIC = /^note: (test did not panic as expected)(?: at (.+):(\d+):\d+)?
 export function readFailure(id: string, lines: readonly string[], fallback = "FAILED"): Failure {
   const doctest = DOCTEST.exec(id);
   const body = lines.filter((text) => !BACKTRACE_HINT.test(text) && !(doctest && DOCTEST_FRAMING.test(text)));
-  const failure = readPanic(id, body) ?? (doctest && readCompileErrors(id, body)) ?? readError(id, body, fallback);
+  const failure = readMismatch(id, body) ?? readPanic(id, body) ?? (doctest && readCompileErrors(id, body)) ??
+    readError(id, body, fallback);
   for (const frame of failure.frames ?? []) {
     if (frame.name?.endsWith(`::${id}`)) frame.name = undefined;
     else if (frame.file && !frame.library) frame.name = frame.name?.replace(MODULE_PATH, "");
@@ -30,6 +32,11 @@ export function readFailure(id: string, lines: readonly string[], fallback = "FA
     return { ...failure, file: doctest[1], line: Number(doctest[2]), frames: failure.frames?.slice(1) };
   }
   return failure;
+}
+
+function readMismatch(id: string, lines: string[]): Failure | undefined {
+  const found = readExpectation(lines);
+  return found && { id, ...found.failure, output: dedent(takeBacktrace(found.earlier).rest) };
 }
 
 function readPanic(id: string, lines: string[]): Failure | undefined {

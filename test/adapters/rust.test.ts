@@ -214,3 +214,26 @@ Deno.test("proptest: another input's panic at another place is kept once, and is
   assert.equal(line, 8);
   assert.deepEqual(details, ["minimal failing input: n = 1", "thread 'sums' panicked at src/lib.rs:3:5:", "too large"]);
 });
+
+const mismatch = (place) =>
+  `\n\n\x1b[1m\x1b[91merror\x1b[97m: expect test failed\x1b[0m\n   \x1b[1m\x1b[34m-->\x1b[0m ${place}\n\n` +
+  "Expect:\n----\nCart\n----\npaid: true\n----\n\nActual:\n----\nCart\n----\npaid: false\n----\n\n" +
+  "Diff:\n----\nCart\n----\npaid: \x1b[4m\x1b[31mtru\x1b[0m\x1b[4m\x1b[32mfals\x1b[0me\n----\n";
+
+Deno.test("expect-test: a mismatch has its place, and a diff that reads without colour", async () => {
+  const { file, line, message, diff, output } = await failureOf(`opening${mismatch("src/lib.rs:7:9")}`);
+  assert.deepEqual([file, line, message, output], ["src/lib.rs", 7, "error: expect test failed", ["opening"]]);
+  assert.deepEqual(diff, ["- Expect", "+ Actual", " Cart", " ----", "-paid: true", "+paid: false"]);
+  assert.equal((await failureOf(mismatch("tests/cart.txt"))).file, "tests/cart.txt");
+});
+
+Deno.test("expect-test: a panic after a mismatch is the failure", async () => {
+  const panic = "thread 'sums' (7) panicked at src/lib.rs:20:5:\nno till";
+  assert.equal((await failureOf(mismatch("src/lib.rs:7:9") + panic)).message, "no till");
+});
+
+Deno.test("expect-test: the command that updates is kept, and the advice for an editor is not", async () => {
+  const update = ["You can update all `expect!` tests by running:", "    env UPDATE_EXPECT=1 cargo test"];
+  const advice = [...update, "To update a single test, place the cursor on `expect` token."].join("\n\n");
+  assert.deepEqual((await failureOf(mismatch(`src/lib.rs:7:9\n\n${advice}`))).details, update);
+});
