@@ -1,4 +1,4 @@
-import { findGoCrash, findGoTest, parseGoCrash } from "../../src/formats/traces/go.ts";
+import { findGluedPanic, findGoCrash, findGoTest, parseGoCrash } from "../../src/formats/traces/go.ts";
 import type { Trace } from "../../src/formats/traces/trace.ts";
 import { linesBefore } from "../kit/mod.ts";
 import type { Failure, Host, Line } from "../types.ts";
@@ -19,6 +19,8 @@ const NOTHING: readonly Line[] = [];
 const EXIT = /^(?:exit status \S+|signal: [\w /()]+)$/;
 const RECOVERY = /^(?:tRunner|fRunner|runExample)\.func/;
 const RUNNING_TEST = /^\t\t(\S+) \([\dhms.]+\)$/;
+/** The testing package does not end this line, so the panic that kills the binary starts on it. */
+const CLEANUP_PANIC = /^ +cleanup panicked with .*panic: /;
 const LONG_OUTPUT = 12;
 const RACE_NOTICE = /^ {4}testing\.go:\d+: race detected during execution of test$/;
 
@@ -172,6 +174,7 @@ export class PackageRun {
       this.#nesting = [];
       return true;
     }
+    if (CLEANUP_PANIC.test(text)) this.#nesting = [];
     if (this.#readFailureBody(text)) return true;
     const written = this.#open.get(this.#writer!);
     if (!written || isRaceFence(line)) return false;
@@ -203,8 +206,11 @@ export class PackageRun {
     const tail = this.#open.get(this.#writer!)?.slice() ?? linesBefore(this.#host);
     const exit = EXIT.test(tail.at(-1)?.text ?? "") ? tail.pop() : undefined;
     if (exit) this.#host.claim(exit);
-    const crashStart = findGoCrash(tail.map(({ text }) => withoutMarks(text)));
+    const texts = tail.map(({ text }) => withoutMarks(text));
+    const crashStart = findGoCrash(texts);
     if (crashStart >= 0) return this.#withCrash(name, tail.slice(crashStart));
+    const glued = this.#verdict ? undefined : findGluedPanic(texts);
+    if (glued) return this.#withCrash(name, tail.slice(glued.index), glued.column);
 
     const failures = this.flush();
     // A print without a final newline runs into the verdict, and a filter may have removed it.
@@ -217,9 +223,11 @@ export class PackageRun {
     return [...failures, [{ id: this.#writer ?? name, message, output, ...this.#races.take() }]];
   }
 
-  #withCrash(name: string, lines: Line[]): Failure[][] {
+  /** The crash starts at `column` of the first line. */
+  #withCrash(name: string, lines: Line[], column = 0): Failure[][] {
     this.#hasBegun = true;
-    const { test, ...crash } = blameTest(parseGoCrash(this.#claim(lines).map(withoutMarks)));
+    const [first, ...rest] = this.#claim(lines).map(withoutMarks);
+    const { test, ...crash } = blameTest(parseGoCrash([first.slice(column), ...rest]));
     // The testing package has just reported a test whose panic it caught.
     const wasCaught = crash.frames.some(({ name }) => RECOVERY.test(name!));
     const caught = wasCaught ? this.#takeLastFailed() : undefined;
@@ -227,7 +235,7 @@ export class PackageRun {
     const id = caught?.name ?? (writer && (!test || writer.startsWith(`${test}/`)) ? writer : test) ?? name;
     const failures = this.flush();
     const written = caught?.lines ?? this.#claimLines(id, new Set(lines));
-    return [...failures, [{ id, ...crash, output: asOutput(written) }]];
+    return [...failures, [{ id, ...crash, output: asOutput([...written, first.slice(0, column).trim()]) }]];
   }
 
   #endSuite(explainsFailure: boolean): void {

@@ -2,6 +2,7 @@ import { countEach } from "../../src/collections.ts";
 import { describeStack, GOROUTINE, parseStacks, placeOfCall } from "../../src/formats/traces/go.ts";
 import { formatPlace } from "../../src/report/places.ts";
 import type { Failure, Frame } from "../types.ts";
+import { isQuicktest, parseQuicktest } from "./quicktest.ts";
 
 /** One call of `t.Log` or `t.Error`, which print alike, or a line that the test wrote itself. */
 interface Entry {
@@ -99,10 +100,12 @@ function findChecks(calls: Entry[]): Set<Entry> {
 }
 
 function isAssertion({ file, lines }: Entry): boolean {
-  return file !== undefined && lines.some((text) => ASSERTION.test(text));
+  return file !== undefined && (lines.some((text) => ASSERTION.test(text)) || isQuicktest(lines));
 }
 
 function toFailure({ file, line, lines }: Entry): Omit<Failure, "id"> {
+  const quicktest = parseQuicktest(lines, { file, line });
+  if (quicktest) return quicktest;
   const testify = parseTestify(lines);
   if (testify) {
     // The trace has the same place with its folder.
@@ -120,9 +123,11 @@ function toFailure({ file, line, lines }: Entry): Omit<Failure, "id"> {
 
 function spellOut(entry: Entry): string[] {
   if (!entry.file) return entry.lines;
-  const { message, details = [], diff = [], frames = [] } = toFailure(entry);
+  const { file, line, message, details = [], diff = [], frames = [] } = toFailure(entry);
+  // The logged place is the shorter, unless it is a library's.
+  const place = line === undefined || line === entry.line ? entry : { file, line };
   const callers = frames.filter(({ library }) => !library).map(({ file, line }) => `${file}:${line}`);
-  return [`${entry.file}:${entry.line}: ${message}`, ...details, ...diff, ...callers];
+  return [`${place.file}:${place.line}: ${message}`, ...details, ...diff, ...callers];
 }
 
 /** Reads the labelled fields of a failed testify assertion. */

@@ -254,3 +254,44 @@ Deno.test("go test: a failure that a test of a green run prints is not counted",
   // So it is where `TestMain` drops the status.
   assert.equal((await report([...printed, "FAIL", OK[1]], "go test")).failures[0].id, "TestInner");
 });
+
+const quickCheck = (place, ...fields) => [
+  "--- FAIL: TestTotal (0.00s)",
+  `    ${place}: `,
+  ...[...fields, "stack:", "  /shop/cart_test.go:9", "    c.Check(total, checker, want)", ""].map((text) =>
+    `        ${text}`
+  ),
+];
+
+Deno.test("quicktest: a check has its own place and message, also where Go names the library's file", async () => {
+  for (const place of ["quicktest.go:311", "cart_test.go:9"]) {
+    const fields = ["error:", "  values are not equal", "got:", "  int(3)", "want:", "  int(4)"];
+    const [failure] = (await report([...quickCheck(place, ...fields), ...FAILED])).failures;
+    assert.deepEqual([failure.file, failure.line, failure.message], ["/shop/cart_test.go", 9, "values are not equal"]);
+    assert.deepEqual(failure.details, ["got: int(3)", "want: int(4)"]);
+  }
+});
+
+Deno.test("quicktest: a diff stands in for long values, and a check without `got` is a failure too", async () => {
+  const list = (item) => ["  []int{", `      ${item},`, "  }"];
+  const diff = ["diff (-got +want):", "    []int{", "  - \t3,", "  + \t4,", "    }"];
+  const unequal = ["error:", "  values are not deep equal", ...diff, "got:", ...list(3), "want:", ...list(4)];
+  const calm = quickCheck("cart_test.go:9", "error:", "  function did not panic").slice(1);
+  const { failures } = await report([...quickCheck("cart_test.go:9", ...unequal), ...calm, ...FAILED]);
+  assert.deepEqual(failures.map(({ message }) => message), ["values are not deep equal", "function did not panic"]);
+  assert.deepEqual(failures[0].details, ["diff (-got +want):"]);
+  assert.deepEqual(failures[0].diff, ["  []int{", "- \t3,", "+ \t4,", "  }"]);
+});
+
+Deno.test("go test: a panic is read where it starts in the middle of a line", async () => {
+  const stack = ["", "goroutine 7 [running]:", "testing.tRunner.func1()", "\t/go/src/testing/testing.go:1977 +0x1"];
+  const crash = [...stack, "shop.TestTill.func1(0x1)", "\t/shop/a_test.go:30 +0x1", FAILED[1]];
+  const failed = ["--- FAIL: TestTill (0.00s)", "    --- FAIL: TestTill/eu (0.00s)"];
+  const glued = "    cleanup panicked with still openpanic: no till [recovered, repanicked]";
+  const { failures } = await report([...failed, glued, ...crash]);
+  assert.deepEqual(failures.map(({ id, message, output }) => [id, message, output]), [
+    ["TestTill/eu", "panic: no till", ["cleanup panicked with still open"]],
+  ]);
+  const [printed] = (await report(["opening... panic: no till", ...crash.toSpliced(2, 2)], "go test")).failures;
+  assert.deepEqual([printed.id, printed.message, printed.output], ["TestTill", "panic: no till", ["opening..."]]);
+});

@@ -55,6 +55,16 @@ export function findGoCrash(lines: readonly string[]): number {
   return start;
 }
 
+/** Finds a panic that starts in the middle of a line, after a print without a final newline. */
+export function findGluedPanic(lines: readonly string[]): { index: number; column: number } | undefined {
+  const stack = lines.findLastIndex((text) => GOROUTINE.test(text));
+  // The runtime leaves a line empty above its stack. A program that has recovered prints one through `debug.Stack`.
+  if (lines[stack - 1] !== "" || lines[stack + 1]?.startsWith("runtime/debug.")) return;
+  const index = stack - (lines[stack - 2]?.startsWith("[signal ") ? 3 : 2);
+  const column = lines[index]?.indexOf("panic: ") ?? -1;
+  return column > 0 ? { index, column } : undefined;
+}
+
 /** Reads lines that are known to be one crash. Its frames are those of the goroutine at fault. */
 export function parseGoCrash(lines: readonly string[]): Trace {
   const first = Math.max(0, lines.findIndex((text) => CRASH.test(text)));
