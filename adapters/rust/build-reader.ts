@@ -3,6 +3,7 @@ import { isObject } from "../../src/formats/json/values.ts";
 import { parseShaped } from "../../src/formats/shape.ts";
 import { toDiagnostic } from "../kit/mod.ts";
 import type { Diagnostic, Host, Line, Reader, ReaderState } from "../types.ts";
+import { MISMATCH } from "./expect-test.ts";
 import { ARROW, HEADING, RustcDiagnostic } from "./rustc-diagnostic.ts";
 
 const COMPILING = /^(?: {3}Compiling| {4}Checking| Documenting) [\w-]+ v\d/;
@@ -152,7 +153,8 @@ export class BuildReader implements Reader {
       lines.unshift(line);
       if (lines.length > HEADING_LINES || !/^(?: {6}|$)/.test(line.text)) break;
     }
-    if (!HEADING.test(lines[0]?.text ?? "")) return false;
+    // expect-test imitates the compiler, and under `--nocapture` its lines stand among cargo's.
+    if (!HEADING.test(lines[0]?.text ?? "") || lines[0].text === MISMATCH) return false;
     this.#open = new RustcDiagnostic(lines[0].text);
     for (const line of lines.slice(1)) this.#open.read(line.text);
     for (const line of lines) this.#host.claim(line);

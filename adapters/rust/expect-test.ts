@@ -2,7 +2,7 @@
 import { diffLines } from "../../src/formats/diff.ts";
 import type { Failure } from "../types.ts";
 
-const HEADING = "error: expect test failed";
+export const MISMATCH = "error: expect test failed";
 /** `expect_file!` names its file without a line. */
 const PLACE = /^ {3}--> (.+?)(?::(\d+):\d+)?$/;
 const FENCE = "----";
@@ -10,7 +10,7 @@ const EDITOR_ADVICE = "To update a single test, place the cursor ";
 
 /** Reads the mismatch with which a test's lines end. `earlier` is what the test wrote before it. */
 export function readExpectation(lines: string[]): { failure: Omit<Failure, "id">; earlier: string[] } | undefined {
-  const start = lines.lastIndexOf(HEADING);
+  const start = lines.lastIndexOf(MISMATCH);
   const [, file, line] = (start >= 0 && PLACE.exec(lines[start + 1] ?? "")) || [];
   if (!file) return undefined;
   const [expect, actual, diff] = ["Expect:", "Actual:", "Diff:"].map((title) =>
@@ -26,7 +26,7 @@ export function readExpectation(lines: string[]): { failure: Omit<Failure, "id">
     failure: {
       file,
       line: line ? Number(line) : undefined,
-      message: HEADING,
+      message: MISMATCH,
       details: lines.slice(start + 2, expect).filter((text) => text && !text.startsWith(EDITOR_ADVICE)),
       diff: ["- Expect", "+ Actual", ...diffLines(value(expect, actual), value(actual, diff))],
     },

@@ -237,3 +237,9 @@ Deno.test("expect-test: the command that updates is kept, and the advice for an 
   const advice = [...update, "To update a single test, place the cursor on `expect` token."].join("\n\n");
   assert.deepEqual((await failureOf(mismatch(`src/lib.rs:7:9\n\n${advice}`))).details, update);
 });
+
+Deno.test("expect-test: an uncaptured mismatch is no error of the compiler", async () => {
+  const { reports, text } = await read(oneFailure("", `${mismatch("src/lib.rs:7:9")}\ntest sums ... FAILED`));
+  assert.deepEqual(reports.map(({ tool }) => tool), ["cargo_test"]);
+  assert.match(text, /^error: expect test failed\n {3}--> src\/lib\.rs:7:9$/m);
+});
