@@ -1,3 +1,4 @@
+import { appendTo } from "../../src/collections.ts";
 import { dedent } from "../kit/mod.ts";
 
 const ERROR_HEADING = /^(?:Unexpected error:|Expected success, but got an error:)$/;
@@ -57,14 +58,17 @@ function withoutEqualJson(lines: readonly string[]): readonly string[] {
 
 /** The lines of a document that the other lacks, and the brackets around what either lacks. The rest is counted. */
 function keepDifferences(document: readonly string[], otherDocument: readonly string[]): string[] {
-  const own = locate(document);
-  const other = locate(otherDocument);
-  const changed = [...onlyIn(own, other), ...onlyIn(other, own)];
-  const paths = new Set(changed.flatMap(({ path }) => path.map((_, index) => path.slice(0, index + 1).join("\n"))));
+  const root: Path = { children: new Map() };
+  const own = locate(document, root);
+  const other = locate(otherDocument, root);
+  const changed = new Set([root]);
+  for (const line of [...onlyIn(own, other), ...onlyIn(other, own)]) {
+    for (let { path } = line; !changed.has(path); path = path.parent!) changed.add(path);
+  }
   const kept: string[] = [];
   const equal: string[] = [];
   own.forEach(({ path }, index) => {
-    if (path.length > 0 && !paths.has(path.join("\n"))) return equal.push(document[index]);
+    if (!changed.has(path)) return equal.push(document[index]);
     const indent = equal[0]?.replace(/\S.*/, "");
     kept.push(...equal.length > FEW_LINES ? [`${indent}… ${equal.length} equal lines`] : equal, document[index]);
     equal.length = 0;
@@ -72,26 +76,38 @@ function keepDifferences(document: readonly string[], otherDocument: readonly st
   return [...kept, ...equal];
 }
 
-/** A line of indented JSON, with the keys and indexes that lead to its value. */
-interface JsonLine {
-  path: string[];
-  identity: string;
+/** The way to a value, through keys and indexes. Two documents share one object for each way. */
+interface Path {
+  parent?: Path;
+  children: Map<string, Path>;
 }
 
-function locate(document: readonly string[]): JsonLine[] {
-  const open: { path: string[]; items: number }[] = [];
+/** A line of indented JSON. */
+interface JsonLine {
+  path: Path;
+  text: string;
+}
+
+function locate(document: readonly string[], root: Path): JsonLine[] {
+  const open: { path: Path; items: number }[] = [];
   return document.map((line) => {
     const text = line.trim().replace(/,$/, "");
     const parent = open.at(-1);
-    let path: string[] = [];
-    if (text === "}" || text === "]") path = open.pop()?.path ?? [];
-    else if (parent) path = [...parent.path, JSON_MEMBER.exec(text)?.[1] ?? String(parent.items++)];
+    let path = root;
+    if (text === "}" || text === "]") path = open.pop()?.path ?? root;
+    else if (parent) path = childOf(parent.path, JSON_MEMBER.exec(text)?.[1] ?? String(parent.items++));
     if (text.endsWith("{") || text.endsWith("[")) open.push({ path, items: 0 });
-    return { path, identity: [...path, text].join("\n") };
+    return { path, text };
   });
 }
 
+function childOf(parent: Path, key: string): Path {
+  if (!parent.children.has(key)) parent.children.set(key, { parent, children: new Map() });
+  return parent.children.get(key)!;
+}
+
 function onlyIn(lines: readonly JsonLine[], others: readonly JsonLine[]): JsonLine[] {
-  const known = new Set(others.map(({ identity }) => identity));
-  return lines.filter(({ identity }) => !known.has(identity));
+  const known = new Map<Path, string[]>();
+  for (const { path, text } of others) appendTo(known, path, text);
+  return lines.filter(({ path, text }) => !known.get(path)?.includes(text));
 }
