@@ -2,6 +2,7 @@ import { diffLines } from "../../src/formats/diff.ts";
 import { isJavaFrame, isJavaLibraryFrame, parseJavaException } from "../../src/formats/traces/java.ts";
 import { dedent } from "../kit/mod.ts";
 import type { Failure } from "../types.ts";
+import { joinAssertJSentence } from "./assertj.ts";
 
 /** Where there is a message, the type of a failed assertion adds nothing to it. */
 const ASSERTION_TYPE =
@@ -24,7 +25,7 @@ export function readJvmException(printed: readonly string[], testClass: string):
   const trace = parseJavaException(dedent(printed), testClass);
   const stated = dedent([trace.message, ...trace.details ?? []].map((text) => text.replace(ASSERTION_TYPE, "")));
   const compared = diffComparedTexts(stated);
-  const [message = trace.message, ...lines] = compared ? [compared.message] : stated;
+  const [message = trace.message, ...lines] = compared ? [compared.message] : joinAssertJSentence(stated);
   // `assertAll` lists each failed check in its message, and then again with a place, as suppressed or as a cause.
   const checks = new Map(lines.map((text) => [text.replace(/ at \S+:\d+$/, ""), text]));
   const className = /(?:^|\.)([A-Z]\w*)\W/.exec(testClass)?.[1];

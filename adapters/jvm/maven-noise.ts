@@ -10,6 +10,7 @@ const INFO = [
   /\d+ (?:error|warning)s? ?$|\S+\.java: Recompile with -Xlint|Installing \S+ to \S+$|argLine set to /,
   /Rule \d+: \S+ passed$|Execut(?:ing|ed) tasks$|Loading execution data file |Analyzed bundle '|Writing manifest: /,
   /\S+\.java: .* (?:overrides? a deprecated API|unchecked or unsafe operations)\.$/,
+  /Some messages have been simplified; recompile with -Xdiags/,
   /Checking (?:compile|runtime|test) classpath$|Ignoring POM project!$/,
   /Inspecting build with total of \d+ modules|Installing (?:Central Publishing|Nexus Staging) features/,
   / {2}\.\.\. total of \d+ executions of maven-deploy-plugin replaced /,

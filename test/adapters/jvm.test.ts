@@ -185,7 +185,7 @@ Deno.test("a start-up record takes its indented lines with it, and a warning kee
 });
 
 Deno.test("AssertJ's note on the frames that it left out is no part of the message", () => {
-  const { details, frames } = readJvmException([
+  const { message, details, frames } = readJvmException([
     "java.lang.AssertionError: ",
     "Expecting actual throwable to be an instance of:",
     "  shop.NoSuchItem",
@@ -195,7 +195,8 @@ Deno.test("AssertJ's note on the frames that it left out is no part of the messa
     "\t...(87 remaining lines not displayed - this can be changed with Assertions.setMaxStackTraceElementsDisplayed)",
     "\tat shop.CartTest.adds(CartTest.java:82)",
   ], "shop.CartTest.adds");
-  assert.deepEqual(details, ["  shop.NoSuchItem", "but was:", "  java.lang.IllegalArgumentException: no count"]);
+  assert.match(message, /of: shop\.NoSuchItem but was: java\.lang\.IllegalArgumentException: no count$/);
+  assert.deepEqual(details, []);
   assert.deepEqual(frames.map(({ line }) => line), [36, 82]);
 });
 
@@ -204,4 +205,34 @@ Deno.test("Surefire's advice after ignored failures is noise without a level too
     "See dump files (if any exist) [date].dump, [date]-jvmRun[N].dump and [date].dumpstream.\n";
   const { text } = await run(recorded("maven/one-cause").replace("[INFO] BUILD FAILURE", `${advice}$&`));
   assert.doesNotMatch(text, /See /);
+});
+
+const assertJ = (text) => {
+  const printed = `java.lang.AssertionError: ${text}\n\tat shop.CartTest.adds(CartTest.java:8)`;
+  const { message, details } = readJvmException(printed.split("\n"), "shop.CartTest.adds");
+  return [message, ...details];
+};
+
+Deno.test("AssertJ's sentence is one message, with the values that it compared", () => {
+  assert.deepEqual(assertJ("\n\nexpected: false\n but was: true"), ["expected: false but was: true"]);
+  assert.deepEqual(assertJ("[total] \nexpected: 7\n but was: 6"), ["[total] expected: 7 but was: 6"]);
+  assert.deepEqual(assertJ("\n\nExpecting actual:\n  3\nto be greater than:\n  5\n"), [
+    "Expecting actual: 3 to be greater than: 5",
+  ]);
+  assert.deepEqual(assertJ('\nExpecting actual:\n  ["pen"]\nto be empty'), ['Expecting actual: ["pen"] to be empty']);
+});
+
+Deno.test("AssertJ's values of several lines, and long ones, keep their layout", () => {
+  const texts = [
+    'Expecting actual:\n  ["pen",\n    "ink"]\nto contain:\n  ["cap"]',
+    'Expecting actual:\n  "pen\nink"\n  to be blank',
+    `expected: ${"7".repeat(300)}\n but was: ${"6".repeat(300)}`,
+  ];
+  for (const text of texts) assert.deepEqual(assertJ(`\n${text}`), text.split("\n"));
+});
+
+Deno.test("javac's hint about simplified messages is noise under Maven", async () => {
+  const hint = "[INFO] Some messages have been simplified; recompile with -Xdiags:verbose to get full output\n";
+  const { text } = await run(recorded("maven/compile-error").replace("[INFO] BUILD FAILURE", `${hint}$&`));
+  assert.doesNotMatch(text, /simplified/);
 });
