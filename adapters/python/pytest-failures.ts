@@ -2,6 +2,7 @@ import { appendTo } from "../../src/collections.ts";
 import { toFrame, withoutLibraryFrames } from "../../src/formats/traces/python.ts";
 import type { Failure } from "../types.ts";
 import { readExplanation } from "./assertion.ts";
+import { withoutLoggedFault } from "./logged-trace.ts";
 import { type Body, FRAME_RULE, readPytestTraceback } from "./pytest-traceback.ts";
 
 export type Outcome = "FAILED" | "ERROR";
@@ -134,7 +135,7 @@ function readBlock({ title, body, output }: Block, raisedAt: Set<string>, root?:
   fault.details = fault.details?.filter((line) =>
     !printed.has(QUOTED_LINE.exec(line)?.[2] ?? "\n") && !/^ *and: ''$/.test(line)
   );
-  fault.output = [...fault.output ?? [], ...withoutLibraryFrames(output)];
+  fault.output = [...fault.output ?? [], ...withoutLibraryFrames(withoutLoggedFault(output, fault, root))];
   // An indented line is from the middle of a message, whose beginning the short summary may have.
   if (title === undefined && /^E {9}/.test(body[0] ?? "")) {
     return { ...fault, id: "", message: "", details: [fault.message, ...fault.details ?? []] };

@@ -493,3 +493,23 @@ Deno.test("ty: concise findings keep their severity and rule", async () => {
     ["warning", 7, "unused-ignore-comment"],
   ]);
 });
+
+Deno.test("pytest: a logged traceback is dropped only where it repeats the failure", async () => {
+  const logged = (line, message) => [
+    "Traceback (most recent call last):",
+    `  File "/project/t.py", line ${line}, in test_a`,
+    "    check()",
+    message,
+  ];
+  const others = [...logged(9, "KeyError: 'id'"), ...logged(3, "KeyError: 'name'")];
+  const { reports } = await run([
+    rule("FAILURES"),
+    ...block("test_a", ["KeyError: 'id'"]),
+    rule("Captured log call", "-"),
+    "ERROR Internal Server Error: /cart/",
+    ...logged(3, "KeyError: 'id'"),
+    ...others,
+    "1 failed in 0.01s",
+  ]);
+  assert.deepEqual(reports[0].failures[0].output, ["ERROR Internal Server Error: /cart/", ...others]);
+});
