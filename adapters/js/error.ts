@@ -40,6 +40,8 @@ const ONE_LINE_LEGEND = /^\s*\+ (?:actual - expected|expected - actual)(?= \.\.\
 const DIFF_LINE = /^(?:[-+ ]|@@ |\.\.\.$|$)/;
 const MINUS_LEGEND = /^\s*- (Expected|Snapshot)(?: +- \d+)?$/;
 const PLUS_LEGEND = /^\s*\+ (Received)(?: +\+ \d+)?$/;
+const CHANGE = /(?:^[-+].*\n)+/gm;
+const UNSEEN_CHANGE = "(lines that look alike differ in colour or other control codes, which the raw log has)";
 const COMPARISON = /\bexpected |[!=]==? /;
 
 const PAGE_START = String.raw`'<!DOCTYPE html>\n' +`;
@@ -112,10 +114,19 @@ function describeAssertion(error: PrintedError, isCause: boolean): Cause & { dif
   });
   const message = withoutBoilerplate(described.message);
   const details = withoutRestatedValues(message, joinLabels(withoutEmptyCalls(described.details!))).concat(
+    diff && hasUnseenChange(diff) ? UNSEEN_CHANGE : [],
     legend ?? [],
   );
   const restated = diff || details[0]?.startsWith("Expected: ");
   return { message: restated ? withoutCutValues(message) : message, details, diff };
+}
+
+/** Escape codes are gone before a line is read, so a change in them alone replaces lines with the same ones. */
+function hasUnseenChange(diff: readonly string[]): boolean {
+  return (`${diff.join("\n")}\n`.match(CHANGE) ?? []).some((change) => {
+    const side = (sign: string) => change.split("\n").filter((line) => line[0] === sign).map((line) => line.slice(1));
+    return side("-").join("\n") === side("+").join("\n") && side("-").length === side("+").length;
+  });
 }
 
 export function withoutBoilerplate(message: string): string {

@@ -312,7 +312,14 @@ function readJestError(body: readonly string[]): ErrorText {
   const placed = PLACED.map((pattern) => pattern.exec(error.message)?.groups).find(Boolean);
   if (!placed) return error;
   const { kind = "", file, line, reason } = placed;
-  return { ...error, file, line: Number(line), message: kind + reason };
+  const statement = error.statement ?? underlinedSource(body, line);
+  return { ...error, file, line: Number(line), message: kind + reason, statement };
+}
+
+/** TypeScript quotes the source after its line number, above a row of tildes. */
+function underlinedSource(body: readonly string[], line: string): string[] | undefined {
+  const quoted = body.find((text, at) => text.trimStart().startsWith(`${line} `) && /^ +~+$/.test(body[at + 1] ?? ""));
+  return quoted ? [quoted.trimStart().slice(line.length).trim()] : undefined;
 }
 
 /** A page of general advice stands before every file that does not parse. */

@@ -306,3 +306,24 @@ Deno.test("the error that doesNotReject met is the cause", () => {
     ["RangeError: no stock", "src/a.js", 3],
   ]);
 });
+
+Deno.test("a diff says so where its lines differ only in control codes", () => {
+  const details = (...diff) => readError(["differs", "- Expected", "+ Received", "", ...diff]).details;
+  const legend = "- Expected + Received";
+  const noted = ["(lines that look alike differ in colour or other control codes, which the raw log has)", legend];
+  assert.deepEqual(details("- a", "+ a", "- b", "+ b"), noted);
+  assert.deepEqual(details("- a", "+ b", "  c", "- d", "+ d"), noted);
+  assert.deepEqual(details("- a", "  b", "+ a"), [legend]);
+  assert.deepEqual(details("  a", "-", "  b"), [legend]);
+  assert.deepEqual(details("- a ", "+ a"), [legend]);
+});
+
+Deno.test("a type error of ts-jest keeps the statement that it underlines", async () => {
+  const { text } = await run(
+    "FAIL test/cart.test.ts\n  ● Test suite failed to run\n\n" +
+      "    src/cart.ts:12:3 - error TS2722: Cannot invoke an object which is possibly 'undefined'.\n\n" +
+      "    12   onAdd(item);\n         ~~~~~\n\n" +
+      "Test Suites: 1 failed, 1 total\nTests:       0 total\nSnapshots:   0 total\nTime:        1 s\n",
+  );
+  assert.match(text, /"src\/cart\.ts:12".*TS2722.*\n# > onAdd\(item\);?$/m);
+});
