@@ -116,6 +116,8 @@ function weighEvidence(
       return EVIDENCE.change + lossByDoubling(DOUBLING.changes, changes.get(sign)!) + (isNew ? 0 : EVIDENCE.likeChange);
     }
     if (kind === "details" && !hasChanges && index < COMPARED_LINES && isComparedValue(line)) return EVIDENCE.compared;
+    // A message such as "Expecting actual:" says nothing without its next line.
+    if (kind === "details" && !hasChanges && index === 0 && subject.message?.endsWith(":")) return EVIDENCE.compared;
     if (context.has(index)) return EVIDENCE.context;
     if ((kind === "diff" && hasChanges) || subject.isNeedless?.(line)) return EVIDENCE.needless;
     const isRepetition = !isNew && index < lines.length - 1 && totals.get(shapes[index])! > MAX_ALIKE;

@@ -17,8 +17,9 @@ export function valuesIn(text: string): string[] {
   return text.match(VALUE) ?? [];
 }
 
-/** An address in memory, and a test's own temporary folder. */
-const ADDRESS = /(?<= at )0x[\da-f]{6,}|(?<=\w@)[\da-f]{6,8}\b|\/pytest-\d+\/[^\s/]{1,40}|\/tmp\/\.?tmp\w{6,10}/g;
+/** An address in memory, a test's own temporary folder, and the name of its snapshot. */
+const ADDRESS =
+  /(?<= at )0x[\da-f]{6,}|(?<=\w@)[\da-f]{6,8}\b|\/pytest-\d+\/[^\s/]{1,40}|\/tmp\/\.?tmp\w{6,10}|(?<=Snapshot `).{1,300}(?=` mismatched)/g;
 /** A time, a duration, a local port, and the callers in a trace on one line. */
 const INCIDENTAL =
   /\b\d\d:\d\d:\d\d(?:[.,]\d+)?|\b\d{1,12}(?:\.\d{1,12})? ?[mµn]?s\b|(?<=127\.0\.0\.1:|\[::1\]:)\d{5}\b|(?<=^at \S{1,300}:\d{1,7} ).*/g;

@@ -297,3 +297,25 @@ Deno.test("a test of a shared row shows both sides of its comparison, and namesa
     "b: Expected: 3 | Received: 7",
   ]);
 });
+
+Deno.test("snapshots with one diff share a row, although each message has its own name", () => {
+  const failure = (id) => ({
+    id,
+    file: "a.js",
+    line: 1,
+    message: `Snapshot \`${id} 1\` mismatched`,
+    diff: ["- a", "+ b"],
+  });
+  assert.deepEqual(decode(render(failure("tea"), failure("milk"))).failures.map(({ id }) => id), ["2 tests"]);
+});
+
+Deno.test("in little room, a message that ends in a colon keeps the line that completes it", () => {
+  const failures = distinct(20).map((id, line) => ({
+    id,
+    file: "a.js",
+    line,
+    message: `${id}:`,
+    details: [`Cart[${id}, ${id}]`],
+  }));
+  assert.doesNotMatch(joinPieces(fit(cuttable([{ failures }]), { chars: 900, tokens: Infinity })), /… 1 line/);
+});
