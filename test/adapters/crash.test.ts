@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { createReader } from "../../adapters/crash.ts";
+import { readError } from "../../adapters/js/error.ts";
 import { readPythonTrace } from "../../src/formats/traces/python.ts";
 import { reduce } from "../../src/mod.ts";
 
@@ -161,4 +162,16 @@ Deno.test("warnings: a library's that differ only in numbers are counted, and th
   );
   assert.match(shown, /^rows\/io\.py:9: RuntimeWarning: naive date 2027-01-03 \(×3, with other numbers\)\n/);
   assert.equal(shown.match(/a\.py:9/g).length, 3);
+});
+
+Deno.test("node: library frames where an error's properties should begin do not stop its reading", () => {
+  const frame = "    at node:internal/per_context/primordials:482:9";
+  const { message, details } = readError([
+    "Error: no stock",
+    "    at Array.map (<anonymous>) {",
+    frame,
+    "  sku: 'pen'",
+    "}",
+  ]);
+  assert.deepEqual([message, details], ["Error: no stock", ["sku: 'pen'"]]);
 });

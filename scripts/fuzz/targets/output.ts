@@ -85,7 +85,8 @@ export const OUTPUT: Target[] = [
     name: "chunks",
     samples: [...LOGS, ...DOCUMENTS, ...LOGS.map((log) => log.replace(/^/gm, "2026-01-01T10:00:00.0000000Z "))],
     async check(text, dice) {
-      const bytes = Buffer.from(text);
+      // A NUL marks data only if it is read before a tool has shown itself, which does depend on the chunks.
+      const bytes = Buffer.from(text.replaceAll("\0", ""));
       assert.equal(await shown(dice.pieces(bytes)), await shown([bytes]));
     },
   },

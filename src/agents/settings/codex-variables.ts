@@ -39,7 +39,9 @@ function variablesIn(text: string): Variables {
 
 /** Sets variables, or removes those that are undefined, and keeps the file's comments and layout. */
 function withVariables(text: string, changes: Variables): string {
-  if (text.split("\n").some((line) => line.split("=", 1)[0].split(".").length > MAX_KEY_PARTS)) {
+  // A key may also stand inside an inline table, after an earlier key's sign.
+  const beforeSigns = text.split("\n").flatMap((line) => line.includes("=") ? line.split("=").slice(0, -1) : line);
+  if (beforeSigns.some((key) => key.split(".").length > MAX_KEY_PARTS)) {
     throw new Error(`it has a key of more than ${MAX_KEY_PARTS} parts`);
   }
   const document = parseDocument(text);

@@ -226,7 +226,11 @@ function splitCause(lines: string[], withCause: boolean) {
   if (cause) properties.delete("[cause]");
   const members = withCause ? splitMembers(properties.get("[errors]")) : [];
   if (members.length > 0) properties.delete("[errors]");
-  for (const [key, value] of properties) properties.set(key, value.filter((line) => !isLibraryFrame(line)));
+  for (const [key, value] of properties) {
+    const kept = value.filter((line) => !isLibraryFrame(line));
+    if (kept.length > 0) properties.set(key, kept);
+    else properties.delete(key);
+  }
   const own = lines.slice(0, opening).concat(lines[opening].slice(0, -2));
   return { own, properties, causes: cause ? [...members, withoutLabel(cause)] : members };
 }
