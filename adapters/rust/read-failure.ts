@@ -25,6 +25,8 @@ export function readFailure(id: string, lines: readonly string[], fallback = "FA
     if (frame.name?.endsWith(`::${id}`)) frame.name = undefined;
     else if (frame.file && !frame.library) frame.name = frame.name?.replace(MODULE_PATH, "");
   }
+  // Without debug information, the test's own frame has nothing left to say.
+  failure.frames &&= failure.frames.filter(({ file, name }) => file || name);
   // A doctest is compiled from a temporary file. Under the source's name, its unindented lines still count from its own top.
   const isUnindented = body.some((text) => text.endsWith(` panicked at ${doctest?.[1]}:${failure.line}:1:`));
   const isMisplaced = isUnindented && failure.line! < Number(doctest![2]);

@@ -243,3 +243,20 @@ Deno.test("expect-test: an uncaptured mismatch is no error of the compiler", asy
   assert.deepEqual(reports.map(({ tool }) => tool), ["cargo_test"]);
   assert.match(text, /^error: expect test failed\n {3}--> src\/lib\.rs:7:9$/m);
 });
+
+const ASYNC_PANIC = "thread 'sums' panicked at src/lib.rs:2:7:\nno\nstack backtrace:\n";
+const BLOCK_ON = "tokio::runtime::runtime::Runtime::block_on";
+
+Deno.test("cargo test: an async test's trace ends where it awaited, not at its last statement", async () => {
+  const trace = frame(0, "shop::price::{{closure}}", "./src/lib.rs:2:7") +
+    frame(1, "shop::sums::{{closure}}", "./src/lib.rs:12:17") +
+    frame(2, BLOCK_ON, "/cargo/registry/src/index/tokio-1.48.0/src/runtime/runtime.rs:340:18") +
+    frame(3, "shop::sums", "./src/lib.rs:14:18") + frame(4, "shop::sums::{{closure}}", "./src/lib.rs:11:16");
+  assert.match((await read(oneFailure(ASYNC_PANIC + trace))).text, /^# at .*src\/lib.rs:12$/m);
+});
+
+Deno.test("cargo test: without debug information, a trace keeps only the project's helpers", async () => {
+  const symbols = ["shop::price", "shop::sums::{{closure}}", BLOCK_ON, "shop::sums", "shop::sums::{{closure}}"];
+  const trace = symbols.map((name, index) => `   ${index}: ${name}\n`).join("");
+  assert.match((await read(oneFailure(ASYNC_PANIC + trace))).text, /^# at +shop::price$/m);
+});

@@ -13,7 +13,10 @@ const CAUSE = /^ {3,4}(?:\d+: )?(\S.*)$/;
 const LIBRARY =
   /^\/rustc\/|^\/rust\/deps\/|^library\/|[\\/]rustlib[\\/]src[\\/]|[\\/](?:registry[\\/]src|git[\\/]checkouts)[\\/]/;
 /** Tells the runtime's functions in a build without debug information, whose frames have no place. */
-const RUNTIME_SYMBOL = /^(?:<?(?:std|core|alloc|test|anyhow|eyre|backtrace)::|<.* as (?:std|core)::|_|rust_|[\w<>]+$)/;
+const RUNTIME_SYMBOL = /^(?:<.* as (?:std|core)::|_|rust_|[\w<>]+$)/;
+const RUNTIME_CRATE =
+  /^<?(?:std|core|alloc|test|anyhow|eyre|backtrace|tokio|futures_(?:core|executor|lite|util)|async_(?:std|io|task|executor)|actix_rt)::/;
+const CLOSURE = /::\{\{?closure(?:#0)?\}\}?$/;
 /** How far below its first line the end of a message is looked for. */
 const MESSAGE_LINES = 60;
 
@@ -72,19 +75,37 @@ export function takeBacktrace(lines: readonly string[]): { rest: string[]; frame
     } else if (symbol) {
       name = symbol[1].replace(/::h[\da-f]{16}$/, "");
       const isPlaced = SYMBOL_PLACE.test(lines[index + 1] ?? "");
-      if (traces === 1 && !isPlaced) frames.push({ file: "", name, library: RUNTIME_SYMBOL.test(name) });
+      const library = RUNTIME_SYMBOL.test(name) || RUNTIME_CRATE.test(name);
+      if (traces === 1 && !isPlaced) frames.push({ file: "", name, library });
     } else if (place) {
       const file = place[1].replace(/^\.[\\/]/, "");
-      // The closure around a test is the harness's, though it points at the test's signature.
-      const isWrapper = name!.replace(/::\{\{?closure(?:#0)?\}\}?$/, "") === frames.at(-1)?.name && name!.endsWith("}");
       const library = isRustLibrary(file) || !file.endsWith(".rs");
-      if (traces === 1 && !isWrapper) frames.push({ file, line: Number(place[2]), name, library });
+      if (traces === 1) frames.push({ file, line: Number(place[2]), name, library });
     } else {
       name = undefined;
       if (!BACKTRACE_HINT.test(text)) rest.push(text);
     }
   }
-  return { rest, frames };
+  // The closure around a test is the harness's, though it points at the test's signature.
+  const calls = frames.filter((frame, index) => !isClosureOf(frame, frames[index - 1]));
+  return { rest, frames: joinAsyncBody(calls) };
+}
+
+function isClosureOf({ name = "" }: Frame, owner: Frame | undefined): boolean {
+  return CLOSURE.test(name) && name.replace(CLOSURE, "") === owner?.name;
+}
+
+/**
+ * A macro such as `#[tokio::test]` moves a function's body into a closure and blocks on it. The function's own frame
+ * then points at its last statement, which may never have run, so the closure takes its name and stands for it.
+ */
+function joinAsyncBody(frames: Frame[]): Frame[] {
+  const outer = frames.findLastIndex(({ library }) => !library);
+  const callee = frames[outer - 1];
+  if (!callee?.library || !callee.name!.includes("::block_on")) return frames;
+  const body = frames.findLastIndex((frame, index) => index < outer && isClosureOf(frame, frames[outer]));
+  if (body < 0) return frames;
+  return frames.with(body, { ...frames[body], name: frames[outer].name }).toSpliced(outer, 1);
 }
 
 /** Only a hint or a backtrace shows where a message ends. Without one, a single line is sure to be part of it. */
