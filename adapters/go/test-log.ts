@@ -110,7 +110,7 @@ function toFailure({ file, line, lines }: Entry): Omit<Failure, "id"> {
   if (testify) {
     // The trace has the same place with its folder.
     const place = testify.frames!.find((frame) => frame.line === line && frame.file.endsWith(file!));
-    return { ...testify, file: place?.file ?? file, line, frames: testify.frames!.filter((frame) => frame !== place) };
+    return { ...testify, file: place?.file ?? file, line };
   }
   if (lines[0]?.startsWith("test panicked: ") && GOROUTINE.test(lines[1] ?? "")) {
     // A testify suite reports a panic at the place in the runtime that raised it.
@@ -126,7 +126,8 @@ function spellOut(entry: Entry): string[] {
   const { file, line, message, details = [], diff = [], frames = [] } = toFailure(entry);
   // The logged place is the shorter, unless it is a library's.
   const place = line === undefined || line === entry.line ? entry : { file, line };
-  const callers = frames.filter(({ library }) => !library).map(({ file, line }) => `${file}:${line}`);
+  const callers = frames.filter(({ library }) => !library).map(formatPlace)
+    .filter((caller) => caller !== formatPlace({ file, line }));
   return [`${place.file}:${place.line}: ${message}`, ...details, ...diff, ...callers];
 }
 
@@ -143,6 +144,8 @@ function parseTestify(lines: readonly string[]): Omit<Failure, "id"> | undefined
     const frame = label === "Error Trace" ? FRAME.exec(field?.value.trim() ?? "")?.groups : undefined;
     if (frame) frames.push({ file: frame.file, line: Number(frame.line) });
     else if (label === "Error") error.push(field?.value ?? text);
+    // A bare number, such as a loop's index, would read as a part of the error.
+    else if (field?.label === "Messages" && /^\d+$/.test(field.value)) notes.push(`Messages: ${field.value}`);
     else if (!field || label !== "Test") notes.push(field?.value ?? text);
   }
 

@@ -295,3 +295,19 @@ Deno.test("go test: a panic is read where it starts in the middle of a line", as
   const [printed] = (await report(["opening... panic: no till", ...crash.toSpliced(2, 2)], "go test")).failures;
   assert.deepEqual([printed.id, printed.message, printed.output], ["TestTill", "panic: no till", ["opening..."]]);
 });
+
+Deno.test("testify: a trace through helpers keeps its order, and a bare number its label", async () => {
+  const { text } = await read([
+    "--- FAIL: TestSum (0.00s)",
+    "    sum_test.go:20: ",
+    "        \tError Trace:\tsum_test.go:9",
+    "        \t            \t\t\t\tsum_test.go:20",
+    "        \t            \t\t\t\tsum_test.go:31",
+    "        \tError:      \tShould be true",
+    "        \tTest:       \tTestSum",
+    "        \tMessages:   \t0",
+    ...FAILED,
+  ], "go test");
+  assert.match(text, /^# at sum_test.go:9 < sum_test.go:20 < sum_test.go:31$/m);
+  assert.match(text, /^# Messages: 0$/m);
+});
