@@ -127,7 +127,7 @@ function traceOf(failure: Failure, shown: Place, shared: boolean, caps: Caps): E
     const place = formatPlace(frame);
     const name = isTestFrame(frame, failure) && !(shared && index > 0) ? undefined : frame.name;
     const isInRow = place === formatPlace(shown) && (index === 0 || index === frames.length - 1);
-    if (!isInRow) return name ? `${place} ${name}` : place;
+    if (!isInRow) return `${place} ${name ?? ""}`.trim();
     return index === 0 && name && file !== testFile && !id.includes(name.split(/\W+/).at(-1)!) ? `in ${name}` : [];
   });
   const dropped = isCrash && libraryFrames > 0 ? [`… ${plural(libraryFrames, "library frame")}`] : [];

@@ -195,7 +195,16 @@ function memberLines(group: Failure[], hasEvidence: boolean, areTests: boolean, 
       ? ""
       : `${countByFile(files, caps.names)}; `;
   const places = [...groupBy(group, formatPlace).values()].slice(1).map(([failure]) => failure);
-  const elsewhere = places.length > 0 && places.length < caps.names ? `also at ${formatPlaces(places)}; ` : "";
+  // A few tests may fail many checks each. They are all named, and their many places are counted.
+  const ids = [...new Set(group.map(({ id }) => id))];
+  const areFewTests = ids.length <= caps.names + 2 && !ids.includes("");
+  const manyPlaces = areFewTests ? `at ${places.length} more places; ` : "";
+  const elsewhere = places.length >= caps.names
+    ? manyPlaces
+    : places.length > 0
+    ? `also at ${formatPlaces(places)}; `
+    : "";
+  const some = areFewTests ? listNames(ids) : `first ${first.id || name(first)}`;
   // All are named before the evidence, which parts this line from those with their own values.
   const names = [...countEach((hasEvidence ? group : alike).map(name))].map(([text, count]) =>
     count > 1 && areTests ? `${text} ×${count}` : text
@@ -204,7 +213,7 @@ function memberLines(group: Failure[], hasEvidence: boolean, areTests: boolean, 
   const isNamed = lead === "" && new Set(alike.map(name)).size === 1 && group.every(({ id }) => id === first.id);
   const label = (failure: Failure) => isNamed && name(failure) === name(first) ? "also" : exampleName(failure);
   return [
-    isNamed ? "" : few ? lead + listNames(names) : `${lead}${elsewhere}${where()}first ${first.id || name(first)}`,
+    isNamed ? "" : few ? lead + listNames(names) : `${lead}${elsewhere}${where()}${some}`,
     ...named.map(({ text, members }) => `${[...new Set(members.map(label))].join(", ")}: ${text}`),
     ...unnamed > 0 ? [`… ${unnamed} more with ${differing.length > examples.length ? "other" : "these"} values`] : [],
   ];

@@ -319,3 +319,11 @@ Deno.test("in little room, a message that ends in a colon keeps the line that co
   }));
   assert.doesNotMatch(joinPieces(fit(cuttable([{ failures }]), { chars: 900, tokens: Infinity })), /… 1 line/);
 });
+
+Deno.test("a few tests that fail many checks are all named, and their places are counted", () => {
+  const failures = Array.from(
+    { length: 24 },
+    (_, at) => ({ id: `Test${at % 3}`, file: "a.go", line: at % 12 + 1, message: "no" }),
+  );
+  assert.match(render(...failures), /24 failures in 3 tests,no\n# at 11 more places; Test0, Test1, Test2\n/);
+});
