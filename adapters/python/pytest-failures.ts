@@ -81,9 +81,10 @@ function splitMembers({ members, ...failure }: Entry): Failure[] {
 
 /** Whether the short summary's message, which pytest cuts or leaves out, may be this failure's. */
 function fits({ message }: Failure, mention: Failure): boolean {
-  const opening = mention.message.replace(/\.\.\.$/, "");
+  const opening = mention.message.replace(/(?:\.\.\.|…)$/, "");
+  // pytest-pretty joins the lines of a message, so it can go on past the first.
   return message === "" || /^(?:FAILED|ERROR)$/.test(opening) ||
-    [message, `AssertionError: ${message}`].some((text) => text.startsWith(opening));
+    [message, `AssertionError: ${message}`].some((text) => text.startsWith(opening) || opening.startsWith(`${text} `));
 }
 
 function joinByTitle(failures: Failure[], named: Failure[]): Failure[] {

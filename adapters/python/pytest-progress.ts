@@ -127,6 +127,8 @@ export class Progress {
     const gaugeAt = gaugeStart(text);
     const gauge = gaugeAt >= 0;
     const rest = (gauge ? text.slice(0, gaugeAt) : text).trimEnd();
+    // pytest-pretty repeats the gauge behind a verbose failure.
+    if (gauge && gaugeAt === rest.length && rest.endsWith(text.slice(gaugeAt))) return this.read(rest, line);
     if (gauge) this.complete = /100%|\[(\d+)\/\1\]/.test(text.slice(gaugeAt));
 
     const worker = WORKER_VERBOSE.exec(rest);

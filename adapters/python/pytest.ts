@@ -2,8 +2,9 @@ import { plural } from "../../src/text/plural.ts";
 import type { Diagnostic, Failure, Host, Line, Reader, ReaderState, Report, Stream } from "../types.ts";
 import { InlineSnapshots } from "./inline-snapshot.ts";
 import { ConftestError, Crashes } from "./pytest-crash.ts";
-import { Blocks, CAPTURED, joinFailures, titleOf } from "./pytest-failures.ts";
+import { Blocks, CAPTURED, joinFailures, type Mention, titleOf } from "./pytest-failures.ts";
 import { findFragment, opensRun, type Section, SUMMARY_LINE } from "./pytest-fragment.ts";
+import { nameFailure, Results, TABLE_ROW, TABLE_TITLE } from "./pytest-pretty.ts";
 import {
   Header,
   KNOWN_SECTION,
@@ -34,6 +35,7 @@ class PytestReader implements Reader {
   readonly #host: Host;
   #run: Run | undefined;
   #conftest: ConftestError | undefined;
+  #results: Results | undefined;
   /** The latest report. pytest may say why it stopped on the line after its totals. */
   #ended: Report | undefined;
 
@@ -42,11 +44,16 @@ class PytestReader implements Reader {
   }
 
   get state(): ReaderState {
-    return this.#conftest ? "record" : this.#run?.state ?? "idle";
+    return this.#conftest || this.#results ? "record" : this.#run?.state ?? "idle";
   }
 
   read(line: Line): boolean {
     const { text } = line;
+    if (this.#results?.read(line)) return false;
+    if (this.#results) {
+      this.#closeResults();
+      if (this.#run?.closed && !this.#host.partial) this.finish();
+    }
     if (this.#run?.readPassing(line) || this.#conftest?.read(text)) return true;
     if (this.#run?.wasNestedIn(text)) this.#run = this.#run.outerRun();
     else if (this.#conftest || this.#run?.endsBefore(line)) this.finish();
@@ -54,6 +61,8 @@ class PytestReader implements Reader {
     if (this.#conftest) return true;
     if (!this.#run && !opensRun(text, this.#host)) return this.#readLastWord(text);
     this.#run ??= this.#open(line);
+    this.#results = Results.open(line);
+    if (this.#results) return false;
     const claimed = this.#run.read(line);
     // Behind a filter, only the next line shows whether the run was nested in another.
     if (this.#run.closed && !this.#host.partial) this.finish();
@@ -61,9 +70,15 @@ class PytestReader implements Reader {
   }
 
   finish(): void {
+    this.#closeResults();
     this.#ended = this.#run?.finish() ?? this.#conftest?.finish(this.#host.root);
     if (this.#ended) this.#host.report(this.#ended);
     this.#run = this.#conftest = undefined;
+  }
+
+  #closeResults(): void {
+    if (this.#results) this.#run?.readResults(this.#results);
+    this.#results = undefined;
   }
 
   #readLastWord(text: string): boolean {
@@ -106,6 +121,8 @@ class Run {
   #passing: { title: string; heading?: Line } | undefined;
   /** The lines of a session that a test ran, and its totals once they have come. */
   #nested: { lines: Line[]; header: Header; totals?: Totals } | undefined;
+  /** The failure whose mark ended the latest line of progress. */
+  #justFailed: Mention | undefined;
   #interruption: string | undefined;
   #coverage: Failure | undefined;
 
@@ -157,13 +174,20 @@ class Run {
     return outer;
   }
 
-  read(line: Line): boolean {
+  /** Takes totals that stand on several lines. Where they are in doubt, they stay as they are. */
+  readResults({ lines, totals }: Results): void {
+    if (!totals) return;
+    const joined = { stream: lines[0].stream, text: lines.map(({ text }) => text.trim()).join(" ") };
+    if (!this.read(joined, totals)) this.#doubted = undefined;
+    else for (const line of lines) this.#host.claim(line);
+  }
+
+  read(line: Line, totals = readTotals(line.text)): boolean {
     const { text } = line;
     if (line.stream !== this.#stream) return this.#crashes.read(text);
     if (this.#started && !text.includes(" live log ")) this.#host.claim(this.#started);
     this.#started = undefined;
 
-    const totals = readTotals(text);
     if (this.#capturing && this.#readNested(line, totals)) return true;
     return totals ? this.#readTotals(line, totals) : this.#readOwn(line);
   }
@@ -293,7 +317,17 @@ class Run {
     // `grep -A` parts its matches with this.
     if (this.#host.partial && text === "--") return true;
     if (this.#host.partial && !this.#capturing && SUMMARY_LINE.test(text)) this.#enter("summary");
-    return this.#readHeading(line) ?? this.#readBody(line);
+    return this.#readTable(text) ?? this.#readHeading(line) ?? this.#readBody(line);
+  }
+
+  /** pytest-pretty's table only repeats the failures above it, unless a filter or `--tb=no` has left some out. */
+  #readTable(text: string): boolean | undefined {
+    if (TABLE_TITLE.test(text)) this.#enter("summary");
+    else if (this.#section !== "summary" || !TABLE_ROW.test(text)) return undefined;
+    const { mentions } = this.#progress;
+    const areNamed = mentions.length > 0 && mentions.every(({ nodeId }) => nodeId.includes("::"));
+    const haveMessages = this.#blocks.blocks.length > 0;
+    return !this.#host.partial && haveMessages && (areNamed || this.#blocks.blocks.every(({ title }) => title));
   }
 
   /** Undefined for a line that opens no section. */
@@ -361,6 +395,9 @@ class Run {
 
   #readProgress(line: Line): boolean {
     const { text } = line;
+    const justFailed = this.#justFailed;
+    this.#justFailed = undefined;
+    if (justFailed && nameFailure(text, justFailed)) return true;
     if (this.#snapshots.read(line)) return true;
     if (this.#header.read(text)) {
       if (this.#header.selected !== undefined) this.#countHeaderLines();
@@ -376,6 +413,10 @@ class Run {
       return this.#progress.read(text.slice(0, dump)) || Progress.starts(text.slice(0, dump));
     }
     if (Progress.starts(text)) this.#started = line;
-    return this.#progress.read(text, line);
+    const { mentions } = this.#progress;
+    const failedBefore = mentions.length;
+    const claimed = this.#progress.read(text, line);
+    if (mentions.length > failedBefore) this.#justFailed = mentions.at(-1);
+    return claimed;
   }
 }

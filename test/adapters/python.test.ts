@@ -513,3 +513,36 @@ Deno.test("pytest: a logged traceback is dropped only where it repeats the failu
   ]);
   assert.deepEqual(reports[0].failures[0].output, ["ERROR Internal Server Error: /cart/", ...others]);
 });
+
+Deno.test("pytest-pretty: a verbose failure is said once, and what follows the totals stays", async () => {
+  const { text, reports } = await run([
+    rule("test session starts"),
+    "collected 1 item",
+    "t.py::test_a FAILED".padEnd(73) + "[100%] [100%]",
+    "t.py:1 test_a - ValueError: bad…    [100%]",
+    rule("FAILURES"),
+    ...block("test_a", ["ValueError: bad"]),
+    "Results (0.01s):",
+    "         1 failed",
+    "uploading the report",
+  ]);
+  assert.deepEqual([reports[0].counts, reports[0].unfinished], [{ failed: 1 }, undefined]);
+  assert.doesNotMatch(text, /100%|Results/);
+  assert.match(text, /^uploading the report$/m);
+});
+
+Deno.test("pytest-pretty: totals that a test prints stay its output", async () => {
+  const { text, reports } = await run([
+    rule("test session starts"),
+    "collected 1 item",
+    "Results (0.50s):",
+    "        99 passed",
+    "F",
+    rule("FAILURES"),
+    ...block("test_a", ["ValueError: bad"]),
+    "Results (0.01s):",
+    "         1 failed",
+  ]);
+  assert.deepEqual(reports.map(({ counts }) => counts), [{ failed: 1 }]);
+  assert.match(text, /Results \(0\.50s\):\n +99 passed/);
+});
