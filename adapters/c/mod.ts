@@ -3,7 +3,7 @@ import type { AdapterEntry } from "../types.ts";
 // deno-fmt-ignore
 export const c: AdapterEntry[] = [
   { name: "ctest", commands: ["ctest"], cues: ["\nTest project ", "\nInternal ctest ", "\nUpdateCTestConfiguration ", " Test #", " Test  #", " Test   #", "% tests passed", "\nTotal Test time ", "\nThe following tests "], load: () => import("./ctest.ts") },
-  { name: "gtest", commands: [], cues: ["[==========] ", "[ RUN      ] ", "[       OK ] ", "[  PASSED  ] ", "[  FAILED  ] ", "[  SKIPPED ] ", "\nRunning main() from ", "\nNote: Google Test ", "\nRepeating all tests ", ": Failure\n"], load: () => import("./gtest.ts") },
+  { name: "gtest", commands: [], cues: [" FAILED TEST", "[==========] ", "[ RUN      ] ", "[       OK ] ", "[  PASSED  ] ", "[  FAILED  ] ", "[  SKIPPED ] ", "\nRunning main() from ", "\nNote: Google Test ", "\nRepeating all tests ", ": Failure\n"], load: () => import("./gtest.ts") },
   { name: "catch2", commands: [], cues: [": FAILED:\n", ": FAILED - but was ok:\n", ": PASSED:\n", ": SKIPPED:\n", "\ntest cases: ", "\nAll tests passed (", "\nRandomness seeded to: ", " host application.\n", "\nFilters: "], load: () => import("./catch2.ts") },
   { name: "doctest (C++)", commands: [], cues: ["\n[doctest] ", "\nTEST CASE:  ", "\n  Scenario: ", ": CHECK", ": REQUIRE", ": WARN(", ": WARN_", "ERROR: test case "], load: () => import("./doctest.ts") },
   { name: "meson test", commands: ["meson test"], cues: [" OK     ", " FAIL     ", " SKIP     ", " ERROR     ", " TIMEOUT   ", " EXPECTEDFAIL ", " UNEXPECTEDPASS ", " RUNNING  ", "\nOk:     ", "\nninja: no work "], load: () => import("./meson-test.ts") },

@@ -7,6 +7,7 @@ const PYTEST_CUES = [
   " warnings in ", "no tests ran in ", "\nbringing up nodes", "\nINTERNALERROR> ", "Fatal Python error: ",
   "+ Timeout +", "\nImportError while loading conftest ", "outcomes.Exit: ", "! Interrupted: ",
   "\n-- Docs: ", "\nPASSED ", "\nFAILED ", "\nSKIPPED [", " PASSED\n", "= PASSES =", " xfailed in ", " xpassed in ",
+  "\nResults (",
   ...Array.from("0123456789", (digit) => `${digit}%]\n`),
 ];
 

@@ -217,3 +217,24 @@ Deno.test("doctest: a test that may fail does not excuse its namesake", async ()
   const { reports } = await read(`${failed(3)}${failed(8)}Allowed to fail so marking it as not failed\n`);
   assert.deepEqual(reports[0].failures.map(({ line }) => line), [4]);
 });
+
+Deno.test("gtest: its last line is not taken for the start of a file that is shown next", async () => {
+  const { text } = await read(
+    `[==========] Running 1 test from 1 test suite.
+[ RUN      ] Cart.Total
+cart_test.cc:4: Failure
+Value of: paid
+[  FAILED  ] Cart.Total (0 ms)
+[==========] 1 test from 1 test suite ran. (0 ms total)
+[  PASSED  ] 0 tests.
+[  FAILED  ] 1 test, listed below:
+[  FAILED  ] Cart.Total
+
+ 1 FAILED TEST
+  int total();
+`,
+    "./cart_test; cat cart.h",
+  );
+  assert.doesNotMatch(text, /FAILED TEST/);
+  assert.match(text, /^ {2}int total\(\);$/m);
+});

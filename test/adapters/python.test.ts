@@ -546,3 +546,10 @@ Deno.test("pytest-pretty: totals that a test prints stay its output", async () =
   assert.deepEqual(reports.map(({ counts }) => counts), [{ failed: 1 }]);
   assert.match(text, /Results \(0\.50s\):\n +99 passed/);
 });
+
+Deno.test("pytest-pretty: its table is not taken for a file that is shown next", async () => {
+  const log = Deno.readTextFileSync(new URL("../../fixtures/pytest/pretty/output.log", import.meta.url));
+  const { text } = await run([log + "import pytest"], "pytest; head -1 test_cart.py");
+  assert.doesNotMatch(text, /Summary of Failures/);
+  assert.match(text, /^import pytest$/m);
+});
