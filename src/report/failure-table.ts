@@ -1,4 +1,3 @@
-import { groupBy } from "../collections.ts";
 import { outlinePages } from "../formats/dom.ts";
 import { EVIDENCE } from "../rank/weights.ts";
 import { clip } from "../text/clip.ts";
