@@ -6,9 +6,12 @@ import { RunnerReader } from "./runner.ts";
 
 const PASSED = /^ {2}✔ (\[expected fail\] )?(.*)$/;
 const FAILED = /^ {2}[✘✖] \[(?:fail|unexpected pass)\]: (.*)$/;
+/** In older versions a failed test has no label, and looks like a notice. */
+const CROSSED = /^ {2}[✘✖] (.*)$/;
 const NOT_RUN = /^ {2}- \[(skip|todo)\] /;
 const PENDING = /^ {2}◌ (.*)$/;
 const LOG = /^ {4}ℹ (.*)$/;
+const LOG_PART = /^ {4}[ℹ ] /;
 const CRASH = /^ {2}(Uncaught exception|Unhandled rejection) in (\S.*)$/;
 const RULE = "  ─";
 const TOTAL = new RegExp(
@@ -22,6 +25,8 @@ const PLACE = /^(\S+\.\w+):(\d+)$/;
 const SOURCE = /^ +(\d+): ?(.*)$/;
 const FRAME = /^› (.*)$/;
 const THROWN = /^(?:Error thrown in test|Rejected promise returned by test\. Reason):$/;
+const DUMPED_CLASS = /^(\w*Error)(?: \(\w+\))? \{$/;
+const DUMPED_MESSAGE = /^ {2}message: '(.*)',$/;
 /** So many blank lines stand between two failures. */
 const SEPARATOR = 3;
 
@@ -34,6 +39,9 @@ class AvaReader extends RunnerReader {
   /** The failures in the list of tests, whose lines may end in the start of a message. */
   #listed: Failure[] = [];
   #latest: Failure | undefined;
+  /** Lines with a cross, each with its logs. They are claimed when a failure's full text has their title. */
+  #crossed: { label: string; lines: Line[] }[] = [];
+  #latestCrossed: Line[] | undefined;
   #expectsTitle = false;
   #blanks = 0;
 
@@ -52,7 +60,10 @@ class AvaReader extends RunnerReader {
       this.endRun();
       return this.readLine(line);
     } else if (text === RULE) this.#expectsTitle = true;
-    else return this.#readTest(text) || this.#readFailure(line);
+    else {
+      this.#noteCrossed(line);
+      return this.#readTest(text) || this.#readFailure(line);
+    }
     return true;
   }
 
@@ -70,7 +81,7 @@ class AvaReader extends RunnerReader {
   #wake(line: Line): boolean {
     return this.catchUp(line, (text, index, texts) => {
       const blanks = texts.slice(index, index + SEPARATOR + 1).findIndex((text) => text !== "");
-      return isOwnLine(text) || (blanks === 1 && isOwnLine(texts[index + 1])) ||
+      return isOwnLine(text) || CROSSED.test(text) || (blanks === 1 && isOwnLine(texts[index + 1])) ||
         (blanks === SEPARATOR && texts[index + SEPARATOR].startsWith("  ") && Boolean(this.host.partial));
     });
   }
@@ -98,6 +109,21 @@ class AvaReader extends RunnerReader {
     return true;
   }
 
+  #noteCrossed(line: Line): void {
+    const label = FAILED.test(line.text) ? undefined : CROSSED.exec(line.text)?.[1];
+    if (label) {
+      this.#latestCrossed = [line];
+      this.#crossed.push({ label, lines: this.#latestCrossed });
+    } else if (LOG_PART.test(line.text)) this.#latestCrossed?.push(line);
+    else this.#latestCrossed = undefined;
+  }
+
+  /** Claims a failure's unlabelled line in the list of tests. */
+  #claimCrossed(id: string): void {
+    const [crossed] = takeListed(this.#crossed, id, ({ label }) => label);
+    for (const line of crossed?.lines ?? []) this.host.claim(line);
+  }
+
   #readFailure(line: Line): boolean {
     const [, crash, testFile] = CRASH.exec(line.text) ?? [];
     if (!crash && (!this.#expectsTitle || !/^ {2}\S/.test(line.text) || NOTICE.test(line.text))) return false;
@@ -107,16 +133,16 @@ class AvaReader extends RunnerReader {
       return blanks === SEPARATOR ? "last" : text === "" || (text.startsWith("  ") && !isOwnLine(text));
     };
     return this.openBlock(line, holds, (body) => {
-      const error = readAvaError(body.map((text) => text.slice(2)));
+      const [logs, rest] = splitLogs(body);
+      const error = readAvaError(rest.map((text) => text.slice(2)));
       if (crash) {
-        this.run.failures.push({ ...error, id: crash, testFile });
+        this.run.failures.push({ ...error, id: crash, testFile, output: logs });
         return;
       }
       const id = line.text.slice(2);
-      // Both lists are in one order, so the search ends at once.
-      const index = this.#listed.findIndex((listed) => `${listed.id} `.startsWith(`${id} `));
-      const [listed] = index < 0 ? [] : this.#listed.splice(index, 1);
-      this.run.failures.push({ ...error, id, output: listed?.output });
+      const [listed] = takeListed(this.#listed, id, (listed) => listed.id);
+      if (!listed) this.#claimCrossed(id);
+      this.run.failures.push({ ...error, id, output: listed?.output ?? logs });
     });
   }
 
@@ -126,12 +152,27 @@ class AvaReader extends RunnerReader {
     this.run.failures = this.run.failures.concat(this.#listed);
     super.endRun();
     this.#listed = [];
+    this.#crossed = [];
     this.awake = this.#expectsTitle = false;
   }
 }
 
+/** Takes out the entry whose label starts with a title. Both lists are in one order, so the search ends at once. */
+function takeListed<Entry>(list: Entry[], title: string, labelOf: (entry: Entry) => string): Entry[] {
+  const index = list.findIndex((entry) => `${labelOf(entry)} `.startsWith(`${title} `));
+  return index < 0 ? [] : list.splice(index, 1);
+}
+
 function isOwnLine(text: string): boolean {
   return text === RULE || [PASSED, FAILED, NOT_RUN, CRASH, EXITED, TOTAL].some((own) => own.test(text));
+}
+
+/** A failure's full text may start with what its test logged. */
+function splitLogs(body: readonly string[]): [logs: string[] | undefined, rest: readonly string[]] {
+  const start = body.findIndex((text) => text !== "");
+  if (!LOG.test(body[start] ?? "")) return [undefined, body];
+  const end = [...body, "."].findIndex((text, index) => index > start && text !== "" && !LOG_PART.test(text));
+  return [body.slice(start, end).filter((text) => text !== "").map((text) => text.slice(6)), body.slice(end)];
 }
 
 function readAvaError(body: readonly string[]): ErrorText {
@@ -159,7 +200,8 @@ function readAvaError(body: readonly string[]): ErrorText {
 function withoutDump(lines: string[]): string[] {
   const stack = lines.findIndex(isFrame);
   const head = lines.findLastIndex((text, index) => index < stack && /^\w*Error\b.*: /.test(text));
-  if (head <= 0) return lines;
+  if (head < 0) return withDumpAsMessage(lines);
+  if (head === 0) return lines;
   const said = new Set(lines.slice(head, stack));
   // A message of several lines is dumped as a template, with a mark for each line break.
   const unquoted = (text: string) => text.replace(/^ {2}(?:message: `)?|␊$|`,$/g, "");
@@ -170,4 +212,14 @@ function withoutDump(lines: string[]): string[] {
     !/^(?:\w*Error(?: \(\w+\))? \{|\}| {2}message: '.*',)$/.test(text)
   );
   return [...lines.slice(head, stack), ...dump, ...lines.slice(stack)];
+}
+
+/** Older versions print only the value, so its class and message become the first line. */
+function withDumpAsMessage(lines: string[]): string[] {
+  const [heading = "", opening = "", ...rest] = lines.filter((text) => text !== "");
+  const name = THROWN.test(heading) && DUMPED_CLASS.exec(opening)?.[1];
+  const message = rest.slice(0, rest.indexOf("}") + 1).find((text) => DUMPED_MESSAGE.test(text));
+  if (!name || !message) return lines;
+  const others = rest.toSpliced(rest.indexOf("}"), 1).filter((text) => text !== message);
+  return [`${name}: ${DUMPED_MESSAGE.exec(message)![1]}`, ...others];
 }

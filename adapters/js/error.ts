@@ -42,6 +42,9 @@ const MINUS_LEGEND = /^\s*- (Expected|Snapshot)(?: +- \d+)?$/;
 const PLUS_LEGEND = /^\s*\+ (Received)(?: +\+ \d+)?$/;
 const CHANGE = /(?:^[-+].*\n)+/gm;
 const UNSEEN_CHANGE = "(lines that look alike differ in colour or other control codes, which the raw log has)";
+/** The end of a value of several lines, with the words that say what was expected of it. */
+const SENTENCE_END = /^[}\]] [a-z]+ .*[^{[]$/;
+const MAX_JOINED_CHARS = 200;
 const COMPARISON = /\bexpected |[!=]==? /;
 
 const PAGE_START = String.raw`'<!DOCTYPE html>\n' +`;
@@ -109,7 +112,7 @@ function describeAssertion(error: PrintedError, isCause: boolean): Cause & { dif
   const { text, legend, diff } = isCause ? { text: error.text } : splitDiff(error.text);
   const described = describeError({
     ...error,
-    text: text.filter((line) => !HINT.test(line) && !FIRST_SNAPSHOT.test(line)),
+    text: joinSentence(text.filter((line) => !HINT.test(line) && !FIRST_SNAPSHOT.test(line))),
     properties: withoutKnownValues(error),
   });
   const message = withoutBoilerplate(described.message);
@@ -119,6 +122,14 @@ function describeAssertion(error: PrintedError, isCause: boolean): Cause & { dif
   );
   const restated = diff || details[0]?.startsWith("Expected: ");
   return { message: restated ? withoutCutValues(message) : message, details, diff };
+}
+
+/** `expected {` says nothing as a message, so a short value goes on one line with the rest of its sentence. */
+function joinSentence(text: string[]): string[] {
+  const end = /\bexpected .*[{[]$/.test(text[0] ?? "") ? text.findIndex((line) => /^[}\]]/.test(line)) : -1;
+  if (end < 0 || !SENTENCE_END.test(text[end])) return text;
+  const sentence = text.slice(0, end + 1).map((line) => line.trim()).join(" ");
+  return sentence.length > MAX_JOINED_CHARS ? text : [sentence, ...text.slice(end + 1)];
 }
 
 /** Escape codes are gone before a line is read, so a change in them alone replaces lines with the same ones. */

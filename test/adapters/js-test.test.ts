@@ -327,3 +327,32 @@ Deno.test("a type error of ts-jest keeps the statement that it underlines", asyn
   );
   assert.match(text, /"src\/cart\.ts:12".*TS2722.*\n# > onAdd\(item\);?$/m);
 });
+
+Deno.test("a short value of several lines stays in the sentence that says what was expected of it", () => {
+  const read = (...body) => readError(["AssertionError: expected Object {", ...body]);
+  const { message, details } = read("  statusCode: 500", "} to have key total", "\tmissing keys: total");
+  assert.equal(message, "expected Object { statusCode: 500 } to have key total");
+  assert.deepEqual(details, ["missing keys: total"]);
+  assert.equal(read(`  body: '${"x".repeat(300)}'`, "} to have key total").message, "expected Object {");
+});
+
+Deno.test("a syntax error in an installed package names its file", () => {
+  const read = (place) =>
+    readError([place, "import a from 'a';", "^^^^^^", "", "SyntaxError: no import", "    at new Script (node:vm:1:7)"]);
+  assert.deepEqual(read("/p/node_modules/rates/main.mjs:1").details, ["in /p/node_modules/rates/main.mjs:1"]);
+  assert.deepEqual(read("<anonymous_script>:1").details, []);
+});
+
+Deno.test("AVA 3: a failure is said once, with its logs and the error that it threw", async () => {
+  const logs = "    ℹ rate 7\n      zone EU\n";
+  const { text } = await reduce({
+    command: "ava",
+    exitCode: 1,
+    text: `\n  ✖ adds tax Error thrown in test\n${logs}  ✔ is empty\n  ✖ No tests found in other.js\n  ─\n\n` +
+      `  adds tax\n\n${logs}\n  test.js:2\n\n   2: addTax(cart)\n\n  Error thrown in test:\n\n` +
+      "  RangeError {\n    code: 'E_RATE',\n    message: 'no rate',\n  }\n\n  › test.js:2:1\n\n  ─\n\n  1 test failed\n",
+  });
+  assert.match(text, /"test\.js:2",adds tax,"RangeError: no rate"\n# > addTax\(cart\)\n# code: 'E_RATE'/);
+  assert.deepEqual(text.match(/adds tax|rate 7|zone EU/g), ["adds tax", "rate 7", "zone EU"]);
+  assert.match(text, /✖ No tests found in other\.js/);
+});

@@ -22,9 +22,10 @@ const WITHOUT_PLACE = /(?:^|\()(?:<anonymous>|native|unknown(?: location)?|index
 const ELISION = /^\s*\.\.\. (?:\d+ lines matching cause stack trace|collapsed \d+ duplicate lines.*) \.\.\.$/;
 /** The names that a runner gives to a test's body. */
 const NAMELESS = /<anonymous>|^(?:Object|Module|Context|TestContext|SuiteContext)\.(?:fn|default)$/;
+const INSTALLED = /(?:^|[\\/])(?:node_modules|\.yarn|\.pnp\.\w+|deno[\\/]npm)(?:[\\/]|$)/;
 /** Installed packages, modules loaded by URL, and the runtime's own code. A page's scripts come from localhost. */
 const LIBRARY = anyOf(
-  /(?:^|[\\/])(?:node_modules|\.yarn|\.pnp\.\w+|deno[\\/]npm)(?:[\\/]|$)/,
+  INSTALLED,
   /^(?:node|ext|bun|jsr|npm|data|wasm):|^https?:\/\/(?!localhost|127\.)|^internal\/.*\.js$|^native$|^</,
 );
 
@@ -201,8 +202,11 @@ export function parseError(printed: readonly string[], depth = 0): PrintedError[
   sortLines(withoutExcerpts(own.slice(diffEnd), quoted), error);
 
   // A syntax error's place is in no frame.
-  if (origin && !origin.library && !error.frames.some((frame) => formatPlace(frame) === formatPlace(origin))) {
-    error.frames.unshift(origin);
+  if (origin && !error.frames.some((frame) => formatPlace(frame) === formatPlace(origin))) {
+    const isSyntax = error.text.some((line) => line.startsWith("SyntaxError: "));
+    if (!origin.library) error.frames.unshift(origin);
+    // A library's frame would be hidden, and nothing else names the package that does not load.
+    else if (isSyntax && INSTALLED.test(origin.file)) error.text.push(`in ${formatPlace(origin)}`);
   }
   error.frames = withoutTwins(error.frames);
   const place = firstOwnFrame(error.frames);
