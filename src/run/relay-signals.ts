@@ -43,6 +43,7 @@ export class SignalRelay {
   readonly #handlers: [NodeJS.Signals, () => void][];
   #child: ChildProcess | undefined;
   #witness: Witness | undefined;
+  #dismissal: Promise<unknown> | undefined;
 
   /** Starts listening before the command does, so that no signal ends cartoon alone. */
   constructor(ignored: readonly string[]) {
@@ -57,14 +58,16 @@ export class SignalRelay {
     this.#child = child;
     if (pipe) this.#witness = new Witness(child.pid!, pipe);
     child.on("exit", () => {
-      this.#witness?.dismiss();
+      this.#dismissal = this.#witness?.dismiss();
       this.#child = this.#witness = undefined;
     });
   }
 
   /** From here on a signal ends cartoon. */
-  stop(): void {
+  async stop(): Promise<void> {
     for (const [signal, handler] of this.#handlers) process.off(signal, handler);
+    // A container's first process may collect no orphans, and each run would leave a zombie there.
+    await this.#dismissal;
   }
 
   async #relay(signal: NodeJS.Signals): Promise<void> {

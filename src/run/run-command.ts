@@ -62,7 +62,7 @@ export async function runCommand(
     );
     return { ...await exited, interrupted: relay.received };
   } finally {
-    relay.stop();
+    await relay.stop();
   }
 }
 
