@@ -65,8 +65,8 @@ export const DOUBLING = {
   sameMessage: { each: 4, most: 12 },
   /** The lines that stand out. */
   rareLines: { each: 6, most: Infinity },
-  /** The changed lines of one sign so far. */
-  changes: { each: 1, most: Infinity },
+  /** The changed lines of one sign so far. A long block of them gives way to the first changes of later failures. */
+  changes: { each: 2.5, most: 13 },
 };
 
 export function lossByDoubling({ each, most }: { each: number; most: number }, count: number): number {

@@ -327,3 +327,12 @@ Deno.test("a few tests that fail many checks are all named, and their places are
   );
   assert.match(render(...failures), /24 failures in 3 tests,no\n# at 11 more places; Test0, Test1, Test2\n/);
 });
+
+Deno.test("in little room, long blocks of removed lines give way to what each failure received", () => {
+  const failures = distinct(8).map((id, line) => ({
+    ...{ id, file: "a.js", line, message: "m" },
+    diff: [...distinct(150, 200 * line).map((text) => `-  ${text}`), "+  error: 1", `+  message: got ${id}`],
+  }));
+  const text = joinPieces(fit(cuttable([{ failures }]), { chars: 3000, tokens: Infinity }));
+  assert.equal(text.match(/message: got/g).length, 8, text);
+});
