@@ -23,6 +23,9 @@ class State {
   /** What stood before the results. Only the totals show how much of it was progress. */
   earlier: Line[] | undefined;
   profileLines = 0;
+  /** The line with the run's times, which are too exact for another run to share. */
+  times = "";
+  repeatsSummary = false;
   /** Each listed example's failures, by its name. Namesakes are in the order of the list. */
   readonly listed = new Map<string, Failure[][]>();
 }
@@ -38,6 +41,8 @@ export const { createReader } = testRunner<State>({
       then: readEntry,
     },
     { on: OUTSIDE_EXAMPLES, wakes: true, interrupts: true, then: readOutsideError },
+    // The error that stopped the loading says why there are none.
+    { on: /^No examples found\.$/, interrupts: true, when: (_, { run }) => run.started },
     // Many projects' helpers switch the profile on for every run.
     { on: PROFILE, wakes: true, when: (_, { host }) => !host.mentions(ASKS_FOR_PROFILE), then: countProfile },
     { on: FINISHED, wakes: true, interrupts: true, then: readDuration },
@@ -46,6 +51,13 @@ export const { createReader } = testRunner<State>({
   ],
   after: [
     { on: RERUN, when: ([, , , name], { state }) => Boolean(state.listed.get(name)?.length), then: readRerun },
+    // Each formatter prints the summary, and an error in a required file adds the default formatter to the chosen one.
+    {
+      on: FINISHED,
+      when: (_, { state, line }) => line.text === state.times,
+      then: (_, { state }) => state.repeatsSummary = true,
+    },
+    { on: TOTALS, when: (_, { state }) => state.repeatsSummary, then: (_, { state }) => state.repeatsSummary = false },
     // The seed only matters to repeat a failure.
     { on: /^Randomized with seed \d+$/, when: (_, { run }) => run.failures.length === 0 },
     { on: /^(?:Randomized with seed \d+|rspec \S+ # .*)$/, keeps: true },
@@ -94,6 +106,7 @@ function countProfile(_: string[], reading: Reading<State>): void {
 
 function readDuration([, minutes = "0", seconds]: string[], reading: Reading<State>): void {
   noteEarlier(reading);
+  reading.state.times = reading.line.text;
   reading.run.seconds = Number(minutes) * 60 + Number(seconds);
 }
 

@@ -33,6 +33,14 @@ Deno.test("an indented print among RSpec's documentation is not taken for an exa
   assert.match(text, /rate table: 19 percent/);
 });
 
+Deno.test("a summary that two of RSpec's formatters print is one run's", async () => {
+  const log = recorded("rspec/helper-error");
+  const { reports, text } = await run(log);
+  assert.deepEqual(reports.map(({ counts, failures }) => [counts.errors, failures.length]), [[1, 1]]);
+  assert.doesNotMatch(text, /No examples found|Finished in/);
+  assert.equal((await run(log.replace("Finished in 0.", "Finished in 1."))).reports.length, 2);
+});
+
 Deno.test("Jasmine's list of failures is not RSpec's", async () => {
   assert.deepEqual((await run("Failures:\n1) cart adds\n  Message:\n    Expected 1 to be 2.\n")).reports, []);
 });
