@@ -5,7 +5,7 @@ import type { Failure, Host, Line } from "../types.ts";
 import { GinkgoSuites, withoutMarks } from "./ginkgo-suites.ts";
 import { claimLaterPrints, claimLoggedLines, traceIndexes, UNCLAIMED_LINES } from "./prints.ts";
 import { isRaceFence, Races } from "./races.ts";
-import { asOutput, hasAssertion, isLogLine, parseTestLog } from "./test-log.ts";
+import { asOutput, hasAssertion, hasCall, isLogLine, parseTestLog, stoppedParent } from "./test-log.ts";
 
 const EVENT = /^=== (RUN|PAUSE|CONT|NAME)(?: +(\S+))? *$/;
 const RESULT = /^--- (PASS|FAIL|SKIP): (\S+)(?: \([\d.]+ ?s(?:econds)?\))?$/;
@@ -196,7 +196,9 @@ export class PackageRun {
     this.#suites.closeEntry();
     // Parents come first, since they hand their lines down.
     const byDepth = this.#failed.toSorted((a, b) => a.name.length - b.name.length);
-    const failures = new Map(byDepth.map((test) => [test, toFailures(test)]));
+    const stoppers = this.#failed.filter(({ lines }) => stoppedParent(lines));
+    const wasStopped = (test: FailedTest) => stoppers.some(({ name }) => name.startsWith(`${test.name}/`));
+    const failures = new Map(byDepth.map((test) => [test, toFailures(test, wasStopped(test))]));
     const tests = this.#failed.map((test) => failures.get(test)!).filter(({ length }) => length > 0);
     return [...this.#suites.failures.map((spec) => [spec]), ...tests];
   }
@@ -398,10 +400,11 @@ function isOwnReport(lines: readonly Line[]): boolean {
 }
 
 /** A test that failed only through a subtest is no failure of its own, and hands its lines down. */
-function toFailures({ name, lines, failedChild, race, ranSuite }: FailedTest): Failure[] {
+function toFailures({ name, lines, failedChild, race, ranSuite }: FailedTest, wasStopped: boolean): Failure[] {
   if (ranSuite && !race && lines.length === 0) return [];
   if (race && !(failedChild && !race.file)) return [{ id: name, ...race, output: asOutput(lines) }];
-  if (!failedChild || hasAssertion(lines)) return parseTestLog(lines).map((failure) => ({ id: name, ...failure }));
+  const failedItself = !failedChild || hasAssertion(lines) || (wasStopped && hasCall(lines));
+  if (failedItself) return parseTestLog(lines).map((failure) => ({ id: name, ...failure }));
   failedChild.lines = [...asOutput(lines), ...failedChild.lines];
   return [];
 }

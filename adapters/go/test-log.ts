@@ -18,6 +18,7 @@ const ASSERTION = /\b(?:want|wanted|(?:un)?expected|got|mismatch)\b|!=|^FAIL:|^\
 const CALM =
   /\b(?:ok|done|finished|complete|completed|stopped|closed|clean(?:ed|ing)? ?up|tear(?:ing)? ?down|shut(?:ting)? ?down)\b/i;
 const TROUBLE = /\b(?:not|never|no|fail\w*|err|error|cannot|but)\b|n't\b/i;
+const PARENT_STOPPED = /: subtest may have called FailNow on a parent test$/;
 const FEW_CHECKS = 3;
 const DIFF_LEGEND = /\(-\w+,? \+\w+\)/;
 const FUZZ_HINT = /^ {4}(?:To re-run:|go test -run=\S+)$/;
@@ -35,6 +36,16 @@ export function isLogLine(text: string, followsLogLine: boolean): boolean {
 /** Whether any of a test's lines reads like a failed check. */
 export function hasAssertion(lines: readonly string[]): boolean {
   return parseEntries(lines).some(isAssertion);
+}
+
+/** Whether a subtest ended on a fatal check that was made with a parent's `t`, and so is in that parent's log. */
+export function stoppedParent(lines: readonly string[]): boolean {
+  return lines.some((text) => PARENT_STOPPED.test(text));
+}
+
+/** Whether a test logged a call of its own. */
+export function hasCall(lines: readonly string[]): boolean {
+  return lines.some((text) => ENTRY.test(text) && !PARENT_STOPPED.test(text));
 }
 
 /** A test's lines as the output of a failure that has its message from elsewhere. */
@@ -118,6 +129,8 @@ function toFailure({ file, line, lines }: Entry): Omit<Failure, "id"> {
     return { message: lines[0], frames, details: rest };
   }
   const [message = "", ...rest] = condenseTraces(lines.slice(0, lines.findLastIndex((text) => text.trim()) + 1));
+  // The place of this notice is in the testing package.
+  if (PARENT_STOPPED.test(message)) return { message, details: rest };
   return DIFF_LEGEND.test(message) ? { file, line, message, diff: rest } : { file, line, message, details: rest };
 }
 

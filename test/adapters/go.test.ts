@@ -42,6 +42,24 @@ Deno.test("go test: parallel tests keep their own lines", async () => {
   assert.deepEqual(failures.map(({ id, message }) => `${id} ${message}`), ["TestB got 2", "TestA got 1"]);
 });
 
+Deno.test("go test: a fatal check on a parent's t has its own place, and Go's notice of it has none", async () => {
+  const notice = "test executed panic(nil) or runtime.Goexit: subtest may have called FailNow on a parent test";
+  const { failures } = await report([
+    "--- FAIL: TestCart (0.00s)",
+    "    cart_test.go:12: the cart is empty",
+    "    --- FAIL: TestCart/tax (0.00s)",
+    "        cart_test.go:8: got 2",
+    "    --- FAIL: TestCart/pay (0.00s)",
+    `        testing.go:1913: ${notice}`,
+    ...FAILED,
+  ]);
+  assert.deepEqual(failures.map(({ id, line, message }) => [id, line, message]), [
+    ["TestCart", 12, "the cart is empty"],
+    ["TestCart/tax", 8, "got 2"],
+    ["TestCart/pay", undefined, notice],
+  ]);
+});
+
 Deno.test("go test: a parent's own error stands beside its subtest's", async () => {
   const { failures } = await report([
     "--- FAIL: TestA (0.00s)",
