@@ -1,3 +1,4 @@
+import { groupBy } from "../collections.ts";
 import { REPORT_CHARS } from "../config/limits.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Piece } from "../lines/types.ts";
@@ -13,6 +14,8 @@ const SHARE = { besideReport: 1 / 3, alone: 1 / 2 };
 
 /** Once that is used up, a run that falls silent still gets this much, such as for a server's ready line. */
 const LEAST_CHARS = 400;
+
+type Finding = Failure | Diagnostic;
 
 /** How a run is getting on. */
 export interface Pace {
@@ -91,7 +94,8 @@ export class News {
 
   #restOf(report: Report, standing?: Standing): Report | undefined {
     const { failures = [], diagnostics = [] } = report;
-    const isUnsaid = (finding: Failure | Diagnostic) => !this.#said.has(keyOf(finding));
+    const keyOf = keysIn(report);
+    const isUnsaid = (finding: Finding) => !this.#said.has(keyOf(finding));
     const rest = { failures: failures.filter(isUnsaid), diagnostics: diagnostics.filter(isUnsaid) };
     const restCount = rest.failures.length + rest.diagnostics.length;
     if (restCount === 0 && this.#said.has(endKey(report, standing))) return undefined;
@@ -110,6 +114,7 @@ export class News {
   /** A run that has ended is told whole. Of one that goes on, only new failures and errors, and a test that hangs. */
   #newIn(report: Report, standing: Standing, stalled: boolean, keys: string[]): Report | undefined {
     const { open } = standing;
+    const keyOf = keysIn(report);
     const isNew = (key: string) => !this.#mentioned.has(key);
     const failures = report.failures!.filter((failure) => isNew(keyOf(failure)));
     const diagnostics = report.diagnostics!.filter((one) => (!open || one.severity === "error") && isNew(keyOf(one)));
@@ -154,11 +159,21 @@ export class News {
   }
 }
 
+/** Tells a report's findings apart. Those that read alike, such as namesakes in two files, are numbered. */
+function keysIn({ failures = [], diagnostics = [] }: Report): (finding: Finding) => string {
+  const keys = new Map<Finding, string>();
+  for (const [content, alike] of groupBy([...failures, ...diagnostics], contentOf)) {
+    for (const [index, finding] of alike.entries()) keys.set(finding, `${index} ${content}`);
+  }
+  return (finding) => keys.get(finding)!;
+}
+
 /** A runner's closing recap may add the file or the class to a test's name. That is still the failure that was told. */
-function keyOf(finding: Failure | Diagnostic): string {
+function contentOf(finding: Finding): string {
   if (!("id" in finding)) return JSON.stringify(finding);
-  const { id, file, line, message, details, diff, causes, output } = finding;
-  return JSON.stringify([id.replace(/^[^[]*(?:::|\.)/, ""), file, line, message, details, diff, causes, output]);
+  const { id, testFile, file, line, message, details, diff, causes, output } = finding;
+  const name = id.replace(/^[^[]*(?:::|\.)/, "") || testFile;
+  return JSON.stringify([name, file, line, message, details, diff, causes, output]);
 }
 
 function endKey(report: Report, standing?: Standing): string {

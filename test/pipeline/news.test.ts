@@ -53,3 +53,16 @@ Deno.test("a long passing output costs no more than the agent's preview, and the
   assert.ok(await size({ exitCode: 0, command: "cat job.log" }) <= 30_000);
   assert.equal(await size({ exitCode: 0, command: "cat job.log", agentCuts: true }), run.text.length);
 });
+
+Deno.test("a failure that reads like one shown above is still told", async () => {
+  const fault = { file: "src/cart.js", line: 3, message: "SyntaxError: Unexpected token" };
+  for (const id of ["", "adds an item"]) {
+    const failures = ["a", "b", "c"].map((name) => ({ ...fault, id, testFile: `test/${name}.js` }));
+    const report = { tool: "jest", failures, diagnostics: [] };
+    const news = new News(await createPipeline(SETTINGS, "./run.sh"), SETTINGS);
+    const reports = [{ ...report, failures: failures.slice(0, 1), unfinished: true }];
+    await news.tell({ overdue: true, soFar: { reports, standings: [{ open: true }], adapters: [] }, pointer });
+    const rest = news.unsaid()(report);
+    assert.deepEqual([rest.summary, rest.failures], ["3 failures (1 shown above)", failures.slice(1)]);
+  }
+});
