@@ -10,6 +10,8 @@ const NOISE =
 const ERROR_CLASS = /^[A-Z][\w:]*:$/;
 const RAISED = /, got #<([A-Z]\w*(?:::\w+)*)/;
 const COMPARED = /^ +(?:expected|got): /;
+/** How an inspected value opens: with its class, a bracket or a quote. */
+const KIND = /^(?:#<(?:struct )?\w+(?:::\w+)*|[[{"])/;
 
 type Fault = Omit<Failure, "id">;
 
@@ -45,8 +47,8 @@ function readFault(lines: string[]): Fault {
     else if (!NOISE.test(line)) text.push(line);
   }
   const hasDiff = diff.length > 0 && !repeatsValues(diff, text);
-  // The diff holds both values, and shows where they differ.
-  const hasChange = hasDiff && statement.length > 0 && diff.some((line) => /^[-+]/.test(line));
+  // The diff holds both values and shows where they differ, but it may leave out their classes.
+  const hasChange = hasDiff && statement.length > 0 && diff.some((line) => /^[-+]/.test(line)) && areOfOneKind(text);
   const stated = text.filter((line) => line.trim() && !(hasChange && COMPARED.test(line)));
   const [message = statement.join(" "), ...details] = joinErrorClasses(stated);
   return {
@@ -92,8 +94,16 @@ function withoutMarkedCopy(lines: string[], statement: string[]): string[] {
 
 /** Whether a diff is only the two values again, without the labels that say which one was expected. */
 function repeatsValues(diff: string[], text: string[]): boolean {
-  const [expected, got] = text.filter((line) => COMPARED.test(line)).map((line) => line.replace(COMPARED, ""));
+  const [expected, got] = comparedValues(text);
   return diff.filter(Boolean).slice(1).join("\n") === `-${expected}\n+${got}`;
+}
+
+function areOfOneKind(text: string[]): boolean {
+  return new Set(comparedValues(text).map((value) => KIND.exec(value)?.[0])).size <= 1;
+}
+
+function comparedValues(text: string[]): string[] {
+  return text.filter((line) => COMPARED.test(line)).map((line) => line.replace(COMPARED, ""));
 }
 
 function readCauses(lines: string[]): Cause[] {

@@ -159,3 +159,8 @@ Deno.test("RSpec: a diff takes the place of expected and got only where it says 
   assert.deepEqual([message, details, diff], ["expected: [:free, :sold]", ["got: [:free, :held]"], undefined]);
   assert.equal((await last(log.replace("got: [:free, :held]", "got: [:fr...ld]"))).diff.at(-1), "+[:free, :held]");
 });
+
+Deno.test("RSpec: values of two classes stay beside their diff, which may not name them", async () => {
+  const log = recorded("rspec/raised").replace("got: [:free, :held]", "got: #<StateList [:free, :held]>");
+  assert.match((await run(log)).text, /expected: \[:free, :sold\][^]*got: #<StateList /);
+});
