@@ -18,7 +18,8 @@ export function headline(report: Report, passed = false): string {
     const count = diagnostics.filter((diagnostic) => diagnostic.severity === severity).length;
     if (count > 0) parts.push(plural(count, severity));
   }
-  if (verdict) parts.unshift(verdict);
+  // A verdict such as "2 errors during collection" has said the totals.
+  if (verdict) parts.splice(0, verdict.includes(` ${parts.join(", ")} `) ? parts.length : 0, verdict);
   if (unfinished) parts.unshift(report.partial ? "seen in part" : "cut short");
   const isGreen = passed && !verdict && !unfinished && !hasBadCount(report) && !explainsFailure(report);
   if (isGreen && parts.length > 0 && !parts.some((part) => GOOD_WORD.test(part))) parts.unshift("ok");
