@@ -40,6 +40,8 @@ const COMPARED =
   /^\s*(?:E\s+)?(?:expected|actual|received|got|want|left|right|but(?: was)?|which|panic value|class|message)\s*:/i;
 const COMPARED_LINES = 4;
 const IN_LIBRARY = /\/(?:node_modules|site-packages|lib\/python[\d.]*)\/|<frozen |\(node:internal/;
+const FRAME = /\.[a-z]+(?::|", line )\d/;
+const FRAMES_FOLDER = /^\s+in \S+:$/;
 const DISTINCTIVE_WORD = /\w{5,}|\d{2,}/g;
 
 /** The lines that matter most, in the room of about `max` usual ones. Changes and a root cause come before all else. */
@@ -79,6 +81,19 @@ function costOf({ text }: Evidence): number {
   return text.trimStart().length + LINE_COST;
 }
 
+/** The lines that say where a printed exception was raised: its innermost frame in the project, with a stack's folder. */
+function originOf(lines: readonly string[], error: number): number[] {
+  if (error < 0) return [];
+  const folder = FRAMES_FOLDER.test(lines[error + 1] ?? "") ? [error + 1] : [];
+  // Python prints the frames above the message, and the innermost one last.
+  for (const step of [1, -1]) {
+    for (let at = error + step; /^\s/.test(lines[at] ?? ""); at += step) {
+      if (FRAME.test(lines[at]) && !IN_LIBRARY.test(lines[at])) return [...folder, at];
+    }
+  }
+  return [];
+}
+
 function weighEvidence(
   lines: readonly string[],
   kind: "details" | "diff" | "output",
@@ -98,6 +113,7 @@ function weighEvidence(
   const context = hasChanges ? contextOfChanges(lines, changed) : new Set();
   const rootCause = lines.findLastIndex((line) => CAUSE.test(line));
   const printedError = kind === "output" ? lines.findIndex((line) => EXCEPTION.test(line)) : -1;
+  const origin = originOf(lines, printedError);
   const named = new Set(subject.message?.match(DISTINCTIVE_WORD));
   const shapes = lines.map((line) => line.replace(/\d+/g, ""));
   const totals = countEach(shapes);
@@ -108,6 +124,7 @@ function weighEvidence(
   function discountOf(line: string, index: number, isNew: boolean): number {
     if (index === rootCause) return EVIDENCE.rootCause;
     if (index === printedError) return EVIDENCE.printedError;
+    if (origin.includes(index)) return EVIDENCE.place;
     if (repeated.has(index)) return EVIDENCE.needless;
     if (changed[index]) {
       // Each sign is counted apart, so that a long block of removed lines leaves room for the added ones.

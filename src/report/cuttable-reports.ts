@@ -225,10 +225,14 @@ function showRows({ rows, labelColumn }: Table, caps: Caps, nextWeight: () => nu
   });
 }
 
-/** Rows that repeat the place and message of an earlier one come last, so that they do not push out the odd one. */
+/** Rows that repeat an earlier one's place and message, or its printed exception, must not push out the odd one. */
 function newKindsFirst(rows: readonly TableRow[]): TableRow[] {
-  const firsts = new Set([...groupBy(rows, ({ loc, msg }) => `${loc} ${msg}`).values()].map(([first]) => first));
-  return [...firsts, ...rows.filter((row) => !firsts.has(row))];
+  const symptom = ({ loc, msg }: TableRow) => `${loc} ${msg}`;
+  const cause = (row: TableRow) =>
+    row.notes.find(({ discount }) => discount === EVIDENCE.printedError)?.text ?? symptom(row);
+  const firsts = [symptom, cause].map((kind) => new Set([...groupBy(rows, kind).values()].map(([first]) => first)));
+  const novelty = (row: TableRow) => firsts.filter((ofKind) => ofKind.has(row)).length;
+  return rows.toSorted((a, b) => novelty(b) - novelty(a));
 }
 
 /** A row without the long stretches of evidence that stand in the row above. Changes and a root cause stay. */

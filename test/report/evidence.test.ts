@@ -256,6 +256,43 @@ Deno.test("an exception that a test printed outlasts the rest of its output", ()
   );
 });
 
+Deno.test("a printed exception keeps its innermost place in the project", () => {
+  const stacks = {
+    "src/pay.js:12": [
+      "TypeError: no card",
+      "    at get (/app/node_modules/kv/get.js:3:1)",
+      "    at pay (src/pay.js:12:5)",
+      "    at route (src/app.js:40:1)",
+    ],
+    "in src/shop:\n#   pay.js:12": ["TypeError: no card", "  in src/shop:", "  pay.js:12 pay", "  app.js:40 route"],
+    'pay.py", line 12': [
+      "Traceback (most recent call last):",
+      '  File "src/app.py", line 40, in route',
+      "    pay(order)",
+      '  File "src/pay.py", line 12, in pay',
+      "    cards[order.user]",
+      "KeyError: no card",
+    ],
+  };
+  for (const [place, stack] of Object.entries(stacks)) {
+    const failures = distinct(12).map((id, line) => ({ id, file: "a.js", line, message: id, output: stack }));
+    const text = joinPieces(fit(cuttable([{ failures }]), { chars: 700, tokens: Infinity }));
+    assert.ok(text.includes(place) && !/app\.(?:js|py)/.test(text), text);
+  }
+});
+
+Deno.test("in little room, another printed exception outlasts the symptoms of the first", () => {
+  const failures = distinct(80).map((id, line) => ({
+    id,
+    file: "a.js",
+    line,
+    message: `status 500 for ${id}`,
+    output: [line === 70 ? "RangeError: no such page" : "TypeError: no card"],
+  }));
+  const text = joinPieces(fit(cuttable([{ failures }]), { chars: 900, tokens: Infinity }));
+  assert.match(text, /no card[^]*no such page/);
+});
+
 Deno.test("a blank line stays inside a compared string, and nowhere else", () => {
   const text = render({ message: "m", details: ['"pen', "", 'total"', "==", "", '"pen', 'total"'] });
   assert.ok(text.endsWith('# "pen\n#\n# total"\n# ==\n# "pen\n# total"\n'), text);
