@@ -9,6 +9,11 @@ const SNAPSHOT_ROW = /^[ \d]{6,16}│([ +-].*)?$/;
 const SNAPSHOT_FRAMING = /^(?:[─━┈┬┴┼]{8,}$|Snapshot: |Stopped on the first failure\. )/;
 const SNAPSHOT_SOURCE = /^Source: (.+):(\d+)$/;
 
+const SNAPBOX_EXPECTED = /^(?:-{4} expected: |-{3} Expected$)/;
+const SNAPBOX_ACTUAL = /^(?:\+{4} actual: |\+{3} Actual$)/;
+/** A line behind its number on either side and its sign, or the mark for unchanged lines that were left out. */
+const SNAPBOX_ROW = /^(?:[ \d]{4,7} [ \d]{4,7} ([-+|])(?: (.*))?| {10}⋮)$/;
+
 /** A labelled value in the tree that the `predicates` crate prints for `assert_cmd`. */
 const BRANCH = /^[├└]── ([\w ]+):(?: |$)/;
 const BRANCH_LINE = /^[│ ] {3}/;
@@ -17,6 +22,8 @@ const BRANCH_LINE = /^[│ ] {3}/;
 export function takeComparison(lines: string[], message: string): string[] | undefined {
   const pretty = takeBelow(lines, lines.indexOf("Diff < left / right > :"), /^[ <>]/);
   if (pretty) return [...LEGEND, ...pretty.map((text) => text.replace(/^</, "-").replace(/^>/, "+"))];
+  const snapbox = takeSnapboxDiffs(lines, message);
+  if (snapbox.length > 0) return snapbox;
   if (/^Unexpected std(?:out|err), failed /.test(message)) return takeCommandDiff(lines, message);
 
   const left = lines.findIndex((text) => text.startsWith("left: "));
@@ -44,6 +51,25 @@ export function takeSnapshot(output: string[]): Partial<Failure> | undefined {
     else if (!SNAPSHOT_FRAMING.test(text)) snapshot.details.push(text);
   }
   return { ...found, ...snapshot };
+}
+
+/** snapbox prints a diff for each file that differs. The first one's heading may be the message. */
+function takeSnapboxDiffs(lines: string[], message: string): string[] {
+  const diff: string[] = [];
+  for (let at = 0; at < lines.length; at++) {
+    if (!SNAPBOX_ACTUAL.test(lines[at]) || !SNAPBOX_EXPECTED.test(lines[at - 1] ?? message)) continue;
+    // Headings count as changes in a diff, so they move there only to tell its files apart.
+    if (at > 0) diff.push(...lines.splice(--at, 2));
+    else at++;
+    let end = at;
+    for (let row; (row = SNAPBOX_ROW.exec(lines[end] ?? "")); end++) {
+      const [, sign, text = ""] = row;
+      diff.push(sign ? sign.replace("|", " ") + text : " ⋮");
+    }
+    lines.splice(at, end - at);
+    at--;
+  }
+  return diff;
 }
 
 /** `assert_cmd` prints the stream that it checked twice, and the expected text once, beside their diff. */

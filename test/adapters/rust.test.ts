@@ -33,6 +33,42 @@ Deno.test("cargo test: takes the diff of pretty_assertions", async () => {
   assert.deepEqual((await failureOf(body)).diff, ["- left", "+ right", " P {", "-  1", "+  2", " }"]);
 });
 
+Deno.test("cargo test: takes the diff of snapbox out of its gutter", async () => {
+  const { message, details, diff } = await failureOf([
+    "thread 'sums' panicked at src/lib.rs:4:5:",
+    "",
+    "---- expected: tests/bill.txt",
+    "++++ actual:   stdout",
+    "          ⋮",
+    "9998 9998 | - pens",
+    "9999 9999 |",
+    "10000      - | total | 5",
+    "     10000 + | total | 7∅",
+    "",
+    "Update with SNAPSHOTS=overwrite",
+  ].join("\n"));
+  assert.equal(message, "---- expected: tests/bill.txt");
+  assert.deepEqual(details, ["++++ actual:   stdout", "Update with SNAPSHOTS=overwrite"]);
+  assert.deepEqual(diff, [" ⋮", " - pens", " ", "-| total | 5", "+| total | 7∅"]);
+});
+
+Deno.test("cargo test: keeps each of snapbox's diffs of a folder under its files' names", async () => {
+  const heading = (name) => [`---- expected: want/${name}`, `++++ actual:   got/${name}`];
+  const { details, diff } = await failureOf([
+    "thread 'sums' panicked at src/lib.rs:4:5:",
+    "want: is good",
+    "",
+    ...heading("pens"),
+    "   1      - 5",
+    "want/ink: Expected file, was missing",
+    "",
+    ...heading("pads"),
+    "        1 + 7",
+  ].join("\n"));
+  assert.deepEqual(details, ["want/ink: Expected file, was missing"]);
+  assert.deepEqual(diff, [...heading("pens"), "-5", ...heading("pads"), "+7"]);
+});
+
 Deno.test("cargo test: shows the element that a long list lacks, and leaves unlike lists whole", async () => {
   const list = (items) => `[${items.join(", ")}]`;
   const numbers = Array.from({ length: 80 }, (_, index) => index);
