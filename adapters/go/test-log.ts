@@ -27,6 +27,10 @@ const FRAME = /^(?<file>.+):(?<line>\d+)$/;
 const VALUE = /^(?:expected|actual {2}): /;
 /** Up to this length two values are easier to compare than their diff, and beyond it harder. */
 const SHORT_VALUE = 100;
+/** Up to this length they are still the easier where most of them differs. */
+const READABLE_VALUE = 300;
+/** Go prints a pointer inside a value as its address, as in `(*int)(0xc000012345)`. */
+const POINTER = /\)\(0x[\da-f]{6,}\)/;
 
 /** Whether a line was printed by the testing package for `t.Log`, given whether the one before it was. */
 export function isLogLine(text: string, followsLogLine: boolean): boolean {
@@ -166,7 +170,7 @@ function parseTestify(lines: readonly string[]): Omit<Failure, "id"> | undefined
   const [message = "", ...body] = diffStart < 0
     ? condenseTraces(error.map((text) => text.replace(/^\tPanic stack:\t/, "")))
     : error.slice(0, diffStart);
-  const prefersDiff = diffStart >= 0 && body.some((text) => VALUE.test(text) && text.length > SHORT_VALUE);
+  const prefersDiff = diffStart >= 0 && isDiffClearer(body.filter((text) => VALUE.test(text)), error.slice(diffStart));
   const details = [...body.filter((text) => !(prefersDiff && VALUE.test(text))), ...notes].filter((text) =>
     text.trim()
   );
@@ -174,6 +178,14 @@ function parseTestify(lines: readonly string[]): Omit<Failure, "id"> | undefined
   // A message such as `Received unexpected error:` says nothing without the line that completes it.
   const completion = message.endsWith("error:") ? ` ${details.shift() ?? ""}` : "";
   return { message: (message + completion).trimEnd(), details, diff, frames };
+}
+
+/** Whether testify's diff says more than the two values above it, or says it in less. */
+function isDiffClearer(values: readonly string[], diff: readonly string[]): boolean {
+  const changes = diff.filter((text) => /^[-+](?!-- Expected$|\+\+ Actual$)/.test(text));
+  // Only the diff shows what a pointer leads to.
+  if (values.some((text) => POINTER.test(text) || text.length > READABLE_VALUE)) return true;
+  return values.some((text) => text.length > SHORT_VALUE) && changes.join().length < values.join().length;
 }
 
 /**

@@ -314,6 +314,34 @@ Deno.test("go test: a panic is read where it starts in the middle of a line", as
   assert.deepEqual([printed.id, printed.message, printed.output], ["TestTill", "panic: no till", ["opening..."]]);
 });
 
+const notEqual = (expected, actual, diff) =>
+  read([
+    "--- FAIL: TestSum (0.00s)",
+    "    sum_test.go:20: ",
+    "        \tError Trace:\tsum_test.go:20",
+    "        \tError:      \tNot equal: ",
+    ...[`expected: ${expected}`, `actual  : ${actual}`, "", "Diff:", "--- Expected", "+++ Actual", ...diff]
+      .map((text) => `        \t            \t${text}`),
+    "        \tTest:       \tTestSum",
+    ...FAILED,
+  ], "go test");
+
+Deno.test("testify: shows the diff where the values hold only addresses", async () => {
+  const cart = (address) => `shop.Cart{Total:(*int)(${address})}`;
+  const diff = ["- Total: (*int)(5)", "+ Total: (*int)(7)"];
+  const { text } = await notEqual(cart("0xc000012340"), cart("0xc000012348"), diff);
+  for (const line of diff) assert.ok(text.includes(line), text);
+});
+
+Deno.test("testify: shows long values where their diff's changes are longer still", async () => {
+  const bins = Array.from({ length: 9 }, (_, index) => `bin${index}`);
+  const stock = (names) => `map[string]int{${names.map((name) => `"${name}":10`).join(", ")}}`;
+  const removed = (name) => `- (string) (len=4) "${name}": (int) 10,`;
+  assert.ok((await notEqual(stock(bins), stock([]), bins.map(removed))).text.includes(`expected: ${stock(bins)}`));
+  const { text } = await notEqual(stock(bins), stock(bins.slice(1)), [removed("bin0")]);
+  assert.ok(text.includes(removed("bin0")) && !text.includes("expected: "), text);
+});
+
 Deno.test("testify: a trace through helpers keeps its order, and a bare number its label", async () => {
   const { text } = await read([
     "--- FAIL: TestSum (0.00s)",
