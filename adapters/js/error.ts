@@ -32,6 +32,7 @@ const QUOTES_VALUES = /\bExpected (?:values|"actual")|^\+ actual - expected|\bTh
 /** Assertions that have no values to tell. */
 const VALUELESS = /^operator: '(?:fail|ifError)'|^actual: (?:false|undefined),?\nexpected: (?:true|undefined)/m;
 const FORBIDS_ERROR = /^operator: 'doesNot(?:Throw|Reject)'/;
+const EXPECTS_ERROR = /^operator: '(?:throws|rejects)'/;
 const OPENS_TEST = /^(?:test|it|describe|(?:before|after)(?:Each|All)?)(?:\.\w+)*\(.*\{$/;
 const LONG_EXPECTED = /(\.to[A-Z]\w{1,40}\()(?:.{30,}|[[{`]*)$/;
 const ASSERTION_PROPERTIES = ["actual", "expected", "operator"];
@@ -94,15 +95,17 @@ function splitErrorPage(printed: readonly string[]): [own: readonly string[], se
   return [printed.toSpliced(start, PAGE_LINES, opening), served];
 }
 
-/** `doesNotThrow` and `doesNotReject` hold the error that they met as a property. It is the cause. */
+/** `throws`, `rejects` and their opposites hold the error that they met as a property. It is the cause. */
 function takeUnwantedError(error: PrintedError): PrintedError[] {
   const { properties } = error;
   const actual = properties.get("actual") ?? [];
-  if (!FORBIDS_ERROR.test(properties.get("operator")?.[0] ?? "") || !actual.some(isFrame)) return [];
+  const [operator = ""] = properties.get("operator") ?? [];
+  if (!(FORBIDS_ERROR.test(operator) || EXPECTS_ERROR.test(operator)) || !actual.some(isFrame)) return [];
   const causes = parseError(actual.join("\n").replace(/^actual: |,$/g, "").split("\n"));
   const quoted = (line: string) => /^\s*Actual message: "(.+)"$/.exec(line)?.[1];
   error.text = error.text.filter((line) => !quoted(line) || !actual[0].endsWith(quoted(line)!));
-  for (const key of ["actual", "operator"]) properties.delete(key);
+  properties.delete("actual");
+  if (FORBIDS_ERROR.test(operator)) properties.delete("operator");
   if (properties.get("expected")?.[0].startsWith("expected: undefined")) properties.delete("expected");
   return causes;
 }

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { isFrame, splitProperties } from "../../src/formats/traces/node.ts";
+import { isFrame, splitProperties, withoutLibraryFrames } from "../../src/formats/traces/node.ts";
 import { dedent } from "../kit/mod.ts";
 import type { Failure, Host, Line, Reader } from "../types.ts";
 import { type ErrorText, readError, withoutBoilerplate } from "./error.ts";
@@ -292,7 +292,7 @@ class TapReader extends RunnerReader {
     }
     const yaml = new YamlLines(indent);
     return this.openBlock(head, (text) => yaml.take(text), () => {
-      const fields = splitProperties(dedent(yaml.lines));
+      const fields = splitProperties(nestError("actual", nestError("expected", dedent(yaml.lines))));
       if (this.#inSubtest && fields.has("duration_ms")) this.tool = "node_test";
       const [kind] = scalar(fields.get("failureType"));
       if (kind) this.tool = "node_test";
@@ -405,6 +405,28 @@ function readJson([text, ...others]: readonly string[]): ErrorText | undefined {
   } catch {
     return;
   }
+}
+
+/**
+ * Where a compared value is an error, Node does not indent its fields, so they would pass for the failure's own.
+ * This puts them under their key, as an error with its stack.
+ */
+function nestError(key: "expected" | "actual", lines: string[]): string[] {
+  const start = lines.indexOf(`${key}:`);
+  const errorAt = lines.findIndex((text, index) => index > start && /^\S/.test(text));
+  if (start < 0 || !lines[errorAt]?.startsWith("error: ")) return lines;
+  // The actual error may be a failed assertion, with an operator of its own.
+  const end = key === "actual"
+    ? lines.findLastIndex((text) => text.startsWith("operator: "))
+    : lines.findIndex((text, index) => index > errorAt && /^(?:actual|operator):/.test(text));
+  if (end < errorAt) return lines;
+  const fields = splitProperties(lines.slice(errorAt, end));
+  const [name = "Error"] = scalar(fields.get("name"));
+  const [message, ...rest] = scalar(fields.get("error"));
+  const others = [...fields].flatMap(([field, entry]) => READ_FIELDS.test(field) ? [] : entry);
+  const nested = [...[...rest, ...others].map((text) => `  ${text}`), ...lines.slice(start + 1, errorAt)];
+  const frames = withoutLibraryFrames(framesOf(fields));
+  return [...lines.slice(0, start), `${key}: ${name}: ${message}`, ...nested, ...frames, ...lines.slice(end)];
 }
 
 /** Reads a failure's YAML block. Fields that it does not know stay as details. */

@@ -356,3 +356,55 @@ Deno.test("AVA 3: a failure is said once, with its logs and the error that it th
   assert.deepEqual(text.match(/adds tax|rate 7|zone EU/g), ["adds tax", "rate 7", "zone EU"]);
   assert.match(text, /✖ No tests found in other\.js/);
 });
+
+/** The one failure of a run of Node's, from the fields that follow its error's name. */
+async function failedAssertion(message, fields) {
+  const yaml =
+    `duration_ms: 1\nlocation: '/project/a.test.js:3:1'\nfailureType: 'testCodeFailure'\nerror: '${message}'\n` +
+    `code: 'ERR_ASSERTION'\nname: 'AssertionError'\n${fields}\nstack: |-\n  /project/a.test.js:9:3`;
+  const { reports: [{ failures }] } = await run(
+    `TAP version 13\n# Subtest: opens\nnot ok 1 - opens\n  ---\n${yaml.replace(/^/gm, "  ")}\n  ...\n1..1\n`,
+  );
+  return failures[0];
+}
+
+const MET_ERROR = "actual:\n  status: 423\nerror: 'jammed'\ncode: 'E_DOOR'\nname: 'TypeError'\n" +
+  "stack: |-\n  open (/project/door.js:2:9)\n  Test.run (node:internal/test_runner/test:7:2)";
+
+Deno.test("node's TAP: the stack of a compared error is not the failure's place", async () => {
+  for (const operator of ["ifError", "strictEqual", "throws", "rejects", "doesNotThrow"]) {
+    const { frames } = await failedAssertion("wrong", `${MET_ERROR}\noperator: '${operator}'`);
+    assert.deepEqual(frames.map(({ line }) => line), [9], operator);
+  }
+});
+
+Deno.test("node's TAP: the error that an assertion met is its cause", async () => {
+  for (const operator of ["throws", "rejects", "doesNotThrow", "doesNotReject"]) {
+    const { causes: [cause] } = await failedAssertion("wrong", `${MET_ERROR}\noperator: '${operator}'`);
+    assert.equal(cause.message, "TypeError: jammed");
+    assert.deepEqual(cause.details, ["code: 'E_DOOR'", "status: 423"]);
+    assert.deepEqual(cause.frames.map(({ name }) => name), ["open"]);
+  }
+});
+
+Deno.test("node's TAP: an expected error does not swallow the actual value", async () => {
+  const fields = "expected:\nerror: 'locked'\nstack: |-\n  /project/a.test.js:4:1\nactual: 5\noperator: 'strictEqual'";
+  const { frames, details } = await failedAssertion("wrong", fields);
+  assert.deepEqual(frames.map(({ line }) => line), [9]);
+  assert.deepEqual(details.filter((text) => /^\S/.test(text)), [
+    "expected: Error: locked",
+    "actual: 5",
+    "operator: 'strictEqual'",
+  ]);
+});
+
+Deno.test("an assigned cause is a cause if it is an error", () => {
+  const printed = (cause) => readError(lines(`Error: shut\n    at a.js:9:1 {\n  cause: ${cause},\n  status: 500\n}`));
+  const { details, causes } = printed("TypeError: jammed\n      at open (door.js:2:9) {\n    code: 'E_DOOR'\n  }");
+  assert.deepEqual(details, ["status: 500"]);
+  assert.deepEqual(causes.map(({ message, details }) => [message, ...details]), [[
+    "TypeError: jammed",
+    "code: 'E_DOOR'",
+  ]]);
+  assert.deepEqual(printed("'rust'").details, ["cause: 'rust'", "status: 500"]);
+});

@@ -34,6 +34,8 @@ const GUTTER = /^ {0,24}(?:> {1,8})?(?:(\d{1,7}) {0,2})?\|(?: |$)|^(\d{1,7}): /;
 const MARKED = /^ *> +\d+ \|/;
 const CARET = /^ *(?:\| *)?[\^~]+ *$/;
 const CAUSE = /^\s*(?:Caused by:|\[cause\]:|Cause:$) ?/;
+/** A cause that was assigned to an error is printed as an ordinary property, without brackets. */
+const ASSIGNED_CAUSE = /^cause: (?=[A-Z].*[^{]$)/;
 const PROPERTY = /^([\w$]+|\[[\w()., ]+\]|'[^']*'):(?: |$)/;
 /** A property with a value that the message may hold too. */
 const SAID_VALUE = /^(?!actual|expected|operator)\w+: '(?:file:\/\/)?(.{4,})',?$|^port: (\d{4,5}),?$/;
@@ -219,15 +221,17 @@ function splitCause(lines: string[], withCause: boolean) {
   const opening = lines.findIndex((line) => line.endsWith(" {") && (isFrame(line) || /^\[\w*Error[:\]]/.test(line)));
   const firstFrame = Math.max(0, lines.findIndex(isFrame));
   const causeAt = withCause ? lines.findIndex((line, index) => index > firstFrame && CAUSE.test(line)) : -1;
-  const withoutLabel = ([head, ...body]: string[]) => [head.replace(CAUSE, ""), ...body];
+  const withoutLabel = ([head, ...body]: string[]) => [head.replace(CAUSE, "").replace(ASSIGNED_CAUSE, ""), ...body];
   if (opening < 0 || (causeAt >= 0 && causeAt < opening) || !/^\s*\},?$/.test(lines.at(-1)!)) {
     const properties = new Map<string, string[]>();
     if (causeAt < 0) return { own: lines, properties, causes: [] };
     return { own: lines.slice(0, causeAt), properties, causes: [withoutLabel(lines.slice(causeAt))] };
   }
   const properties = splitProperties(dedent(lines.slice(opening + 1, -1)));
-  const cause = withCause ? properties.get("[cause]") : undefined;
-  if (cause) properties.delete("[cause]");
+  const assigned = properties.get("cause") ?? [];
+  const causeKey = assigned.some(isFrame) && ASSIGNED_CAUSE.test(assigned[0]) ? "cause" : "[cause]";
+  const cause = withCause ? properties.get(causeKey) : undefined;
+  if (cause) properties.delete(causeKey);
   const members = withCause ? splitMembers(properties.get("[errors]")) : [];
   if (members.length > 0) properties.delete("[errors]");
   for (const [key, value] of properties) {
