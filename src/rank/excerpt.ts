@@ -10,6 +10,8 @@ export interface Evidence {
   text: string;
   /** How much less it weighs than its row. */
   discount: number;
+  /** It is a changed line of a diff. */
+  isChange?: boolean;
   /** It marks a gap of so many lines. */
   omitted?: number;
   /** It starts a list of so many further places, which a gap has to count too. */
@@ -153,6 +155,6 @@ function weighEvidence(
     const isNew = !seen.has(shapes[index]);
     seen.add(shapes[index]);
     const text = counts.has(index) ? `${line} (×${counts.get(index)})` : line;
-    return { text, discount: discountOf(line, index, isNew) };
+    return { text, discount: discountOf(line, index, isNew), isChange: changed[index] };
   });
 }

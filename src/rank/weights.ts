@@ -167,3 +167,6 @@ export const EVIDENCE = {
   newWordsBonus: 3,
   endBonus: 2,
 };
+
+/** The first failure's message, statement and frames lose only this share of that. */
+export const FIRST_FAILURE_SHARE = 1 / 3;

@@ -2,7 +2,7 @@ import { encode } from "@toon-format/toon";
 import { groupBy, replaceRuns } from "../collections.ts";
 import { type Evidence, withGaps } from "../rank/excerpt.ts";
 import type { Cuttable, Item } from "../rank/types.ts";
-import { DISTANCE, EVIDENCE, lossByDistance, ROW } from "../rank/weights.ts";
+import { DISTANCE, EVIDENCE, FIRST_FAILURE_SHARE, lossByDistance, ROW } from "../rank/weights.ts";
 import { clip } from "../text/clip.ts";
 import { matters } from "../text/matters.ts";
 import { plural } from "../text/plural.ts";
@@ -218,11 +218,16 @@ function showRows({ rows, labelColumn }: Table, caps: Caps, nextWeight: () => nu
       notes: notes.map((note, at) => ({
         ...note,
         text: texts[at],
-        weight: weight - note.discount,
+        weight: weight - (weight === ROW.failure ? discountInFirstFailure(note) : note.discount),
         size: texts[at].length,
       })),
     };
   });
+}
+
+/** One whole message tells more than many bare rows. A diff's first changes are kept for every failure as it is. */
+function discountInFirstFailure({ discount, isChange }: Evidence): number {
+  return isChange || discount > EVIDENCE.details ? discount : discount * FIRST_FAILURE_SHARE;
 }
 
 /** Rows that repeat an earlier one's place and message, or its printed exception, must not push out the odd one. */

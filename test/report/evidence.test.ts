@@ -293,6 +293,19 @@ Deno.test("in little room, another printed exception outlasts the symptoms of th
   assert.match(text, /no card[^]*no such page/);
 });
 
+Deno.test("among many failures in an unknown format, the first keeps its evidence", () => {
+  const failures = distinct(60).map((id, line) => ({
+    id,
+    file: "a.rs",
+    line,
+    message: `snapshot ${id} differs`,
+    details: distinct(8, 100 + 8 * line),
+  }));
+  const text = joinPieces(fit(cuttable([{ failures }]), { chars: 1500, tokens: Infinity }));
+  assert.ok(text.includes(failures[0].details.map((line) => `# ${line}\n`).join("")), text);
+  assert.ok(decode(text).failures.length >= 10, text);
+});
+
 Deno.test("a blank line stays inside a compared string, and nowhere else", () => {
   const text = render({ message: "m", details: ['"pen', "", 'total"', "==", "", '"pen', 'total"'] });
   assert.ok(text.endsWith('# "pen\n#\n# total"\n# ==\n# "pen\n# total"\n'), text);
