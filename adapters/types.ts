@@ -31,6 +31,8 @@ export interface Host {
    * offered, it gives the same objects.
    */
   before(): Iterable<Line>;
+  /** A line's text from an offset on, with its escape codes spelled out as `\x1b[31m`. */
+  withEscapeCodes?(line: Line, from: number): string;
   /** Claims an earlier line. Lines stay unclaimed, and so are printed, until it is certain what they are. */
   claim(line: Line): void;
   /**

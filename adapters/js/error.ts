@@ -41,8 +41,6 @@ const ONE_LINE_LEGEND = /^\s*\+ (?:actual - expected|expected - actual)(?= \.\.\
 const DIFF_LINE = /^(?:[-+ ]|@@ |\.\.\.$|$)/;
 const MINUS_LEGEND = /^\s*- (Expected|Snapshot)(?: +- \d+)?$/;
 const PLUS_LEGEND = /^\s*\+ (Received)(?: +\+ \d+)?$/;
-const CHANGE = /(?:^[-+].*\n)+/gm;
-const UNSEEN_CHANGE = "(lines that look alike differ in colour or other control codes, which the raw log has)";
 /** The end of a value of several lines, with the words that say what was expected of it. */
 const SENTENCE_END = /^[}\]] [a-z]+ .*[^{[]$/;
 const MAX_JOINED_CHARS = 200;
@@ -120,7 +118,6 @@ function describeAssertion(error: PrintedError, isCause: boolean): Cause & { dif
   });
   const message = withoutBoilerplate(described.message);
   const details = withoutRestatedValues(message, joinLabels(withoutEmptyCalls(described.details!))).concat(
-    diff && hasUnseenChange(diff) ? UNSEEN_CHANGE : [],
     legend ?? [],
   );
   const restated = diff || details[0]?.startsWith("Expected: ");
@@ -133,14 +130,6 @@ function joinSentence(text: string[]): string[] {
   if (end < 0 || !SENTENCE_END.test(text[end])) return text;
   const sentence = text.slice(0, end + 1).map((line) => line.trim()).join(" ");
   return sentence.length > MAX_JOINED_CHARS ? text : [sentence, ...text.slice(end + 1)];
-}
-
-/** Escape codes are gone before a line is read, so a change in them alone replaces lines with the same ones. */
-function hasUnseenChange(diff: readonly string[]): boolean {
-  return (`${diff.join("\n")}\n`.match(CHANGE) ?? []).some((change) => {
-    const side = (sign: string) => change.split("\n").filter((line) => line[0] === sign).map((line) => line.slice(1));
-    return side("-").join("\n") === side("+").join("\n") && side("-").length === side("+").length;
-  });
 }
 
 export function withoutBoilerplate(message: string): string {

@@ -1,6 +1,7 @@
 import type { Host, Line, Reader, ReaderState } from "../types.ts";
 import { TestRun } from "./test-run.ts";
 import { claimBefore } from "./text.ts";
+import { textsShowingChanges } from "./unseen-changes.ts";
 
 /** The host holds unclaimed lines only for so long, so a block claims those that lie further back than this. */
 const UNCLAIMED_LINES = 2000;
@@ -84,7 +85,7 @@ export abstract class BlockReader implements Reader {
     this.#block = undefined;
     const { lines, claimed } = block;
     const unused = new Uint8Array(lines.length);
-    block.done(lines.map(({ text }) => text), (start, end) => void unused.fill(1, start, end));
+    block.done(textsShowingChanges(lines, this.host), (start, end) => void unused.fill(1, start, end));
     for (let index = claimed; index < lines.length; index++) if (!unused[index]) this.host.claim(lines[index]);
     // Those that can no longer be printed in their place go into the report.
     const late = lines.slice(0, claimed).filter((_, index) => unused[index]).map(({ text }) => text);

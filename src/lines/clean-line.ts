@@ -1,4 +1,5 @@
 import { matters } from "../text/matters.ts";
+import type { Row } from "./types.ts";
 
 const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()*+][0-9A-Z]|[78=>DEMc])/g;
 const COLOUR = /\x1b\[[\d;]*m/g;
@@ -20,6 +21,12 @@ export const CONTROLS = ["\x1b", "\r", "\b"];
 /** Unlike other escape codes, colour can be taken out of many lines at once. */
 export function withoutColour(text: string): string {
   return text.includes("\x1b") ? text.replace(COLOUR, "") : text;
+}
+
+/** A captured line from an offset in its text on, with its escape codes made readable. */
+export function spellEscapeCodes({ raw, prefix }: Row, from: number): string {
+  const start = new RegExp(`^(?:(?:${ESCAPES.source})*[^\\x1b]){${prefix.length + from}}`);
+  return raw.replace(start, "").replace(/\r?\n$/, "").replaceAll("\x1b", "\\x1b");
 }
 
 /** curl draws its meter wherever the body has got to, and ends the last one with a line break of its own. */

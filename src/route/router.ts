@@ -1,6 +1,7 @@
 import type { Adapter, AdapterEntry, Host, Reader } from "../../adapters/types.ts";
 import { ADAPTER_LINE_CHARS, LINE_BYTES } from "../config/limits.ts";
 import { type Block, SOURCE, UNCLAIMED } from "../lines/block.ts";
+import { spellEscapeCodes } from "../lines/clean-line.ts";
 import type { Origin } from "../lines/types.ts";
 import { argumentsTo } from "../shell/launchers.ts";
 import { echoedHeadings, type Heading, type Plan } from "../shell/plan.ts";
@@ -192,6 +193,7 @@ export class Router {
       passed: () => this.#passed,
       root,
       before: () => this.#before(this.#line!),
+      withEscapeCodes: ({ block, index }: OfferedLine, from) => spellEscapeCodes(block.row(index), from),
       claim: (line) => this.#claim(active, line as OfferedLine),
       replace: (line, text) => this.#replace(active, line as OfferedLine, text),
       report: (report) => void active.handedOver.push(report),

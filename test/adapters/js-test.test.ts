@@ -307,17 +307,6 @@ Deno.test("the error that doesNotReject met is the cause", () => {
   ]);
 });
 
-Deno.test("a diff says so where its lines differ only in control codes", () => {
-  const details = (...diff) => readError(["differs", "- Expected", "+ Received", "", ...diff]).details;
-  const legend = "- Expected + Received";
-  const noted = ["(lines that look alike differ in colour or other control codes, which the raw log has)", legend];
-  assert.deepEqual(details("- a", "+ a", "- b", "+ b"), noted);
-  assert.deepEqual(details("- a", "+ b", "  c", "- d", "+ d"), noted);
-  assert.deepEqual(details("- a", "  b", "+ a"), [legend]);
-  assert.deepEqual(details("  a", "-", "  b"), [legend]);
-  assert.deepEqual(details("- a ", "+ a"), [legend]);
-});
-
 Deno.test("a type error of ts-jest keeps the statement that it underlines", async () => {
   const { text } = await run(
     "FAIL test/cart.test.ts\n  ● Test suite failed to run\n\n" +
