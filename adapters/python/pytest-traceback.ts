@@ -23,12 +23,13 @@ export const PLACE = /^((?:[A-Za-z]:)?[^\s:>][^:]*[^\s\d:]):(\d+)(?:: in (.+)|: 
 
 const SOURCE = /^(?: {4}|> {3}|\s*$)/;
 const DEFINITION = /^[> ] {3}\s*(?:async )?def (\w+)/;
-const VALUE = /^[\w@.]+ += /;
+const VALUE = /^[\p{ID_Continue}@.]+ += /u;
 const NEXT_ARGUMENT = /, (?=\w+ = )/;
 /** Values that tell only their type, and fixtures that are pytest's own. */
 const OPAQUE = /^\w+ = <.*(?: at 0x[\da-f]+| id='\d+')>$|^(?:cls|request|tmp_path|tmpdir|testdir|pytester) = /i;
 /** `--showlocals` pads names to ten columns, and indents them under a short frame. */
-const SHORT_LOCAL = /^ {8}(?=[\w ]{10} = )\w+ {2,}= /;
+const SHORT_LOCAL = /^ {8}(?=[^=]{10})\p{ID_Continue}+ += /u;
+const LOCAL_NAMED_E = /^E {10}= /;
 const NOISE =
   /^(?:ImportError while importing test module '|Hint: make sure your test modules|Traceback:$|!!! Recursion (?:error )?detected| {2}Displaying first and last \d+ stack frames| {2}Pass `--full-trace` to see|\[gw\d+\] \w+ -- Python )/;
 const FIXTURE_REQUEST = /^file .+, line \d+$/;
@@ -97,22 +98,23 @@ function readFrames(lines: readonly string[]): RaisedWithValues {
   const error: string[] = [];
   const kept: string[] = [];
   const longArguments: string[] = [];
+  const locals: { frame: Frame; value: string[] }[] = [];
   const listsFixtures = lines.some((line) => FIXTURE_REQUEST.test(line));
   let lastArguments: string[] = [];
   let libraryLines = 0;
   let long = new LongFrame();
   let short: Frame | undefined;
+  // A short frame's source ends at the error, and its locals follow that.
+  let ownerOfLocals: Frame | undefined;
 
   function closeFrame(frame: Frame): void {
     frames.push(frame);
     // pytest marks its list of fixtures as it does a statement.
     for (const line of listsFixtures ? [] : long.statement) addSource(frame, line);
     const tall = (values: string[][]) => values.filter((value) => value.length > 1 && isNews(value)).flat();
-    if (isInstalled(frame.file)) libraryLines += tall(long.arguments).length + tall(long.locals).length;
-    else {
-      for (const line of tall(long.arguments)) longArguments.push(line);
-      for (const line of long.locals.filter(isNews).flat()) kept.push(line);
-    }
+    if (isInstalled(frame.file)) libraryLines += tall(long.arguments).length;
+    else for (const line of tall(long.arguments)) longArguments.push(line);
+    for (const value of long.locals) locals.push({ frame, value });
     const oneLiners = long.locals.length > 0 ? [] : long.arguments.filter(({ length }) => length === 1);
     lastArguments = oneLiners.flatMap(([line]) => line.split(NEXT_ARGUMENT));
     long = new LongFrame();
@@ -120,21 +122,22 @@ function readFrames(lines: readonly string[]): RaisedWithValues {
 
   for (const [index, line] of lines.entries()) {
     const place = PLACE.exec(line);
-    if (ERROR_TEXT.test(line)) {
+    if (isErrorText(line, lines[index - 1])) {
       error.push(line.slice(1));
       short = long.value = undefined;
     } else if (place) {
       closeFrame(toFrame(place[1], place[2], place[3] ?? long.name));
-      short = place[3] ? frames.at(-1) : undefined;
-    } else if (FRAME_RULE.test(line)) short = undefined;
-    else if (VALUE.test(line)) {
+      short = ownerOfLocals = place[3] ? frames.at(-1) : undefined;
+    } else if (FRAME_RULE.test(line)) short = ownerOfLocals = long.value = undefined;
+    else if (ownerOfLocals && SHORT_LOCAL.test(line)) {
+      long.value = [line.trimStart().replace(/ +/, " ")];
+      locals.push({ frame: ownerOfLocals, value: long.value });
+    } else if (VALUE.test(line) && !(ownerOfLocals && long.value)) {
       // Before the source stand the arguments. After it stand the locals, which the user asked for.
       long.value = [long.hasSource ? line.replace(/ +/, " ") : line];
       (long.hasSource ? long.locals : long.arguments).push(long.value);
     } else if (long.value && !endsValue(line, lines[index + 1])) {
       if (line !== "") long.value.push(line);
-    } else if (SHORT_LOCAL.test(line) && frames.length > 0 && !long.name) {
-      if (!frames.at(-1)!.library) kept.push(line.trim().replace(/ +/, " "));
     } else if (SOURCE.test(line)) {
       long.value = undefined;
       long.name ??= DEFINITION.exec(line)?.[1];
@@ -145,12 +148,22 @@ function readFrames(lines: readonly string[]): RaisedWithValues {
   }
   // The output ended inside a frame.
   for (const line of [...long.arguments, ...long.locals].flat()) longArguments.push(line);
+  const shown = locals.filter(({ value }) => isNews(value));
+  const ownLocals = shown.flatMap(({ frame, value }) => frame.library ? [] : value);
+  for (const { frame, value } of shown) if (frame.library && value.length > 1) libraryLines += value.length;
   if (libraryLines > 0) longArguments.push(`… ${plural(libraryLines, "line")} of values in libraries`);
   const text = dedent(error);
   // A syntax error names its place in its text.
   const inner = FRAME.test(text[0] ?? "") ? parseTraceback(text)[0] : { frames: [], text };
-  const parts = text.length > 0 ? { text: inner.text, others: kept } : { text: kept };
+  const parts = text.length > 0
+    ? { text: inner.text, others: [...ownLocals, ...kept] }
+    : { text: kept, others: ownLocals };
   return { frames: [...frames, ...inner.frames], ...parts, lastArguments, longArguments };
+}
+
+/** A local named `E` looks like a line of the error, but a blank line parts it from those. */
+function isErrorText(line: string, previous = ""): boolean {
+  return ERROR_TEXT.test(line) && (!LOCAL_NAMED_E.test(line) || ERROR_TEXT.test(previous));
 }
 
 /** syrupy's fixture prints as the whole stored value, of which the message has the diff. */

@@ -24,6 +24,70 @@ Deno.test("pytest: Windows paths", async () => {
   assert.deepEqual(reports[0].failures[0].frames.map(({ line, name }) => [line, name]), [[9, "test_a"]]);
 });
 
+const failureWith = async (body) =>
+  (await run([rule("FAILURES"), rule("test_a", "_"), ...body, "1 failed in 0.01s"])).reports[0].failures[0];
+
+Deno.test("pytest: --showlocals in short frames, with names of any length and values of several lines", async () => {
+  const { message, details, frames, statement } = await failureWith([
+    "t.py:8: in test_a",
+    "    total(shopping_cart)",
+    "        shopping_cart = [1, 2]",
+    "/usr/lib/python3.11/json/__init__.py:346: in loads",
+    "    return object_hook(s)",
+    "        object_hook = None",
+    "        page       = <p>",
+    "</p>",
+    "shop.py:20: in tax",
+    "    return cents / percentage",
+    "E   ZeroDivisionError: division by zero",
+    "        grid       = Grid(",
+    "    rows=2,",
+    "size = 4)",
+    "        größe      = 3",
+    "        percentage = 0",
+  ]);
+  assert.equal(message, "ZeroDivisionError: division by zero");
+  assert.deepEqual(details, [
+    "shopping_cart = [1, 2]",
+    "grid = Grid(",
+    "    rows=2,",
+    "size = 4)",
+    "größe = 3",
+    "percentage = 0",
+  ]);
+  assert.deepEqual(frames.map(({ line }) => line), [20, 8]);
+  assert.deepEqual(statement, ["return cents / percentage"]);
+});
+
+Deno.test("pytest: a short frame's local is no part of its statement", async () => {
+  const { details, statement } = await failureWith([
+    "shop.py:25: in load",
+    "    return json.loads(stripped_text)",
+    "        stripped_text = '{oops'",
+    "/usr/lib/python3.11/json/decoder.py:353: in raw_decode",
+    "    raise error",
+    "E   ValueError: bad",
+  ]);
+  assert.deepEqual([details, statement], [["stripped_text = '{oops'"], ["return json.loads(stripped_text)"]]);
+});
+
+Deno.test("pytest: a long frame's local named E is no part of the error", async () => {
+  const { details } = await failureWith([
+    "",
+    "    def test_a():",
+    "        long_total = E = größe = 0",
+    ">       1 / E",
+    "E       ZeroDivisionError: division by zero",
+    "",
+    "E          = 0",
+    "größe      = 0",
+    "long_total = 0",
+    "",
+    "t.py:3: ZeroDivisionError",
+  ]);
+  assert.deepEqual(details, ["E = 0", "größe = 0", "long_total = 0"]);
+});
+
 Deno.test("pytest: -qq, which prints no totals, is not cut short", async () => {
   const [report] = (await run(["..s.".padEnd(73) + "[100%]"])).reports;
   assert.deepEqual([report.counts, report.unfinished], [{ passed: 3, skipped: 1 }, undefined]);
