@@ -42,11 +42,7 @@ export const { createReader } = testRunner<State>({
     },
     { on: HEADING, wakes: true, tentative: true, interrupts: true, then: ([, kind], { state }) => state.kind = kind },
     { on: TITLE, when: (_, { state }) => state.kind !== undefined, then: readEntry },
-    {
-      on: RAILS_RERUN,
-      interrupts: true,
-      then: ([, file], { run }) => run.failures.length > 0 && (run.failures.at(-1)!.testFile = file),
-    },
+    { on: RAILS_RERUN, interrupts: true, then: readRerun },
     { on: FINISHED, wakes: true, interrupts: true, then: ([, seconds], { run }) => run.seconds = Number(seconds) },
     {
       on: TOTALS,
@@ -100,6 +96,16 @@ function readFault(body: string[]): Omit<Failure, "id"> {
     : { rest: text, statement: undefined };
   const { details: [message = "", ...details], diff } = takeDiff(dedent(rest), "--- expected");
   return { message, details, diff, statement, frames: withoutBuiltIns(frames), testFile: rubyTestFile(frames) };
+}
+
+/** Outside an application, Rails takes the first slash off an absolute path. */
+function readRerun([, file]: string[], { run }: Reading<State>): void {
+  const failure = run.failures.at(-1);
+  if (!failure) return;
+  // An assertion in a helper gives no place in the test's file, only one in its project.
+  const project = file.replace(/(?<=\/)(?:test|spec)\/.*/, "");
+  const isAbsolute = [failure, ...failure.frames ?? []].some((place) => place.file?.startsWith(`/${project}`));
+  failure.testFile = isAbsolute ? `/${file}` : file;
 }
 
 function readTotals([text]: string[], { run, state, end }: Reading<State>): void {

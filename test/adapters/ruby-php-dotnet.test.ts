@@ -102,6 +102,25 @@ Deno.test("minitest under Rails lists its failures among the progress", async ()
   assert.equal(counts.passed, 3);
 });
 
+Deno.test("minitest: Rails's rerun line gets back the slash that it took off an absolute path", async () => {
+  const cases = [
+    ["/srv/shop/test/cart_test.rb", "srv/shop/test/cart_test.rb", "/srv/shop/test/cart_test.rb"],
+    ["/srv/shop/lib/checks.rb", "srv/shop/test/cart_test.rb", "/srv/shop/test/cart_test.rb"],
+    ["/srv/shop/cart_test.rb", "srv/shop/cart_test.rb", "/srv/shop/cart_test.rb"],
+    ["/srv/shop/lib/checks.rb", "test/cart_test.rb", "test/cart_test.rb"],
+    ["/test/shop/lib/checks.rb", "test/cart_test.rb", "test/cart_test.rb"],
+    ["/srv/shop/engines/tax/test/rate_test.rb", "engines/tax/test/rate_test.rb", "engines/tax/test/rate_test.rb"],
+  ];
+  for (const [place, rerun, testFile] of cases) {
+    const { reports: [{ failures }] } = await run(
+      `Run options: --seed 5\n\n# Running:\n\nF\n\nFailure:\nCartTest#test_tax [${place}:5]:\nempty cart\n\n` +
+        `rails test ${rerun}:4\n\n\n\nFinished in 0.1s, 10.0 runs/s, 10.0 assertions/s.\n` +
+        "1 runs, 1 assertions, 1 failures, 0 errors, 0 skips\n",
+    );
+    assert.equal(failures[0].testFile, testFile);
+  }
+});
+
 Deno.test("behind tail, PHPUnit's TestDox list and progress are read without the banner", async () => {
   const end = "\nTime: 00:00.020, Memory: 6.00 MB\n\nOK (90 tests, 90 assertions)\n";
   const testdox = ` ✔ Adds\n\nPrice (Shop\\Price)\n${" ✔ Keeps a price\n".repeat(20)}`;
