@@ -22,6 +22,9 @@ const TEST = /^( +)([✓×↓□❯]|(?<=^ {1,11})·) (.+)$/;
 /** A test in the tree under its file, or on a line with its file. */
 const SURE_TEST = /^(?: {3}(?: {2})*[✓×] .* \d+ms$| [✓×↓] (?:\S+ +){0,2}\S+\.[cm]?[jt]sx? > )/;
 const TOTAL = /^(?=.{11} {2}\S) *(Test Files|Tests|Type Errors|Errors|Start at|Duration) {2}(\S.*)$/;
+const SNAPSHOTS = /^ {2}Snapshots {2}(\d+ [a-z ]+)$/;
+/** A further count of snapshots, or a file or a name under one. */
+const MORE_SNAPSHOTS = /^ {13}(?:\d+ [a-z ]+$|↳ | {2}· )/;
 const TYPES_NOTICE = /^(?:Testing types with tsc and vue-tsc is an exp|Breaking changes might not follow SemVer, |$)/;
 const ADVICE = /^ {0,8}(?:Isolate|Environment|Import|Transform) {2}\S/;
 const NOISE = new RegExp(
@@ -31,7 +34,6 @@ const NOISE = new RegExp(
     " % Coverage report from \\w+$",
     "Vitest caught \\d+ unhandled errors? during the test run\\.$",
     "This might cause false positive tests\\. ",
-    " {2}Snapshots {2}\\d+ failed$",
   ].join("|") + ")",
 );
 
@@ -106,6 +108,8 @@ class VitestReader extends RunnerReader {
     if (total) return this.#readTotal(total[1], total[2]);
     if (!this.awake) return false;
     if (FAIL.test(text)) return this.#readFailure(line);
+    const snapshots = SNAPSHOTS.exec(text)?.[1];
+    if (snapshots) return this.#readSnapshots(line, snapshots);
     const kind = UNHANDLED.exec(text)?.[1];
     if (kind) return this.#readUnhandled(line, kind);
     this.#inAdvice = this.run.counts !== undefined && (ADVICE.test(text) || (this.#inAdvice && /^ {13}\S/.test(text)));
@@ -267,6 +271,21 @@ class VitestReader extends RunnerReader {
         const message = error.message.replace(/^TypeCheckError: /, "");
         this.run.diagnostics.push({ severity: "error", file, line, message, details: error.details });
       } else this.run.failures.push({ ...error, id: error.id ? `${kind} after ${error.id}` : kind });
+    });
+  }
+
+  /** Each count is a note with the names under it, but for the failed ones, which have their rows. */
+  #readSnapshots(head: Line, first: string): true {
+    this.begin();
+    return this.openBlock(head, (text) => MORE_SNAPSHOTS.test(text), (block) => {
+      let details: string[] = [];
+      for (const text of [first, ...block].map((text) => text.trim())) {
+        if (!/^\d/.test(text)) details.push(text);
+        else if (!text.endsWith(" failed")) {
+          details = [];
+          this.run.diagnostics.push({ severity: "note", message: `Snapshots ${text}`, details });
+        }
+      }
     });
   }
 

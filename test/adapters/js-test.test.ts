@@ -397,3 +397,14 @@ Deno.test("an assigned cause is a cause if it is an error", () => {
   ]]);
   assert.deepEqual(printed("'rust'").details, ["cause: 'rust'", "status: 500"]);
 });
+
+Deno.test("vitest: each count of snapshots keeps its heading and its names", async () => {
+  const summary = ["1 written", "1 failed", "1 obsolete", "↳ cart.test.js", "  · prints a bill 1"];
+  const log = ` RUN  v4.1.0 /project\n\n  Snapshots  ${summary.join(`\n${" ".repeat(13)}`)}\n\n` +
+    " Test Files  1 failed (1)\n      Tests  1 failed | 1 passed (2)\n";
+  const { reports: [{ diagnostics }] } = await run(log);
+  assert.deepEqual(diagnostics.map(({ message, details }) => [message, details]), [
+    ["Snapshots 1 written", undefined],
+    ["Snapshots 1 obsolete", ["↳ cart.test.js", "· prints a bill 1"]],
+  ]);
+});
