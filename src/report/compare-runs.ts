@@ -1,5 +1,6 @@
 import { groupBy } from "../collections.ts";
 import { explainsFailure, hasOneFailureEach } from "./headline.ts";
+import { strayErrors } from "./members.ts";
 import type { Diagnostic, Failure, Report } from "./types.ts";
 import { gistOf } from "./values.ts";
 
@@ -35,10 +36,12 @@ interface Entry {
   failing: boolean;
   /** It may be one of several failed checks of one test. */
   isCheck?: boolean;
+  /** It is an error outside the tests. */
+  isStray?: boolean;
 }
 
 /** The counts of tests that ran to a verdict, and of those that were left out or are now expected to fail. */
-const RAN = /^(?:pass|fail|error|ok$)/;
+const VERDICT = /^(?:pass|fail|ok$)/;
 const LEFT_OUT = /^(?:skip|deselect|ignor|pending|todo|filtered|disabled|xfail|expected|not.run|did.not)/;
 /** Line numbers, temporary folders and generated ids. */
 const VOLATILE = /(?<=:|\bline )\d+|\/(?:tmp|var\/folders)\/\S*|\b(?=[a-f-]{0,8}\d)[\da-f-]{8,64}\b/g;
@@ -49,9 +52,14 @@ function entriesOf({ reports, failed }: ReportedRun): Entry[] {
   return reports.flatMap((report) => {
     const { tool, failures = [], diagnostics = [] } = report;
     const isCheck = !hasOneFailureEach(report);
+    const strays = strayErrors(report);
     return [
       ...failures.map((finding): Entry => {
         const { id, testFile, file, message, details = [], diff = [], causes } = finding;
+        if (strays.has(finding)) {
+          // Which test it comes after is a matter of timing, so it is known by its cause.
+          return { finding, tool, key: `${tool} ${file} ${steady(message)}`, cause: "", failing: true, isStray: true };
+        }
         const key = `${tool} ${id ? `${testFile ?? ""} ${id}` : testFile ?? file}`;
         const cause = [message, causes?.at(-1)?.message, ...details, ...diff.filter((line) => /^[-+]/.test(line))];
         return { finding, tool, key, cause: steady(cause.join("\n")), failing: true, isCheck };
@@ -85,7 +93,11 @@ export function compareRuns(before: ReportedRun, now: ReportedRun): Comparison {
   const known = new Set(earlier.map(({ key, cause }) => `${key}\n${cause}`));
   const changed = new Set(current.filter(({ key, cause }) => !known.has(`${key}\n${cause}`)).map(unitOf));
 
-  const gone = earlier.filter((entry) => entry.failing && !paired.has(entry));
+  // Totals may count errors whose text went to another stream. Nothing is known of those.
+  const hidesErrors = now.reports.some((report) =>
+    (report.counts?.errors ?? report.counts?.error ?? 0) > strayErrors(report).size
+  );
+  const gone = earlier.filter((entry) => entry.failing && !paired.has(entry) && !(entry.isStray && hidesErrors));
   const goneByTool = groupBy(gone, ({ tool }) => tool);
   const missed = new Map([...goneByTool.keys()].map((tool) => [tool, testsMissed(tool, before, now)]));
   const passed = new Set(now.reports.flatMap(({ passedNames = [] }) => passedNames));
@@ -100,8 +112,12 @@ export function compareRuns(before: ReportedRun, now: ReportedRun): Comparison {
     gone.filter((entry) => !isFixed(entry)),
   ];
   const [fixed, fresh, still, different, notRerun] = groups.map((entries) => entries.map(({ finding }) => finding));
-  const counts = groups.map((entries) => new Set(entries.map(unitOf)).size);
-  const summary = summarize(counts, [...missed.values()].reduce((sum, count) => sum + count, 0));
+  const allMissed = [...missed.values()].reduce((sum, count) => sum + count, 0);
+  const count = (entries: Entry[]) => new Set(entries.map(unitOf)).size;
+  const tests = summarize(groups.map((entries) => count(entries.filter(({ isStray }) => !isStray))), allMissed);
+  // One test that was left out may have caused any number of errors.
+  const errors = summarize(groups.map((entries) => count(entries.filter(({ isStray }) => isStray))), Infinity);
+  const summary = errors ? `${tests ? `${tests}; ` : ""}errors outside tests: ${errors}` : tests;
   return { fixed, new: fresh, still, different, notRerun, summary };
 }
 
@@ -133,7 +149,9 @@ function testsMissed(tool: string, before: ReportedRun, now: ReportedRun): numbe
     return reportsOf(now).some(({ verdict }) => verdict) ? Infinity : 0;
   }
   // An error beside a test's result, as in its teardown, is no test of its own.
-  const fewer = count(before, /^(?:pass|fail|ok$)/) - count(now, RAN);
+  const strays = reportsOf(now).reduce((sum, report) => sum + strayErrors(report).size, 0);
+  const ran = count(now, VERDICT) + Math.max(0, count(now, /^error/) - strays);
+  const fewer = count(before, VERDICT) - ran;
   return Math.max(0, fewer, count(now, LEFT_OUT) - count(before, LEFT_OUT));
 }
 

@@ -6,7 +6,7 @@ import { causeLines, isDump } from "./cause.ts";
 import { cluster } from "./cluster.ts";
 import { evidenceOf, testFrameOf } from "./evidence.ts";
 import { hasOneFailureEach } from "./headline.ts";
-import { memberLines, nameOf } from "./members.ts";
+import { memberLines, nameOf, strayErrors } from "./members.ts";
 import { formatPlace } from "./places.ts";
 import type { Caps, Table, TableRow } from "./table.ts";
 import type { Failure, Report } from "./types.ts";
@@ -51,9 +51,10 @@ export function failureTable(report: Report, caps: Caps): Table {
   // Cases that go through two assertions would give two rows with the same message and examples.
   const opening = ([first, second]: Failure[]) =>
     second ? `${first.phase} ${causes.get(first)}` : at(first, causes.get(first)!);
-  // An error may be a second one of a test, or come after it.
-  const areTests = hasOneFailureEach(report) && !(report.counts?.errors ?? report.counts?.error);
-  const rows = cluster(tables, [{ key: opening, min: 2 }]).map((parts) => toRow(parts.flat(), areTests, caps));
+  const strays = strayErrors({ ...report, failures });
+  // Any other error may be a second one of a test, as in its teardown.
+  const areTests = hasOneFailureEach(report) && (report.counts?.errors ?? report.counts?.error ?? 0) <= strays.size;
+  const rows = cluster(tables, [{ key: opening, min: 2 }]).map((parts) => toRow(parts.flat(), areTests, strays, caps));
   return { noun: "failure", labelColumn: "id", rows };
 }
 
@@ -62,7 +63,7 @@ function sameCause(group: Failure[], causes: Map<Failure, string>): string {
   return group.every((failure) => causes.get(failure) === cause) ? cause : `${formatPlace(group[0])} ${cause}`;
 }
 
-function toRow(group: Failure[], areTests: boolean, caps: Caps): TableRow {
+function toRow(group: Failure[], areTests: boolean, strays: Set<Failure>, caps: Caps): TableRow {
   const [first] = group;
   const shared = group.length > 1;
   // The place that tests share is their cause's.
@@ -77,7 +78,7 @@ function toRow(group: Failure[], areTests: boolean, caps: Caps): TableRow {
   if (who && who.text.length <= caps.asideChars) who.discount = EVIDENCE.fewMembers;
   return {
     loc: formatPlace(place),
-    label: labelOf(group, areTests),
+    label: labelOf(group, areTests, strays),
     msg: isDump(first) ? clip(first.message, caps.asideChars) : first.message,
     count: group.length,
     notes: [...who?.text ? [who] : [], ...evidence, ...values],
@@ -95,12 +96,26 @@ function readable(failure: Failure, caps: Caps): Failure {
 }
 
 /** The one test of a row, or how many it has. A test may fail several checks, and several may have one name. */
-function labelOf(group: Failure[], areTests: boolean): string {
+function labelOf(group: Failure[], areTests: boolean, strays: Set<Failure>): string {
   const [first] = group;
-  const tests = new Set(group.map(({ id, testFile }) => `${testFile} ${id}`)).size;
+  const tests = countTests(group);
   if (tests === 1 && first.id === "" && group.length > 1) return `${group.length} failures`;
   if (tests === 1) return `${nameOf(first, first)}${group.length > 1 ? ` ×${group.length}` : ""}`;
-  if (areTests && group.every(({ id }) => id)) return `${group.length} tests`;
+  const others = group.filter((failure) => !strays.has(failure));
+  if (others.length < group.length) {
+    const errors = plural(group.length - others.length, "error");
+    return others.length > 0 ? `${countOf(others, areTests)} and ${errors}` : errors;
+  }
+  return countOf(group, areTests);
+}
+
+function countTests(group: Failure[]): number {
+  return new Set(group.map(({ id, testFile }) => `${testFile} ${id}`)).size;
+}
+
+function countOf(group: Failure[], areTests: boolean): string {
+  const tests = countTests(group);
+  if (areTests && group.every(({ id }) => id)) return plural(group.length, "test");
   const named = new Set(group.flatMap(({ id, testFile }) => id ? `${testFile} ${id}` : [])).size;
   const counted = [...named > 0 ? [plural(named, "test")] : [], ...tests > named ? [plural(tests - named, "file")] : []]
     .join(" and ");

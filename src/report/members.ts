@@ -5,7 +5,7 @@ import { plural } from "../text/plural.ts";
 import { causeLines, ONLY_FAILED } from "./cause.ts";
 import { countByFile, formatPlace, formatPlaces, withFilesOnce } from "./places.ts";
 import type { Caps } from "./table.ts";
-import type { Failure } from "./types.ts";
+import type { Failure, Report } from "./types.ts";
 import { gistOf, withoutAddresses } from "./values.ts";
 
 /** A list of nothing but names is this many times as long as one beside a cause. */
@@ -17,6 +17,16 @@ const CASE = /\[.*/s;
 /** So many tests of a large group are shown with their own values, each in this fraction of a message's room. */
 const EXAMPLES = 5;
 const OWN_LINES_SHARE = 8;
+/** What an error outside the tests has for a name, and the word by which the totals count it. */
+const STRAY_NAME = /^(?:Uncaught|Unhandled) (?:exception|rejection|error)(?: after |$)/i;
+const STRAY_COUNT = /^(?:error|uncaught|unhandled)/;
+
+/** The errors that a runner caught outside its tests, and counts apart from them. The test before one may have passed. */
+export function strayErrors({ counts, failures = [] }: Report): Set<Failure> {
+  // Totals that count no error show that such a name is a test's.
+  const mayHaveAny = !counts || Object.entries(counts).some(([word, count]) => count > 0 && STRAY_COUNT.test(word));
+  return new Set(mayHaveAny ? failures.filter(({ id }) => STRAY_NAME.test(id)) : []);
+}
 
 /** A line that says who shares a cause, which is empty where the row does, and then what sets each test apart. */
 export function memberLines(group: Failure[], hasEvidence: boolean, areTests: boolean, caps: Caps): string[] {

@@ -64,3 +64,35 @@ Deno.test("Go names no passing test without -v, so a failure that is gone is fix
   const unbuilt = await go("ok  \tshop/cart\t0.002s\nFAIL\tshop/tax [build failed]\nFAIL\n", 1);
   assert.match(compareRuns(before, unbuilt).summary, /^0 fixed, .* 1 not rerun$/);
 });
+
+const thrown = (test, message = "closed") => [`Uncaught Exception after ${test}`, message];
+
+Deno.test("errors outside tests are counted apart, and known by their cause whichever test they follow", () => {
+  const before = tests({ failed: 1, errors: 2, passed: 3 }, ["A", "no"], thrown("B"), thrown("C"));
+  assert.equal(
+    compareRuns(before, tests({ passed: 4 })).summary,
+    "1 fixed, 0 new, 0 still failing; errors outside tests: 2 fixed, 0 new, 0 still failing",
+  );
+  const later = tests({ errors: 3, passed: 4 }, thrown("C"), thrown("D"), thrown("D", "full"));
+  assert.equal(
+    compareRuns(before, later).summary,
+    "1 fixed, 0 new, 0 still failing; errors outside tests: 0 fixed, 1 new, 2 still failing",
+  );
+  assert.equal(compareRuns(later, later).summary, "errors outside tests: 0 fixed, 0 new, 3 still failing");
+});
+
+Deno.test("an error outside tests does not stand in for a test that was not rerun", () => {
+  const before = tests({ failed: 1, passed: 1 }, ["A", "no"]);
+  const now = tests({ error: 1, passed: 1 }, thrown("B"));
+  assert.match(compareRuns(before, now).summary, /^0 fixed, 0 new, 0 still failing, 1 not rerun; /);
+});
+
+Deno.test("errors that the totals still count are not fixed, though their text is missing", () => {
+  const before = tests({ errors: 2, passed: 2 }, thrown("A"), thrown("B"));
+  assert.equal(compareRuns(before, { ...tests({ errors: 2, passed: 2 }), failed: true }).summary, undefined);
+});
+
+Deno.test("a test may be named like an error outside tests", () => {
+  const before = tests({ failed: 1 }, thrown("close"));
+  assert.equal(compareRuns(before, tests({ passed: 1 })).summary, "1 fixed, 0 new, 0 still failing");
+});

@@ -281,3 +281,12 @@ Deno.test("errors that differ in a value are all listed, with each file said onc
   );
   assert.match(render({ diagnostics }), /; f44\.ts:89 'v88'; :90 'v89'\n$/);
 });
+
+Deno.test("errors outside tests are not called tests", () => {
+  const failure = (id) => ({ id, file: "poll.js", line: 1, message: "closed" });
+  const errors = ["a", "b", "b"].map((test) => failure(`Uncaught Exception after ${test}`));
+  const label = (counts, failures) => decode(render({ counts, failures })).failures[0].id;
+  assert.equal(label({ errors: 3, passed: 2 }, errors), "3 errors");
+  assert.equal(label(undefined, errors), "3 errors");
+  assert.equal(label({ failed: 1, errors: 3 }, [failure("c"), ...errors]), "1 test and 3 errors");
+});
