@@ -1,6 +1,7 @@
 // What Rust's assertion libraries print, as diffs.
 import { diffValues } from "../../src/formats/diff.ts";
 import type { Failure } from "../types.ts";
+import { diffBesideDrift } from "./drift.ts";
 
 const LEGEND = ["- left", "+ right"];
 
@@ -30,8 +31,10 @@ export function takeComparison(lines: string[], message: string): string[] | und
   if (left < 0 || !lines[left + 1]?.startsWith("right: ")) return undefined;
   // similar-asserts prints a diff below the two values.
   const similar = takeBelow(lines, lines.indexOf("Differences (-left|+right):"), /^[ +@-]/);
-  const diff = similar ?? diffValues(lines[left].slice("left: ".length), lines[left + 1].slice("right: ".length));
-  if (diff) lines.splice(left, 2);
+  const values = [lines[left].slice("left: ".length), lines[left + 1].slice("right: ".length)] as const;
+  const plain = similar ?? diffValues(...values);
+  const { diff, notes = [] } = plain ? { diff: plain } : diffBesideDrift(...values) ?? {};
+  if (diff) lines.splice(left, 2, ...notes);
   return diff && [...LEGEND, ...diff];
 }
 

@@ -80,6 +80,42 @@ Deno.test("cargo test: shows the element that a long list lacks, and leaves unli
   assert.equal((await compare(numbers.toReversed())).details[1], `right: ${list(numbers.toReversed())}`);
 });
 
+/** A lexer's tokens as `Debug` prints them, with spans that begin at `start`. */
+const tokens = (values, start) =>
+  `[${
+    values.map((value, index) => `Token { value: ${value}, span: Span { start: ${start + 10 * index}, len: 4 } }`)
+      .join(", ")
+  }]`;
+const WORDS = Array.from({ length: 40 }, (_, index) => index % 2 ? `Int(${index})` : `Word("w${index}")`);
+const compareTokens = (right) =>
+  `thread 'sums' panicked at src/lib.rs:4:5:\nassertion \`left == right\` failed\n` +
+  `  left: ${tokens(WORDS, 0)}\n right: ${tokens(right, 3)}`;
+
+Deno.test("cargo test: a field that differs throughout two long values does not hide their other change", async () => {
+  const changesOf = async (right) =>
+    (await failureOf(compareTokens(right))).diff.slice(2).filter((line) => line[0] !== " ");
+  assert.deepEqual(await changesOf(WORDS.with(20, 'Word("w99")')), [
+    '-Token { value: Word("w20"),',
+    '+Token { value: Word("w99"),',
+  ]);
+  assert.deepEqual(await changesOf(WORDS.with(21, "Int(99)")), [
+    "-Token { value: Int(21),",
+    "+Token { value: Int(99),",
+  ]);
+  assert.ok((await changesOf(WORDS.toSpliced(20, 1))).includes('-Token { value: Word("w20"),'));
+
+  const { text } = await read(oneFailure(compareTokens(WORDS.with(20, 'Word("w99")'))));
+  assert.match(text, /also differs in 40 places, first as `span: Span { start: 0` and `span: Span { start: 3`/);
+  assert.match(text, /\+Token { value: Word\("w99"\),\n# +span: Span { start: …,/);
+});
+
+Deno.test("cargo test: two long values stay where only one field differs throughout, or nearly all does", async () => {
+  for (const right of [WORDS, WORDS.map((_, index) => `Mark("m${index}")`)]) {
+    const { diff, details } = await failureOf(compareTokens(right));
+    assert.deepEqual([diff, details], [undefined, [`left: ${tokens(WORDS, 0)}`, `right: ${tokens(right, 3)}`]]);
+  }
+});
+
 Deno.test("cargo test: keeps the causes of a returned error, and the test's own prints apart", async () => {
   const { message, causes, output } = await failureOf("opening\nError: starting\n\nCaused by:\n    0: no file");
   assert.deepEqual([message, causes.map(({ message }) => message), output], ["Error: starting", ["no file"], [
