@@ -13,6 +13,8 @@ const EXCERPT = /^ {0,9}(\d*|\+\+\+|\.{3,6}) {1,3}\|(.*)$/;
 const BOILERPLATE = /^(?:each undeclared identifier is reported only once|\(skipping \d+ )/;
 const SYSTEM =
   /^\/usr\/(?:local\/)?(?:include|lib)\b|[\\/]include[\\/]c\+\+[\\/]|[\\/]lib[\\/](?:gcc|clang)[\\/]|\.sdk\/|\.xctoolchain\//;
+/** Interpreters keep their libraries in those folders too, and warn in the same form. C++'s headers have no ending. */
+const HEADER = /(?:[\\/][^.\\/]+|\.(?:h\w*|swiftinterface|modulemap))$/;
 
 const IN_LIBRARY = "in a system header";
 const FEW_CANDIDATES = 4;
@@ -70,9 +72,13 @@ export class CompilerDiagnostics {
     this.#open = undefined;
   }
 
+  #isCompiled(file: string): boolean {
+    return this.#isSource(file) || (SYSTEM.test(file) && HEADER.test(file));
+  }
+
   #parse(pattern: RegExp, text: string): Diagnostic | undefined {
     const groups = pattern.exec(text)?.groups;
-    if (!groups || !(this.#isSource(groups.file) || SYSTEM.test(groups.file))) return undefined;
+    if (!groups || !this.#isCompiled(groups.file)) return undefined;
     return toDiagnostic({ ...groups, file: this.#resolve(groups.file) });
   }
 
@@ -138,7 +144,7 @@ export class CompilerDiagnostics {
     if (place) return true;
     const scope = SCOPE.exec(text)?.groups;
     if (scope) this.#inSubstitution = text.includes(": In substitution of ");
-    return scope !== undefined && (!scope.file || this.#isSource(scope.file) || SYSTEM.test(scope.file));
+    return scope !== undefined && (!scope.file || this.#isCompiled(scope.file));
   }
 
   #readExcerpt(text: string): boolean {

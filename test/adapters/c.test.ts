@@ -238,3 +238,11 @@ Value of: paid
   assert.doesNotMatch(text, /FAILED TEST/);
   assert.match(text, /^ {2}int total\(\);$/m);
 });
+
+Deno.test("gcc: an interpreter's warning from a system folder is not a compiler's", async () => {
+  for (const file of ["/usr/lib/ruby/3.1.0/set.rb", "/usr/local/lib/python3.11/ssl.py", "/usr/lib/awk/join.awk"]) {
+    assert.deepEqual((await read(`${file}:85: warning: method redefined\n`)).reports, []);
+  }
+  const [{ file }] = await diagnosticsOf("/usr/include/c++/12/vector:85:3: error: static assertion failed\n");
+  assert.equal(file, "/usr/include/c++/12/vector");
+});
