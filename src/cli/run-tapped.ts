@@ -4,7 +4,7 @@ import { TappedRun } from "../filters/tapped-run.ts";
 import type { Ending, Stream } from "../lines/types.ts";
 import { runCommand } from "../run/run-command.ts";
 import { planSession, type SessionRequest } from "../session/plan-session.ts";
-import type { SessionOptions, Sink } from "../session/session.ts";
+import type { Closing, SessionOptions, Sink } from "../session/session.ts";
 import { type FilteredPipeline, findFiltered, tapLine } from "../shell/filtered.ts";
 import { OWN_STREAMS, type Shell } from "../shell/shells.ts";
 import { statusOf } from "./exit.ts";
@@ -125,7 +125,7 @@ class TappedOutput {
     const run = this.#run;
     await run?.stop();
     this.#run = undefined;
-    await this.#endPart({ exit: status });
+    await this.#endPart({ exit: status }, run && ((reports) => run.complete(reports, status)));
     await run?.print(status, /PIPESTATUS|pipefail/.test(this.#line));
   }
 
@@ -145,8 +145,8 @@ class TappedOutput {
     return !isTapped && (!this.#pipeline || this.#pipeline.repeated || position >= this.#pipeline.node.end);
   };
 
-  async #endPart(ending: Ending): Promise<void> {
-    await this.#part?.finish({ ending });
+  async #endPart(ending: Ending, complete?: Closing["complete"]): Promise<void> {
+    await this.#part?.finish({ ending, complete });
     this.#part = undefined;
   }
 

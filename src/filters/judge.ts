@@ -34,6 +34,8 @@ export interface FilteredRun {
   shown: Buffer;
   /** The filters' lines are already with the agent. */
   released: boolean;
+  /** The run has had its report, with the program's stderr. */
+  isReported?: boolean;
   /** The program's own status, where it is known. */
   exit: number | undefined;
   /** The line shows that status by itself. */
@@ -67,8 +69,11 @@ export async function judgeFilteredRun(run: FilteredRun, options: SessionOptions
   const replaces = mayReplaceLines(run);
   // Progress and other noise may go without a report, but only from a run that is known to have ended.
   const mayShrink = reports.length > 0 || (exit !== undefined && shown.length >= SHORT_CHARS);
+  const wantsReport = replaces
+    ? hidesFailure || mayShrink
+    : hidesFailure && !namesEveryFailure(shown.toString(), reports);
 
-  if (replaces ? hidesFailure || mayShrink : hidesFailure && !namesEveryFailure(shown.toString(), reports)) {
+  if (wantsReport && !run.isReported) {
     const room = (replaces ? shown.length : 0) + run.extraChars;
     const report = await reportOn(run, options, hidesFailure ? room : undefined, replaces);
     if (report !== undefined) return replaces ? Buffer.from(report) : afterLines(report);
@@ -79,7 +84,8 @@ export async function judgeFilteredRun(run: FilteredRun, options: SessionOptions
   const hidesStatus = Boolean(exit) && !run.showsExit && (!isWhole || reports.length > 0 || exit === TIMED_OUT);
   const status = hidesStatus ? exitLine(exit) : "";
   if (isWhole || (reports.length === 0 && !hidesStatus)) return afterLines(status);
-  return afterLines(await archive(run, options, reports, status));
+  // A run that has had its report is filed under its tool already.
+  return afterLines(await archive(run, options, run.isReported ? [] : reports, status));
 }
 
 function exitLine(exit: number | undefined): string {

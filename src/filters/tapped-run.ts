@@ -1,7 +1,9 @@
+import type { Report } from "../report/types.ts";
 import type { SessionOptions, Sink } from "../session/session.ts";
 import type { FilteredPipeline, TapPaths } from "../shell/filtered.ts";
 import { clip } from "../text/clip.ts";
 import { plural, someOf } from "../text/plural.ts";
+import { joinStreams } from "./join-streams.ts";
 import { EXTRA_CHARS, judgeFilteredRun, reportsIn } from "./judge.ts";
 import { Tap } from "./tap.ts";
 
@@ -36,6 +38,7 @@ export class TappedRun {
   #shownBytes = 0;
   #shownSince = Infinity;
   #released = false;
+  #isReported = false;
   #nextLookMs = FIRST_LOOK_MS;
   #notedChars = 0;
 
@@ -58,6 +61,14 @@ export class TappedRun {
     await this.#ticking;
   }
 
+  /** Adds what the pipe carried to the reports of the program's stderr. */
+  async complete(reports: Report[], status: number | undefined): Promise<Report[]> {
+    const output = reports.some(({ unfinished }) => unfinished) && this.#tap.output;
+    const joined = output && joinStreams(reports, await reportsIn(output, this.#options, status));
+    this.#isReported = Boolean(joined);
+    return joined || reports;
+  }
+
   /** Prints what the run comes to. Whatever goes wrong, the filters' lines arrive. */
   async print(status: number | undefined, showsExit: boolean): Promise<void> {
     const { output, cutOff } = this.#tap;
@@ -68,6 +79,7 @@ export class TappedRun {
       filters: this.#pipeline.filters,
       shown,
       released: this.#released,
+      isReported: this.#isReported,
       exit: cutOff ? undefined : status,
       showsExit,
       extraChars: EXTRA_CHARS - this.#notedChars,

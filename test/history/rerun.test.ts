@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { decode } from "@toon-format/toon";
 import { pytestLog } from "../../scripts/sample-output.ts";
 import { sandboxTest } from "../helpers/sandbox.ts";
@@ -99,6 +100,21 @@ sandboxTest("a run behind a filter is a rerun of the plain command", async (box)
   await replay(box, pytestLog([failure("a")]), 1);
   box.tool("check", `cat ${box.write("log", pytestLog([], 41))}`);
   assert.match((await box.cartoon(["-c", "check 2>&1 | tail -20"])).stdout, /^rerun: 1 fixed, 0 new/m);
+});
+
+sandboxTest("a run that has its failures on stderr and its totals in the pipe is one run", async (box) => {
+  const lines = readFileSync(new URL("../../fixtures/vitest/distinct/output.log", import.meta.url), "utf8").split(/^/m);
+  const [from, to] = ["Failed Tests", "Test Files"].map((text) => lines.findIndex((line) => line.includes(text)));
+  const stdout = box.write("stdout", lines.toSpliced(from, to - from).join(""));
+  box.tool("check", `cat ${box.write("stderr", lines.slice(from, to).join(""))} >&2; cat ${stdout}; exit 1`);
+  for (const rerun of [undefined, "rerun: 0 fixed, 0 new, 3 still failing"]) {
+    const { stdout: text } = await box.cartoon(["-c", "check | tail -3"]);
+    assert.deepEqual(text.match(/^vitest.*/gm), [
+      'vitest: "3 failed, 121 passed, 1 skipped, 1 todo, 1 log line hidden"',
+    ]);
+    assert.match(text, /expected 5294 to be 5295[^]*isolate: false.*\n+exit: 1\n/);
+    assert.equal(/^rerun.*/m.exec(text)?.[0], rerun);
+  }
 });
 
 sandboxTest("a rerun names the run that it is compared with, where the tool has run in between", async (box) => {
