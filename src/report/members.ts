@@ -70,12 +70,11 @@ export function memberLines(group: Failure[], hasEvidence: boolean, areTests: bo
       ? ""
       : `${countByFile(files, caps.names)}; `;
   const places = [...groupBy(group, formatPlace).values()].slice(1).map(([failure]) => failure);
-  // A few tests may fail many checks each. They are all named, and their many places are counted.
+  // A few tests may fail many checks each. They are all named.
   const ids = [...new Set(group.map(({ id }) => id))];
   const areFewTests = ids.length <= caps.names + 2 && !ids.includes("");
-  const manyPlaces = areFewTests ? `at ${places.length} more places; ` : "";
   const elsewhere = places.length >= caps.names
-    ? manyPlaces
+    ? `at ${places.length} more places; `
     : places.length > 0
     ? `also at ${formatPlaces(places)}; `
     : "";

@@ -378,6 +378,11 @@ Deno.test("a few tests that fail many checks are all named, and their places are
   assert.match(render(...failures), /24 failures in 3 tests,no\n# at 11 more places; Test0, Test1, Test2\n/);
 });
 
+Deno.test("a row of many tests says that they fail at other places too", () => {
+  const failures = distinct(15).map((id, at) => ({ id, file: "a.js", line: 10 * at + 1, message: "no" }));
+  assert.match(render(...failures), /"a\.js:1",15 tests,no\n# at 14 more places; first /);
+});
+
 Deno.test("in little room, long blocks of removed lines give way to what each failure received", () => {
   const failures = distinct(8).map((id, line) => ({
     ...{ id, file: "a.js", line, message: "m" },
