@@ -13,6 +13,9 @@ const PROBE = 8;
 const EDGE = 80;
 const CONTEXT = 40;
 const MAX_DIFFERENCES = 5;
+/** So many equal characters end a difference, which may be up to this long. */
+const ANCHOR = 24;
+const MAX_CHANGE = 120;
 
 /** Clips the lines that are well over `max`. Of two long values it keeps the places where they differ. */
 export function clipValues(lines: readonly string[], max: number): string[] {
@@ -39,20 +42,32 @@ function compareHalves(line: string): string | undefined {
 function compare(first: string, second: string, start: number): [string, string] | undefined {
   const firstStart = first.indexOf(second.slice(start, start + PROBE));
   if (firstStart < 0 || firstStart > first.length / 2) return undefined;
-  const length = Math.min(first.length - firstStart, second.length - start);
-  const offsets: number[] = [];
-  for (let at = 0; at <= length && offsets.length < MAX_DIFFERENCES; at++) {
-    if (first[firstStart + at] === second[start + at]) continue;
-    offsets.push(at);
-    at += CONTEXT - 1;
+  const [inFirst, inSecond]: number[][] = [[], []];
+  let [one, other] = [firstStart, start];
+  for (; one <= first.length && other <= second.length && inFirst.length < MAX_DIFFERENCES; one++, other++) {
+    if (first[one] === second[other]) continue;
+    inFirst.push(one);
+    inSecond.push(other);
+    [one, other] = nextInStep(first, one, second, other) ?? [one + CONTEXT - 1, other + CONTEXT - 1];
   }
-  return [keepAround(first, firstStart, offsets), keepAround(second, start, offsets)];
+  return [keepAround(first, firstStart, inFirst), keepAround(second, start, inSecond)];
 }
 
-function keepAround(text: string, start: number, offsets: number[]): string {
+/** The nearest offsets from which both texts go on alike. A change of length would make all the rest look different. */
+function nextInStep(first: string, one: number, second: string, other: number): [number, number] | undefined {
+  const ahead = second.slice(other, other + MAX_CHANGE + ANCHOR);
+  const matches = Array.from({ length: MAX_CHANGE }, (_, skipped) => {
+    const anchor = first.slice(one + skipped, one + skipped + ANCHOR);
+    return { skipped, found: anchor.length === ANCHOR ? ahead.indexOf(anchor) : -1 };
+  }).filter(({ found }) => found >= 0);
+  const [nearest] = matches.sort((a, b) => Math.max(a.skipped, a.found) - Math.max(b.skipped, b.found));
+  return nearest && [one + nearest.skipped, other + nearest.found];
+}
+
+function keepAround(text: string, start: number, differences: number[]): string {
   let end = Math.min(start, 4 * EDGE) + EDGE;
   let kept = text.slice(0, end);
-  for (const centre of [...offsets.map((offset) => start + offset), text.length]) {
+  for (const centre of [...differences, text.length]) {
     const gap = centre - CONTEXT - end;
     if (gap > CONTEXT) kept += cutMark(gap);
     kept += text.slice(gap > CONTEXT ? end + gap : end, centre + CONTEXT);

@@ -134,6 +134,17 @@ Deno.test("long values are clipped around the places where they differ", () => {
   }
 });
 
+Deno.test("a change of length in long values does not hide the next difference", () => {
+  const items = (from) => times(100, (at) => `item ${from + at}`).join(", ");
+  const value = (a, b) => `[${items(0)}, ${a}, ${items(100)}, ${b}, ${items(200)}]`;
+  for (const [got, want] of [["pen", "fountain pen"], ["fountain pen", "pen"], ["ink", "paper"]]) {
+    const details = [`left: ${value(got, "red")}`, `right: ${value(want, "blue")}`];
+    const text = render({ failures: [{ id: "t", message: "differ", details }] });
+    assert.match(text, new RegExp(`left: .*, ${got}, .*, red, .*\\n# right: .*, ${want}, .*, blue, `));
+    assert.ok(text.length < 900, text);
+  }
+});
+
 Deno.test("a line that a test repeats is counted", () => {
   const output = [...times(5, () => "retrying"), "gave up"];
   assert.match(render({ failures: [{ id: "t", message: "no", output }] }), /# retrying \(×5\)\n# gave up\n/);
