@@ -33,6 +33,8 @@ const BELOW = "below";
 
 /** What the row above says too is referred to, where it is longer than this. */
 const WORTH_REFERRING = 100;
+/** The first failures of more files than this would push out those that are new since the last run. */
+const FEW_FILES = 5;
 
 /** Under a budget, a gap has only to be shorter than its lines. */
 const MARKER_CHARS = 24;
@@ -191,10 +193,11 @@ function asOneRun(runs: readonly Report[]): Report {
   };
 }
 
-function showRows({ rows, labelColumn }: Table, caps: Caps, nextWeight: () => number): ShownRow[] {
+function showRows(table: Table, caps: Caps, nextWeight: () => number): ShownRow[] {
+  const { rows, labelColumn } = table;
   const hasLoc = rows.some(({ loc }) => loc !== "");
   const hasLabel = rows.some(({ label }) => label !== "");
-  const weights = new Map(newKindsFirst(rows).map((row) => [row, nextWeight()]));
+  const weights = new Map(newKindsFirst(table).map((row) => [row, nextWeight()]));
   return rows.map((row, position) => {
     const { loc, label, msg, notes, count } = besideEarlier(row, rows[position - 1], caps);
     const weight = weights.get(row)!;
@@ -231,11 +234,16 @@ function discountInFirstFailure({ discount, isChange }: Evidence): number {
 }
 
 /** Rows that repeat an earlier one's place and message, or its printed exception, must not push out the odd one. */
-function newKindsFirst(rows: readonly TableRow[]): TableRow[] {
+function newKindsFirst({ rows, noun }: Table): TableRow[] {
   const symptom = ({ loc, msg }: TableRow) => `${loc} ${msg}`;
   const cause = (row: TableRow) =>
     row.notes.find(({ discount }) => discount === EVIDENCE.printedError)?.text ?? symptom(row);
-  const firsts = [symptom, cause].map((kind) => new Set([...groupBy(rows, kind).values()].map(([first]) => first)));
+  const file = ({ loc }: TableRow) => loc.replace(/:\d.*/, "");
+  // One cause often fails a whole file, so another file's failure is likely another cause.
+  const areInFewFiles = noun === "failure" && new Set(rows.map(file)).size <= FEW_FILES;
+  const firsts = [symptom, cause, ...areInFewFiles ? [file] : []].map((kind) =>
+    new Set([...groupBy(rows, kind).values()].map(([first]) => first))
+  );
   const novelty = (row: TableRow) => firsts.filter((ofKind) => ofKind.has(row)).length;
   return rows.toSorted((a, b) => novelty(b) - novelty(a));
 }

@@ -383,6 +383,12 @@ Deno.test("a row of many tests says that they fail at other places too", () => {
   assert.match(render(...failures), /"a\.js:1",15 tests,no\n# at 14 more places; first /);
 });
 
+Deno.test("in little room, one file's many failures leave a row for another file's", () => {
+  const failures = distinct(30).map((id, at) => ({ id, file: at < 29 ? "a.js" : "b.js", line: at + 1, message: id }));
+  const text = joinPieces(fit(cuttable([{ failures }]), { chars: 400, tokens: Infinity }));
+  assert.match(text, /"a\.js:1"[^]*"b\.js:30"[^]*more failures/);
+});
+
 Deno.test("in little room, long blocks of removed lines give way to what each failure received", () => {
   const failures = distinct(8).map((id, line) => ({
     ...{ id, file: "a.js", line, message: "m" },
