@@ -29,7 +29,7 @@ interface Bundler {
 }
 
 export const vite = bundler({
-  file: /^(?<file>\S+\/\S+) +(?<size>[\d.,]+) (?<unit>kB)(?: +│ (?:gzip|map): +[\d.,]+ kB){0,2} *$/,
+  file: /^(?<file>\S[^\s/]*\/\S+) +(?<size>[\d.,]+) (?<unit>kB)(?: +│ (?:gzip|map): +[\d.,]+ kB){0,2} *$/,
   noise:
     /^(?:vite v\d\S+ building .*\.\.\.|transforming\.\.\.|✓ \d+ modules transformed\.|rendering chunks\.\.\.|computing gzip size\.\.\.)$/,
   end: /^✓ built in /,
@@ -56,7 +56,7 @@ export const webpack = bundler({
 });
 
 export const esbuild = bundler({
-  file: /^ {2}(?<file>\S+\/\S+\.(?:[cm]?js|css)(?:\.map)?) +(?<size>[\d.]+)(?<unit>[km]?b)(?: | ⚠️)?$/,
+  file: /^ {2}(?<file>\S[^\s/]*\/\S+\.(?:[cm]?js|css)(?:\.map)?) +(?<size>[\d.]+)(?<unit>[km]?b)(?: | ⚠️)?$/,
   end: /^⚡ Done in /,
 });
 

@@ -8,7 +8,7 @@ import { readExample, STARS } from "./doctest.ts";
 const HEADER =
   /^(?:executable|architecture|cache|ground types|numpy|random seed|hash randomization|split):(?: {2,}| on| off)/;
 const BEFORE_FILE = anyOf(/^$/, HEADER);
-const FILE = /^(\S+\/\S+\.(?:py|rst)) ?\[\d+\] ([.FEfXswTK]*) *(?:\[(?:OK|FAIL)\])?$/;
+const FILE = /^(\S[^\s/]*\/\S+\.(?:py|rst)) ?\[\d+\] ([.FEfXswTK]*) *(?:\[(?:OK|FAIL)\])?$/;
 const MARKS = /^([.FEfXswTK]+) *(?:\[(?:OK|FAIL)\])?$/;
 /** A skipped test has its reason before the mark. */
 const RESULT = /^(test_\w*|[\w.]+\.\w+) (?:(.+) )?(ok|[FEfXswTK]) *(?:\[(?:OK|FAIL)\])?$/;

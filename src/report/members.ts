@@ -102,7 +102,7 @@ export function nameOf({ id, testFile }: Failure, shown: Failure): string {
 
 /** A dotted name of unittest's starts with its file's module, and a Java test's has its class. */
 function namesFile(id: string, file: string): boolean {
-  const javaClass = /(\w+)\.(?:java|kt)$/.exec(file)?.[1];
+  const javaClass = /\b(\w+)\.(?:java|kt)$/.exec(file)?.[1];
   return javaClass ? id.includes(`${javaClass}#`) : id.startsWith(file.replace(/py$/, "").replaceAll("/", "."));
 }
 

@@ -617,3 +617,13 @@ Deno.test("pytest-pretty: its table is not taken for a file that is shown next",
   assert.doesNotMatch(text, /Summary of Failures/);
   assert.match(text, /^import pytest$/m);
 });
+
+Deno.test("sympy: a long line of slashes is no test file", async () => {
+  const { reports } = await run([
+    rule("test process starts"),
+    "/".repeat(1_000_000),
+    "sympy/core/tests/test_add.py[2] .. [OK]",
+    rule("tests finished: 2 passed, in 0.10 seconds"),
+  ], "bin/test");
+  assert.deepEqual([reports[0].tool, reports[0].counts.passed], ["sympy", 2]);
+});

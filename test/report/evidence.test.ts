@@ -5,6 +5,7 @@ import { outlinePages } from "../../src/formats/dom.ts";
 import { joinPieces } from "../../src/lines/row.ts";
 import { fit } from "../../src/rank/fit.ts";
 import { cuttableReports } from "../../src/report/cuttable-reports.ts";
+import { nameOf } from "../../src/report/members.ts";
 import { normalize } from "../../src/report/normalize.ts";
 import { defaultCaps } from "../../src/report/table.ts";
 import { distinct, times } from "../rank/logs.ts";
@@ -396,4 +397,9 @@ Deno.test("in little room, long blocks of removed lines give way to what each fa
   }));
   const text = joinPieces(fit(cuttable([{ failures }]), { chars: 3000, tokens: Infinity }));
   assert.equal(text.match(/message: got/g).length, 8, text);
+});
+
+Deno.test("a test file's name may be of any length", () => {
+  const testFile = `${"a".repeat(1_000_000)}.js`;
+  assert.equal(nameOf({ id: "adds", testFile }, { file: "b.js" }), `${testFile} adds`);
 });
